@@ -1,0 +1,2 @@
+//! The Halation engine.
+#![no_std]

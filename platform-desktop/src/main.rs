@@ -1,0 +1,3 @@
+//! The Halation player.
+
+fn main() {}

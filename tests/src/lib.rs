@@ -1,0 +1,1 @@
+//! Float references and fixtures for the tests and benchmarks.

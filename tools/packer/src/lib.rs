@@ -1,0 +1,1 @@
+//! Packs models and scene files into cartridges.
