@@ -1,2 +1,16 @@
-//! The Halation engine.
+//! A fixed-point 3D engine with HDR and bloom, for microcontrollers and desktops alike.
+//!
+//! It uses no heap and no floats at run time, draws into memory that the caller lends, and
+//! gives the same bytes on every processor. Public maths saturates and kernels wrap, so no
+//! input panics and debug builds agree with release builds.
 #![no_std]
+
+#[cfg(test)]
+extern crate std;
+
+pub mod geometry;
+pub mod image;
+pub mod lanes;
+pub mod light;
+pub mod math;
+pub mod raster;

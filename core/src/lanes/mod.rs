@@ -1,0 +1,173 @@
+//! One source for scalar and SIMD pixel code.
+//!
+//! A kernel is written once over [`Lanes`], a row of 32-bit integers that wrap. Boards run it
+//! one lane wide and desktops eight. Every operation is exact, so the width cannot change a pixel.
+
+mod scalar;
+#[cfg(feature = "simd")]
+mod vector;
+
+use core::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
+
+pub(crate) use scalar::One;
+
+/// The instruction set that kernels run on. It changes the speed and never the result.
+#[derive(Clone, Copy, Debug)]
+pub struct Simd(#[cfg(feature = "simd")] Option<vector::Level>);
+
+impl Simd {
+    /// One pixel at a time, as on a board.
+    pub const SCALAR: Self = Self(
+        #[cfg(feature = "simd")]
+        None,
+    );
+
+    /// The fastest that this processor has. Without the `simd` feature that is [`Self::SCALAR`].
+    pub fn best() -> Self {
+        Self::available().next().unwrap_or(Self::SCALAR)
+    }
+
+    /// Every level that this processor can run, fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        #[cfg(feature = "simd")]
+        let vectors = vector::Level::available().map(|level| Self(Some(level)));
+        #[cfg(not(feature = "simd"))]
+        let vectors = core::iter::empty();
+        vectors.chain([Self::SCALAR])
+    }
+
+    #[inline(always)]
+    pub(crate) fn run(self, kernel: impl Kernel) {
+        #[cfg(feature = "simd")]
+        if let Some(level) = self.0 {
+            return level.run(kernel);
+        }
+        kernel.run(One(0));
+    }
+}
+
+/// Work that can run at any width. `run`, and all that it calls, must be `#[inline(always)]`,
+/// or it is compiled without the instruction set.
+pub(crate) trait Kernel {
+    /// `zero` is a value to make other lanes from.
+    fn run<L: Lanes>(self, zero: L);
+}
+
+mod sealed {
+    use super::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
+
+    /// The operators that take lanes, or one number for all lanes, on the right.
+    pub trait Operators<R>:
+        Sized
+        + Add<R, Output = Self>
+        + Sub<R, Output = Self>
+        + Mul<R, Output = Self>
+        + BitAnd<R, Output = Self>
+        + BitOr<R, Output = Self>
+    {
+    }
+
+    /// A row of wrapping `i32`s. `>>` keeps the sign. Shifts must be below 32.
+    pub trait Lanes:
+        Copy + Operators<Self> + Operators<i32> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
+    {
+        /// How many.
+        const COUNT: usize;
+        /// A truth value for each lane.
+        type Mask: Copy + BitAnd<Output = Self::Mask>;
+
+        /// `value` in every lane.
+        fn splat(self, value: i32) -> Self;
+        /// 0, 1, 2 and so on.
+        fn indices(self) -> Self;
+        /// Shifts zeros in.
+        fn shr_unsigned(self, bits: u32) -> Self;
+        /// Scales by 2 to each lane's own power, which may be from -31 to 31.
+        fn shift_by(self, powers: Self) -> Self;
+        /// The position of the highest set bit of a number that is not negative; 0 for 0.
+        fn highest_bit(self) -> Self;
+        /// The magnitude.
+        fn abs(self) -> Self;
+        /// The lesser in each lane.
+        fn min(self, other: Self) -> Self;
+        /// The greater in each lane.
+        fn max(self, other: Self) -> Self;
+        /// Where this is less.
+        fn less(self, other: Self) -> Self::Mask;
+        /// Where this is not less.
+        fn at_least(self, other: Self) -> Self::Mask;
+        /// `yes` where the mask holds and `no` elsewhere.
+        fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+        /// Whether the mask holds in some lane.
+        fn any(mask: Self::Mask) -> bool;
+        /// Applies scalar code to each lane, for table look-ups.
+        fn map(self, f: impl Fn(i32) -> i32) -> Self;
+        /// Reads the first `COUNT` words, or zeros if there are fewer.
+        fn load_u16(self, words: &[u16]) -> Self;
+        /// Reads the first `COUNT` words, or zeros if there are fewer.
+        fn load_u32(self, words: &[u32]) -> Self;
+        /// Writes the low halves to the first `COUNT` words, if there are so many.
+        fn store_u16(self, words: &mut [u16]);
+        /// Writes the first `COUNT` words, if there are so many.
+        fn store_u32(self, words: &mut [u32]);
+
+        /// Limits each lane to `low..=high`.
+        #[inline(always)]
+        fn clamp(self, low: i32, high: i32) -> Self {
+            self.max(self.splat(low)).min(self.splat(high))
+        }
+    }
+
+    /// What buffers are made of: `u16` or `u32`.
+    pub trait Word:
+        bytemuck::Pod + Default + Eq + Send + Sync + core::fmt::Debug + Into<u32>
+    {
+        /// See [`Lanes::load_u32`].
+        fn load<L: Lanes>(zero: L, words: &[Self]) -> L;
+        /// See [`Lanes::store_u32`].
+        fn store<L: Lanes>(lanes: L, words: &mut [Self]);
+    }
+}
+
+pub(crate) use sealed::{Lanes, Operators, Word};
+
+macro_rules! word {
+    ($word:ty, $load:ident, $store:ident) => {
+        impl Word for $word {
+            #[inline(always)]
+            fn load<L: Lanes>(zero: L, words: &[Self]) -> L {
+                zero.$load(words)
+            }
+
+            #[inline(always)]
+            fn store<L: Lanes>(lanes: L, words: &mut [Self]) {
+                lanes.$store(words);
+            }
+        }
+    };
+}
+
+word!(u16, load_u16, store_u16);
+word!(u32, load_u32, store_u32);
+
+/// `[f(0), f(1), f(2)]`. Unlike `array::map` it is certain to be inlined, which kernels need.
+macro_rules! three {
+    (|$i:ident| $value:expr) => {
+        [
+            {
+                let $i = 0;
+                $value
+            },
+            {
+                let $i = 1;
+                $value
+            },
+            {
+                let $i = 2;
+                $value
+            },
+        ]
+    };
+}
+
+pub(crate) use three;

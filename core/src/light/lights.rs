@@ -1,0 +1,41 @@
+//! The lights of a scene, in world space.
+
+use crate::image::Color;
+use crate::math::{Direction, Fx, Vec3};
+
+/// A source of diffuse and specular light. Its colour is at most 8 times the HDR ratio.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Light {
+    /// Parallel rays, as from the sun.
+    Directional {
+        /// Points at the light. Any length.
+        toward: Direction,
+        /// What a white surface that faces it shows.
+        color: Color,
+    },
+    /// A lamp. At distance d it has `(1 - d²/range²)²` of its colour.
+    Point {
+        /// Where it is.
+        position: Vec3,
+        /// What a white surface right beside it shows.
+        color: Color,
+        /// Where it has faded to nothing.
+        range: Fx,
+    },
+}
+
+/// A hemisphere light, and up to [`Self::MAX_SOURCES`] others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Lights<'a> {
+    /// Ambient light on surfaces that face +y.
+    pub sky: Color,
+    /// Ambient light on surfaces that face -y. Others get a mix of the two.
+    pub ground: Color,
+    /// Those past the limit are left out, and counted in the painter's statistics.
+    pub sources: &'a [Light],
+}
+
+impl Lights<'_> {
+    /// How many sources light one mesh.
+    pub const MAX_SOURCES: usize = 8;
+}

@@ -1,0 +1,102 @@
+//! Division as multiplication, from a table and 32-bit products only.
+
+use super::wide::{self, IS_ARMV6M};
+
+/// 2²⁴ / (256 + i), less 2¹⁵ so that the first entry fits.
+static TABLE: [u16; 257] = {
+    let mut table = [0; 257];
+    let mut i = 0;
+    while i < table.len() {
+        table[i] = (((1 << 25) / (256 + i as u32)).div_ceil(2) - (1 << 15)) as u16;
+        i += 1;
+    }
+    table
+};
+
+/// `1 / divisor = mantissa / 2^shift`.
+#[derive(Clone, Copy)]
+pub struct Reciprocal {
+    pub mantissa: i32,
+    pub shift: u32,
+}
+
+impl Reciprocal {
+    /// Good to 15 bits, with a mantissa from 2¹⁵ to 2¹⁶. Zero counts as one.
+    #[inline(always)]
+    pub fn coarse(divisor: u32) -> Self {
+        let (top, zeros) = normalise(divisor);
+        Self {
+            mantissa: interpolate(top) as i32,
+            shift: 47 - zeros,
+        }
+    }
+
+    /// Good to 27 bits, with a mantissa below 2³¹. Zero counts as one.
+    #[inline(always)]
+    pub fn fine(divisor: u32) -> Self {
+        let (top, zeros) = normalise(divisor);
+        let guess = interpolate(top);
+        let nearly_one = (top >> 16) * guess + (((top & 0xffff) * guess) >> 16);
+        let error = (1_u32 << 31).wrapping_sub(nearly_one) as i32;
+        // One Newton step. The 2 keeps the reciprocal of a power of two inside an i32.
+        let correction = ((guess >> 2) as i32 * error) >> 14;
+        let mantissa = ((guess << 15) as i32).wrapping_add(correction - 2);
+        Self {
+            mantissa,
+            shift: 62 - zeros,
+        }
+    }
+
+    /// `numerator * 2^fraction_bits / divisor`, rounded and saturated.
+    pub fn times(self, numerator: i32, fraction_bits: i32) -> i32 {
+        let scaled = wide::product(numerator, self.mantissa);
+        wide::descale(scaled, self.shift as i32 - fraction_bits)
+    }
+}
+
+/// Shifts the highest set bit to the top, and says how far it went.
+#[inline(always)]
+fn normalise(value: u32) -> (u32, u32) {
+    let mut top = value.max(1);
+    if !IS_ARMV6M {
+        return (top << top.leading_zeros(), top.leading_zeros());
+    }
+    let mut zeros = 0;
+    for step in [16, 8, 4, 2, 1] {
+        if top >> (32 - step) == 0 {
+            top <<= step;
+            zeros += step;
+        }
+    }
+    (top, zeros)
+}
+
+/// 2⁴⁷ / top, where top's highest bit is set.
+#[inline(always)]
+fn interpolate(top: u32) -> u32 {
+    let index = (top >> 23) as usize & 0xff;
+    let (above, below) = (u32::from(TABLE[index]), u32::from(TABLE[index + 1]));
+    let fall = ((above - below) * (top << 9 >> 16)) >> 15;
+    (1 << 15) + above - ((fall + 1) >> 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reciprocals_keep_their_stated_bits() {
+        for divisor in (1..70_000).chain((70_000..=u32::MAX).step_by(9973)) {
+            for (r, bits) in [
+                (Reciprocal::coarse(divisor), 15),
+                (Reciprocal::fine(divisor), 27),
+            ] {
+                let error = i128::from(r.mantissa) * i128::from(divisor) - (1 << r.shift);
+                assert!(
+                    error.abs() <= 1 << (r.shift - bits),
+                    "1/{divisor}, {bits} bits"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Triangles to spans to pixels.
+
+mod blend;
+
+pub use blend::Blend;
