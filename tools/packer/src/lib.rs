@@ -1,4 +1,5 @@
 //! Packs models and scene files into cartridges.
 
+pub mod import;
 pub mod model;
 pub mod shapes;

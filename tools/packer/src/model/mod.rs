@@ -11,8 +11,11 @@ mod viewing;
 pub use glam;
 pub use image::RgbaImage;
 pub use material::{Alpha, Filter, Material, TextureUse, Wrap};
+pub(crate) use mesh::normal_matrix;
 pub use mesh::{Bounds, Mesh, Primitive};
 pub use viewing::{Camera, Light, LightKind, Projection};
+
+use std::path::PathBuf;
 
 use glam::DAffine3;
 
@@ -33,6 +36,8 @@ pub struct Model {
     pub lights: Vec<Light>,
     /// What was left out or approximated, in sentences for the user.
     pub warnings: Vec<String>,
+    /// The files that it was read from, its own first, and those that it names but lacks.
+    pub sources: Vec<PathBuf>,
 }
 
 /// A mesh placed in the world.

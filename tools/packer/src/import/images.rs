@@ -1,0 +1,30 @@
+//! Decodes images within the limits.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+
+use super::{MAX_IMAGE_SIDE, files};
+use crate::model::RgbaImage;
+
+pub(super) fn read(path: &Path) -> Result<RgbaImage> {
+    decode(&files::read(path)?, ImageFormat::from_path(path).ok())
+}
+
+/// Decodes by content. TGA has no signature, so `named`, what the file's name says, decides then.
+pub(super) fn decode(bytes: &[u8], named: Option<ImageFormat>) -> Result<RgbaImage> {
+    let format = image::guess_format(bytes).ok().or(named);
+    let Some(format) = format.filter(ImageFormat::reading_enabled) else {
+        bail!("it is not a PNG, JPEG, WebP, BMP or TGA image; save it as PNG");
+    };
+    let reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let decoder = reader.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    ensure!(
+        (1..=MAX_IMAGE_SIDE).contains(&width) && (1..=MAX_IMAGE_SIDE).contains(&height),
+        "it is {width}x{height}, and the limit is {MAX_IMAGE_SIDE} a side; scale it down"
+    );
+    Ok(DynamicImage::from_decoder(decoder)?.into_rgba8())
+}
