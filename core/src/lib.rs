@@ -14,3 +14,4 @@ pub mod lanes;
 pub mod light;
 pub mod math;
 pub mod raster;
+pub mod stage;
