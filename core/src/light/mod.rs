@@ -1,7 +1,15 @@
 //! Lights, materials, and what the one does to the other.
+//!
+//! The lighting equation is written once, over lanes. Flat, Gouraud and Phong shading differ only
+//! in where it is evaluated.
 
+mod equation;
 mod lights;
 mod material;
+mod phong;
+mod surface;
 
+pub(crate) use equation::{Lighting, UNIT_BITS, dot, normalize};
 pub use lights::{Light, Lights};
 pub use material::{Blend, Material, Shading};
+pub(crate) use surface::{Sample, Surface};

@@ -1,6 +1,6 @@
 //! Affine matrices: composed once, then applied to many points.
 
-use core::ops::Mul;
+use core::ops::{Add, Mul};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -236,6 +236,6 @@ impl Mul<Vec3> for Affine {
     type Output = Vec3;
 
     fn mul(self, point: Vec3) -> Vec3 {
-        Vec3::from_bits(self.apply(point.bits())) + self.translation
+        Vec3::from_bits(self.apply(point.bits())).add(self.translation)
     }
 }

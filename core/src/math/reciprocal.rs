@@ -13,6 +13,17 @@ static TABLE: [u16; 257] = {
     table
 };
 
+/// 2³⁰ / i, rounded down, for the small counts of rows and pixels that kernels divide by.
+pub static INVERSES: [i32; 256] = {
+    let mut table = [0; 256];
+    let mut i = 1;
+    while i < table.len() {
+        table[i] = (1 << 30) / i as i32;
+        i += 1;
+    }
+    table
+};
+
 /// `1 / divisor = mantissa / 2^shift`.
 #[derive(Clone, Copy)]
 pub struct Reciprocal {

@@ -54,6 +54,15 @@ pub fn descale(value: i64, shift: i32) -> i32 {
     })
 }
 
+/// `value / 2^bits`, rounded down. Negative `bits` multiply, and the result must fit.
+pub fn shift(value: i64, bits: i32) -> i64 {
+    if bits < 0 {
+        value.unbounded_shl(bits.unsigned_abs())
+    } else {
+        value.unbounded_shr(bits as u32)
+    }
+}
+
 /// How many bits the largest magnitude needs.
 pub fn magnitude_bits(values: &[i64]) -> i32 {
     let all = values.iter().fold(0, |all, v| all | v.unsigned_abs());

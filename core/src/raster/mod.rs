@@ -1,5 +1,26 @@
 //! Triangles to spans to pixels.
+//!
+//! Most triangles cover a few pixels, so set-up costs as much as filling. The work is in two
+//! halves. The first is the same for every surface and is compiled once: it finds each row's span
+//! exactly, and a plane for each value that varies. The second is a kernel per kind of surface and
+//! canvas. They meet at one call a triangle.
+//!
+//! A value at a pixel depends only on the triangle and the pixel's place in the frame, in
+//! arithmetic that wraps. That is why bands, threads and SIMD cannot change the picture.
 
 mod blend;
+mod brush;
+mod canvas;
+mod coverage;
+mod perspective;
+mod plane;
+pub(crate) mod sampler;
+pub(crate) mod shaders;
+mod triangle;
+pub(crate) mod vertex;
 
 pub use blend::Blend;
+pub(crate) use brush::{Brush, Fill, Fragment, Shader};
+pub use canvas::{Canvas, Depth};
+pub(crate) use coverage::{Outline, Window, first_pixel};
+pub(crate) use triangle::{Style, Triangle};

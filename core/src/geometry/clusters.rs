@@ -1,0 +1,299 @@
+//! Drawing a mesh, a cluster at a time.
+//!
+//! A cluster's vertices are all projected, but lit only when a visible triangle needs them.
+
+use super::clip::Polygon;
+use super::cull::{Eye, Frustum};
+use super::pen::Pen;
+use super::placement::{Placement, join};
+use super::projector::Corner;
+use super::{Cluster, Mesh, Statistics, View};
+use crate::lanes::{One, three};
+use crate::light::{Material, Sample, Shading, Surface, UNIT_BITS, dot, normalize};
+use crate::math::{Cofactors, Factor, wide};
+use crate::raster::Outline;
+use crate::raster::vertex::UV;
+
+pub type Corners = [Corner; Cluster::MAX_VERTICES];
+
+/// Values of [`Corner::shaded_side`].
+const FRONT: u16 = 1;
+const BACK: u16 = 2;
+
+/// One mesh in one place, with everything that its clusters share.
+pub struct MeshPass<'a> {
+    view: &'a View,
+    mesh: &'a Mesh<'a>,
+    placement: &'a Placement,
+    surface: &'a Surface<'a>,
+    eye: Option<Eye>,
+    normal_matrix: [[i32; 3]; 3],
+    /// Whether the transform changes the lengths of normals.
+    is_distorted: bool,
+    is_mirrored: bool,
+    is_double_sided: bool,
+    is_flat: bool,
+    needs_position: bool,
+}
+
+/// What a mesh can be shaded with: without normals, only its faces have any.
+pub fn shading(mesh: &Mesh<'_>, material: &Material<'_>) -> Shading {
+    match material.shading {
+        Shading::Gouraud | Shading::Phong if mesh.normals.is_empty() => Shading::Flat,
+        shading => shading,
+    }
+}
+
+impl<'a> MeshPass<'a> {
+    pub fn new(
+        view: &'a View,
+        mesh: &'a Mesh<'a>,
+        material: &Material<'_>,
+        placement: &'a Placement,
+        surface: &'a Surface<'a>,
+    ) -> Self {
+        let cofactors = Cofactors::of(&placement.to_view);
+        let dropped = (Factor::FRAC_NBITS - UNIT_BITS) as i32;
+        let normal_matrix = cofactors
+            .normal_matrix()
+            .rows
+            .map(|row| row.bits().map(|c| wide::descale(c.into(), dropped)));
+        let is_rotation = [(0, 0), (1, 1), (2, 2), (0, 1), (1, 2), (2, 0)]
+            .into_iter()
+            .all(|(i, j)| {
+                let product =
+                    dot(normal_matrix[i].map(One), normal_matrix[j].map(One)).0 >> UNIT_BITS;
+                product.abs_diff(i32::from(i == j) << UNIT_BITS) < 16
+            });
+        let can_cull = !material.double_sided && mesh.clusters.len() > 1;
+        let from_view = can_cull
+            .then(|| cofactors.inverse(placement.to_view.translation))
+            .flatten();
+        Self {
+            view,
+            mesh,
+            placement,
+            surface,
+            eye: from_view
+                .and_then(|from_view| Eye::new(&from_view, mesh.exponent, view.reach.is_none())),
+            normal_matrix,
+            is_distorted: !is_rotation,
+            is_mirrored: cofactors.determinant < 0,
+            is_double_sided: material.double_sided,
+            is_flat: shading(mesh, material) == Shading::Flat,
+            needs_position: surface.needs_position(),
+        }
+    }
+
+    pub fn draw(
+        &self,
+        frustum: &Frustum,
+        pen: &mut Pen<'_>,
+        corners: &mut Corners,
+        polygon: &mut Polygon,
+    ) {
+        for cluster in self.mesh.clusters {
+            if frustum.excludes(&cluster.bounds)
+                || self
+                    .eye
+                    .as_ref()
+                    .is_some_and(|eye| eye.sees_only_backs(cluster))
+            {
+                continue;
+            }
+            let first = cluster.first_vertex as usize;
+            let positions = part(
+                self.mesh.positions,
+                cluster.first_vertex,
+                cluster.vertex_count,
+            );
+            let triangles = part(
+                self.mesh.triangles,
+                cluster.first_triangle,
+                cluster.triangle_count,
+            );
+            let mut count = Statistics::default();
+            match (positions, triangles) {
+                (Some(positions), Some(triangles)) if positions.len() <= Cluster::MAX_VERTICES => {
+                    self.place(positions, first, pen, corners);
+                    self.draw_triangles(triangles, first, pen, corners, polygon);
+                    count.clusters = 1;
+                }
+                _ => count.shortfalls = 1,
+            }
+            pen.statistics += count;
+        }
+    }
+
+    #[inline(never)]
+    fn place(&self, positions: &[[i16; 3]], first: usize, pen: &Pen<'_>, corners: &mut Corners) {
+        let (used, spare) = corners.split_at_mut(positions.len().min(Cluster::MAX_VERTICES));
+        // A stray index must not find what another band's cluster left here.
+        for corner in spare {
+            corner.outside = Corner::MISSING;
+        }
+        for (index, (position, corner)) in positions.iter().zip(used).enumerate() {
+            let clip = self.placement.clip(position, || self.fine(first + index));
+            self.placement.projector.place(corner, clip, &pen.window);
+        }
+    }
+
+    #[inline(always)]
+    fn fine(&self, vertex: usize) -> [i16; 3] {
+        self.mesh.fine.get(vertex).copied().unwrap_or_default()
+    }
+
+    #[inline(never)]
+    fn draw_triangles(
+        &self,
+        triangles: &[[u8; 3]],
+        first: usize,
+        pen: &mut Pen<'_>,
+        corners: &mut Corners,
+        polygon: &mut Polygon,
+    ) {
+        for triangle in triangles {
+            let indices = three!(|i| usize::from(triangle[i]) % Cluster::MAX_VERTICES);
+            let [a, b, c] = three!(|i| corners[indices[i]].outside);
+            if a & b & c != 0 {
+                continue;
+            }
+            if (a | b | c) & Corner::CLIP_MASK != 0 || self.is_flat {
+                self.draw_copy(indices, first, pen, corners, polygon);
+                continue;
+            }
+            let area = Outline::area(three!(|i| corners[indices[i]].vertex.screen));
+            let Some(side) = self.side(area) else {
+                continue;
+            };
+            for index in indices {
+                if corners[index].shaded_side != side {
+                    self.shade(&mut corners[index], first + index, side);
+                }
+            }
+            pen.draw(three!(|i| &corners[indices[i]].vertex), area);
+        }
+    }
+
+    /// The side that shows of a triangle with this area on the screen, if it is drawn.
+    #[inline(always)]
+    fn side(&self, area: i64) -> Option<u16> {
+        match (area < 0) != self.is_mirrored {
+            _ if area == 0 => None,
+            true => Some(FRONT),
+            false => self.is_double_sided.then_some(BACK),
+        }
+    }
+
+    /// For a triangle that needs corners of its own, to clip or to shade flat.
+    #[inline(never)]
+    fn draw_copy(
+        &self,
+        indices: [usize; 3],
+        first: usize,
+        pen: &mut Pen<'_>,
+        corners: &Corners,
+        polygon: &mut Polygon,
+    ) {
+        let projector = &self.placement.projector;
+        let shared = indices.map(|index| &corners[index % Cluster::MAX_VERTICES]);
+        if shared
+            .iter()
+            .any(|corner| corner.outside == Corner::MISSING)
+        {
+            return;
+        }
+        let area = if shared.iter().any(|corner| corner.needs_clipping()) {
+            // The determinant has the area's sign wherever the triangle is in front of the eye.
+            let [a, b, c] = shared.map(|corner| {
+                [
+                    corner.clip[0],
+                    corner.clip[1],
+                    projector.reach.unwrap_or(corner.clip[2]),
+                ]
+            });
+            -wide::dot(&a, &wide::fit(wide::cross(&b, &c), 30).0).signum()
+        } else {
+            Outline::area(shared.map(|corner| corner.vertex.screen))
+        };
+        let Some(side) = self.side(area) else { return };
+        let vertices = indices.map(|index| first + index);
+        let face = self.is_flat.then(|| self.face(vertices, shared));
+        for ((corner, shared), vertex) in polygon.corners.iter_mut().zip(shared).zip(vertices) {
+            *corner = *shared;
+            match face {
+                Some((normal, middle)) => self.shade_as(corner, vertex, side, normal, middle),
+                None => self.shade(corner, vertex, side),
+            }
+        }
+        pen.draw_clipped(polygon, projector, area.signum());
+    }
+
+    /// A triangle's normal in the mesh's grid, and its middle in clip space.
+    fn face(&self, vertices: [usize; 3], corners: [&Corner; 3]) -> ([i32; 3], [i32; 3]) {
+        let [a, b, c] = vertices.map(|vertex| {
+            join(
+                self.mesh.positions.get(vertex).unwrap_or(&[0; 3]),
+                &self.fine(vertex),
+            )
+        });
+        let edge = |to: [i32; 3]| three!(|i| (to[i] >> 1) - (a[i] >> 1));
+        let (normal, _) = wide::fit(wide::cross(&edge(b), &edge(c)), 20);
+        let third = |corner: &&Corner, i: usize| corner.clip[i] / 3;
+        (
+            normalize(normal.map(One)).map(|c| c.0),
+            three!(|i| corners.iter().map(|corner| third(corner, i)).sum()),
+        )
+    }
+
+    #[inline(never)]
+    fn shade(&self, corner: &mut Corner, vertex: usize, side: u16) {
+        let normal = self.mesh.normals.get(vertex).unwrap_or(&[0; 3]);
+        self.shade_as(
+            corner,
+            vertex,
+            side,
+            three!(|i| normal[i].into()),
+            corner.clip,
+        );
+    }
+
+    #[inline(always)]
+    fn shade_as(
+        &self,
+        corner: &mut Corner,
+        vertex: usize,
+        side: u16,
+        normal: [i32; 3],
+        clip: [i32; 3],
+    ) {
+        let normal = three!(|i| One(if side == BACK { -normal[i] } else { normal[i] }));
+        let mut normal = three!(|i| dot(self.normal_matrix[i].map(One), normal) >> UNIT_BITS);
+        if self.is_distorted {
+            normal = normalize(normal);
+        }
+        let sample = Sample {
+            normal: three!(|i| normal[i].0),
+            position: if self.needs_position {
+                self.view
+                    .unproject(clip, self.placement.projector.unit_bits)
+            } else {
+                [0; 3]
+            },
+            color: self
+                .mesh
+                .colors
+                .get(vertex)
+                .copied()
+                .unwrap_or([u8::MAX; 4]),
+        };
+        let slots = &mut corner.vertex.slots;
+        [slots[UV], slots[UV + 1]] = self.mesh.uvs.get(vertex).copied().unwrap_or_default();
+        self.surface.shade(&sample, slots);
+        corner.shaded_side = side;
+    }
+}
+
+fn part<T>(all: &[T], first: u32, count: u8) -> Option<&[T]> {
+    all.get(first as usize..)?.get(..count.into())
+}

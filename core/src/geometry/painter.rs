@@ -1,0 +1,130 @@
+//! Drawing things into a band.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::clip::Polygon;
+use super::clusters::{Corners, MeshPass, shading};
+use super::cull::Frustum;
+use super::pen::Pen;
+use super::placement::Placement;
+use super::sprites::Quad;
+use super::{Billboard, Line, Mesh, Statistics, View};
+use crate::image::Format;
+use crate::light::{Material, Shading, Surface};
+use crate::math::Affine;
+use crate::raster::{Canvas, Depth, Triangle};
+
+/// A painter's working memory, about 7 KiB. Each thread needs its own. What it holds between
+/// uses does not matter.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Scratch {
+    corners: Corners,
+    polygon: Polygon,
+    triangle: Triangle,
+}
+
+impl Scratch {
+    /// For a `static`, or the stack where there is room.
+    pub const fn new() -> Self {
+        bytemuck::zeroed()
+    }
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Draws meshes, lines and billboards through a [`View`] into a [`Canvas`] of the same frame size.
+pub struct Painter<'a, 'c, F: Format, D> {
+    view: &'a View,
+    canvas: &'a mut Canvas<'c, F, D>,
+    scratch: &'a mut Scratch,
+    statistics: Statistics,
+}
+
+impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
+    /// A painter for one band.
+    pub fn new(view: &'a View, canvas: &'a mut Canvas<'c, F, D>, scratch: &'a mut Scratch) -> Self {
+        let statistics = Statistics {
+            shortfalls: view.lighting.sources_left_out,
+            ..Statistics::default()
+        };
+        Self {
+            view,
+            canvas,
+            scratch,
+            statistics,
+        }
+    }
+
+    /// Draws a mesh, with `transform` from its own space to the world's.
+    pub fn mesh(&mut self, mesh: &Mesh<'_>, material: &Material<'_>, transform: &Affine) {
+        let view = self.view;
+        let placement = Placement::new(view, mesh, transform);
+        let Some(frustum) = Frustum::new(&placement, &self.canvas.window(), &mesh.bounds) else {
+            return;
+        };
+        let surface = Surface::new(
+            material,
+            &view.lighting,
+            shading(mesh, material),
+            !mesh.colors.is_empty(),
+        );
+        let pass = MeshPass::new(view, mesh, material, &placement, &surface);
+        self.with_pen(&surface, &mut |pen, corners, polygon| {
+            pass.draw(&frustum, pen, corners, polygon)
+        });
+    }
+
+    /// Draws a line.
+    pub fn line(&mut self, line: &Line) {
+        let material = Material {
+            alpha: line.alpha,
+            blend: line.blend,
+            ..Material::matt(line.color)
+        };
+        if let Some(quad) = &mut Quad::of_line(line, self.view, &self.canvas.window()) {
+            self.quad(quad, &material);
+        }
+    }
+
+    /// Draws a billboard, unlit whatever the material's shading.
+    pub fn billboard(&mut self, billboard: &Billboard, material: &Material<'_>) {
+        if let Some(quad) = &mut Quad::of_billboard(billboard, self.view, &self.canvas.window()) {
+            self.quad(quad, material);
+        }
+    }
+
+    /// What it has drawn so far.
+    pub const fn statistics(&self) -> Statistics {
+        self.statistics
+    }
+
+    fn quad(&mut self, quad: &mut Quad, material: &Material<'_>) {
+        let surface = Surface::new(material, &self.view.lighting, Shading::Unlit, false);
+        self.with_pen(&surface, &mut |pen, _, polygon| {
+            quad.draw(&surface, pen, polygon)
+        });
+    }
+
+    fn with_pen(
+        &mut self,
+        surface: &Surface<'_>,
+        draw: &mut dyn FnMut(&mut Pen<'_>, &mut Corners, &mut Polygon),
+    ) {
+        let Scratch {
+            corners,
+            polygon,
+            triangle,
+        } = self.scratch;
+        let window = self.canvas.window();
+        surface.with_kernel(self.canvas, &mut |fill| {
+            let mut pen = Pen::new(self.view, window, triangle, fill);
+            draw(&mut pen, corners, polygon);
+            self.statistics += pen.statistics;
+        });
+    }
+}

@@ -1,0 +1,107 @@
+//! Where geometry ends: triangles go to the rasteriser, clipped first if need be.
+
+use core::ops::AddAssign;
+
+use super::clip::Polygon;
+use super::projector::Projector;
+use super::{Precision, View};
+use crate::raster::vertex::Vertex;
+use crate::raster::{Fill, Outline, Style, Triangle, Window};
+
+/// What a [`Painter`](super::Painter) has done. What spans several bands counts in each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Statistics {
+    /// Clusters that survived culling.
+    pub clusters: u32,
+    /// Triangles that reached the rasteriser.
+    pub triangles: u32,
+    /// Things left out: lights past the limit, and clusters that point outside their mesh.
+    pub shortfalls: u32,
+}
+
+impl AddAssign for Statistics {
+    fn add_assign(&mut self, other: Self) {
+        self.clusters = self.clusters.saturating_add(other.clusters);
+        self.triangles = self.triangles.saturating_add(other.triangles);
+        self.shortfalls = self.shortfalls.saturating_add(other.shortfalls);
+    }
+}
+
+/// One kernel, drawing into one band.
+pub struct Pen<'a> {
+    pub window: Window,
+    pub statistics: Statistics,
+    pub style: Style,
+    triangle: &'a mut Triangle,
+    fill: &'a mut dyn Fill,
+}
+
+impl<'a> Pen<'a> {
+    pub fn new(
+        view: &View,
+        window: Window,
+        triangle: &'a mut Triangle,
+        fill: &'a mut dyn Fill,
+    ) -> Self {
+        let (slots, has_mips) = fill.needs();
+        let tolerance_bits = if view.precision == Precision::Fast {
+            2
+        } else {
+            4
+        };
+        let style = Style {
+            slots,
+            has_mips,
+            is_perspective: view.reach.is_none(),
+            tolerance_bits,
+        };
+        Self {
+            window,
+            statistics: Statistics::default(),
+            style,
+            triangle,
+            fill,
+        }
+    }
+
+    #[inline(never)]
+    pub fn draw(&mut self, vertices: [&Vertex; 3], area: i64) {
+        let corners = [vertices[0].screen, vertices[1].screen, vertices[2].screen];
+        if let Some(outline) = Outline::new(corners, &self.window) {
+            self.statistics.triangles = self.statistics.triangles.wrapping_add(1);
+            self.triangle
+                .draw(&outline, area, vertices, &self.style, self.fill);
+        }
+    }
+
+    /// Draws a triangle if the sign of its area is `winding`, or any sign if that is zero.
+    pub fn draw_wound(&mut self, vertices: [&Vertex; 3], winding: i64) {
+        let area = Outline::area(vertices.map(|vertex| vertex.screen));
+        if area != 0 && area.signum() != -winding {
+            self.draw(vertices, area);
+        }
+    }
+
+    /// Clips and draws the triangle in the polygon's first three corners.
+    #[inline(never)]
+    pub fn draw_clipped(&mut self, polygon: &mut Polygon, projector: &Projector, winding: i64) {
+        let Some(order) = polygon.clip(projector) else {
+            self.statistics += Statistics {
+                shortfalls: 1,
+                ..Statistics::default()
+            };
+            return;
+        };
+        let mut fan = order
+            .iter()
+            .filter_map(|&index| polygon.corners.get(usize::from(index)));
+        let (Some(hub), Some(mut previous)) = (fan.next(), fan.next()) else {
+            return;
+        };
+        for corner in fan {
+            self.draw_wound([&hub.vertex, &previous.vertex, &corner.vertex], winding);
+            previous = corner;
+        }
+    }
+}

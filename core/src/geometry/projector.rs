@@ -1,0 +1,217 @@
+//! From clip space to the screen.
+//!
+//! Clip coordinates are 32-bit integers whose unit is chosen for each thing drawn, so that its
+//! farthest part just fits in 30 bits.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Precision, View};
+use crate::math::reciprocal::Reciprocal;
+use crate::math::{Fx, Vec3, wide};
+use crate::raster::Window;
+use crate::raster::vertex::{DEPTH, DEPTH_FLOOR, DEPTH_RANGE, SUBPIXEL_BITS, Vertex};
+
+/// How many bits the largest clip coordinate has.
+pub const CLIP_BITS: i32 = 30;
+/// Dividing by less would lose precision, so the near plane is at least this many units away:
+/// 1/65,536 of the distance to a mesh's far end, or less.
+const LEAST_DIVISOR: i32 = 1 << 14;
+/// Near, far, and four sides at twice the frame's size. Up to them, cutting spans is cheaper than
+/// cutting triangles.
+pub const CLIP_PLANES: u32 = 6;
+
+/// A vertex on its way to the screen.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Corner {
+    pub vertex: Vertex,
+    pub clip: [i32; 3],
+    /// A bit for each clip plane that it is beyond; or, if none, for each side of the window.
+    pub outside: u16,
+    /// Which side of the surface its slots were last filled in for, or 0.
+    pub shaded_side: u16,
+}
+
+impl Corner {
+    pub const CLIP_MASK: u16 = (1 << CLIP_PLANES) - 1;
+    /// The `outside` of a corner that is no vertex.
+    pub const MISSING: u16 = u16::MAX;
+
+    pub fn needs_clipping(&self) -> bool {
+        self.outside & Self::CLIP_MASK != 0
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Projector {
+    /// A length of 1 is `2^unit_bits` units.
+    pub unit_bits: i32,
+    pub near: i32,
+    pub far: i32,
+    /// The divisor, when there is no perspective.
+    pub reach: Option<i32>,
+    /// In subpixels.
+    pub center: [i32; 2],
+    pub half_side: i32,
+    pub is_fast: bool,
+    /// With perspective, depth is `depth_scale / 2^depth_shift / w`.
+    depth_scale: i32,
+    depth_shift: i32,
+    /// Without, it falls evenly from the first to the second.
+    depth_range: [Fx; 2],
+}
+
+impl Projector {
+    pub fn new(view: &View, unit_bits: i32) -> Self {
+        let in_units =
+            |length: Fx| wide::descale(length.to_bits().into(), Fx::FRAC_NBITS as i32 - unit_bits);
+        let center = [view.size.width(), view.size.height()]
+            .map(|side| i32::from(side) << (SUBPIXEL_BITS - 1));
+        let ([depth_scale], shift) =
+            wide::fit([wide::product(view.near.to_bits(), DEPTH_RANGE)], 30);
+        Self {
+            unit_bits,
+            near: in_units(view.near).max(if view.reach.is_some() {
+                i32::MIN
+            } else {
+                LEAST_DIVISOR
+            }),
+            far: in_units(view.far),
+            reach: view
+                .reach
+                .map(|reach| in_units(reach).clamp(LEAST_DIVISOR, 1 << CLIP_BITS)),
+            center,
+            half_side: center[0].max(center[1]),
+            is_fast: view.precision == Precision::Fast && view.reach.is_none(),
+            depth_scale: depth_scale.min((1 << 30) - 1),
+            depth_shift: Fx::FRAC_NBITS as i32 - shift - unit_bits,
+            depth_range: [view.near, view.far],
+        }
+    }
+
+    /// A projector that suits these points of view space, and their corners.
+    pub fn around<const N: usize>(
+        view: &View,
+        points: [Vec3; N],
+        window: &Window,
+    ) -> (Self, [Corner; N]) {
+        const EXACT_BITS: i32 = 40;
+        let exact = points.map(|point| {
+            view.lens
+                .each_ref()
+                .map(|row| wide::dot(row.bits(), point.bits()))
+        });
+        let reach = i64::from(view.reach.unwrap_or_default().to_bits()) << 24;
+        let shift = wide::magnitude_bits(exact.as_flattened()).max(wide::magnitude_bits(&[reach]))
+            - CLIP_BITS;
+        let projector = Self::new(view, EXACT_BITS - shift);
+        let corners =
+            exact.map(|clip| projector.corner(clip.map(|c| wide::descale(c, shift)), window));
+        (projector, corners)
+    }
+
+    /// A corner with empty slots.
+    #[inline(never)]
+    pub fn corner(&self, clip: [i32; 3], window: &Window) -> Corner {
+        let mut corner = Corner::zeroed();
+        self.place(&mut corner, clip, window);
+        corner
+    }
+
+    /// Sets all of a corner but the slots that depend on the surface.
+    #[inline(always)]
+    pub fn place(&self, corner: &mut Corner, clip: [i32; 3], window: &Window) {
+        let [x, y, w] = clip;
+        (corner.clip, corner.shaded_side) = (clip, 0);
+        let divisor = self.reach.unwrap_or(w);
+        if w < self.near
+            || w > self.far
+            || (x.unsigned_abs().max(y.unsigned_abs()) >> 1) >= divisor as u32
+        {
+            corner.outside = self.planes_beyond(clip);
+            if corner.outside != 0 {
+                return;
+            }
+        }
+        self.project(clip, &mut corner.vertex);
+        let [x, y] = corner.vertex.screen;
+        let is_negative = |value: i32| (value >> 31) as u16;
+        corner.outside = is_negative(x) & 1 << CLIP_PLANES
+            | is_negative((window.width << SUBPIXEL_BITS) - x) & 2 << CLIP_PLANES
+            | is_negative(y - (window.top << SUBPIXEL_BITS)) & 4 << CLIP_PLANES
+            | is_negative((window.bottom << SUBPIXEL_BITS) - y) & 8 << CLIP_PLANES;
+    }
+
+    #[inline(never)]
+    fn planes_beyond(&self, clip: [i32; 3]) -> u16 {
+        (0..CLIP_PLANES)
+            .map(|plane| u16::from(self.inside_by(plane, clip) < 0) << plane)
+            .sum()
+    }
+
+    /// Proportional to the distance from a clip plane, and negative beyond it.
+    pub fn inside_by(&self, plane: u32, clip: [i32; 3]) -> i64 {
+        let [x, y, w] = clip.map(i64::from);
+        let limit = 2 * self.reach.map_or(w, i64::from);
+        match plane {
+            0 => w - i64::from(self.near),
+            1 => i64::from(self.far) - w,
+            2 => limit + x,
+            3 => limit - x,
+            4 => limit + y,
+            _ => limit - y,
+        }
+    }
+
+    /// Sets the place on the screen and the depth of a point that is inside the clip planes, or
+    /// as nearly as clipping's rounding leaves it.
+    #[inline(always)]
+    pub fn project(&self, clip: [i32; 3], vertex: &mut Vertex) {
+        if !self.is_fast {
+            return self.project_finely(clip, vertex);
+        }
+        let [x, y, w] = clip;
+        let Reciprocal { mantissa, shift } = Reciprocal::coarse(w.max(LEAST_DIVISOR / 2) as u32);
+        // In 16 bits, as x and y are at most twice w. Whatever they are, the result is in range.
+        let to_subpixels = |c: i32| {
+            (((c >> (shift - 29)).wrapping_mul(mantissa) >> 15) * self.half_side + (1 << 13)) >> 14
+        };
+        vertex.screen = [
+            self.center[0] + to_subpixels(x),
+            self.center[1] - to_subpixels(y),
+        ];
+        let depth = (self.depth_scale >> 14) as u32 * mantissa as u32;
+        let depth = depth.unbounded_shr((shift as i32 + self.depth_shift - 14) as u32);
+        vertex.slots[DEPTH] = DEPTH_FLOOR.wrapping_add(depth as i32);
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn project_finely(&self, [x, y, w]: [i32; 3], vertex: &mut Vertex) {
+        let inverse = Reciprocal::fine(self.reach.unwrap_or(w).max(LEAST_DIVISOR / 2) as u32);
+        let to_subpixels = |c: i32| {
+            let fraction = (wide::product(c, inverse.mantissa) >> (inverse.shift - 28))
+                .clamp(-5 << 27, 5 << 27);
+            ((wide::product(fraction as i32, self.half_side) + (1 << 27)) >> 28) as i32
+        };
+        vertex.screen = [
+            self.center[0] + to_subpixels(x),
+            self.center[1] - to_subpixels(y),
+        ];
+        let depth = match self.reach {
+            None => inverse.times(self.depth_scale, -self.depth_shift),
+            Some(_) => self.linear_depth(w),
+        };
+        vertex.slots[DEPTH] = DEPTH_FLOOR + depth.clamp(0, DEPTH_RANGE);
+    }
+
+    #[inline(never)]
+    fn linear_depth(&self, w: i32) -> i32 {
+        let [near, far] = self
+            .depth_range
+            .map(|distance| i64::from(distance.to_bits()) << 14);
+        let distance = wide::shift(w.into(), self.unit_bits - 30);
+        let ([left, whole], _) = wide::fit([far.saturating_sub(distance), far - near], 30);
+        let fraction = Reciprocal::fine(whole as u32).times(left, 30);
+        wide::descale(wide::product(fraction, DEPTH_RANGE), 30)
+    }
+}

@@ -1,0 +1,121 @@
+//! Lines and billboards: shapes that always face the camera.
+
+use super::clip::{Polygon, clip_line};
+use super::pen::Pen;
+use super::projector::{Corner, Projector};
+use super::{Mesh, View};
+use crate::image::Color;
+use crate::light::{Blend, Sample, Surface};
+use crate::math::{Angle, Direction, Factor, Fx, Vec3, wide};
+use crate::raster::Window;
+use crate::raster::vertex::{SUBPIXEL_BITS, UV};
+
+/// A straight, unlit line of even width on the screen, tested against depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// In world space.
+    pub ends: [Vec3; 2],
+    /// In pixels, up to 256, measured along a row or a column. At 1 it has no gaps or doubles.
+    pub width: Fx,
+    /// Above 1 it glows.
+    pub color: Color,
+    /// Used unless `blend` is opaque.
+    pub alpha: Fx,
+    /// How it covers what is behind it.
+    pub blend: Blend,
+}
+
+/// A rectangle that faces the camera, with the whole texture on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Billboard {
+    /// In world space.
+    pub center: Vec3,
+    /// Width and height, in world units.
+    pub size: [Fx; 2],
+    /// Anticlockwise on the screen.
+    pub roll: Angle,
+}
+
+/// Four corners in order round a convex shape, drawn as two triangles.
+pub struct Quad {
+    projector: Projector,
+    corners: [Corner; 4],
+    /// Whether the corners' places on the screen are final.
+    is_projected: bool,
+}
+
+impl Quad {
+    pub fn of_line(line: &Line, view: &View, window: &Window) -> Option<Self> {
+        let (projector, ends) =
+            Projector::around(view, line.ends.map(|end| view.to_view * end), window);
+        let [from, to] = clip_line(&projector, ends)?;
+        let length = |axis: usize| from.vertex.screen[axis].abs_diff(to.vertex.screen[axis]);
+        let across = usize::from(length(0) >= length(1));
+        let width = wide::descale(
+            line.width.to_bits().into(),
+            (Fx::FRAC_NBITS - SUBPIXEL_BITS) as i32,
+        );
+        let width = width.clamp(0, 256 << SUBPIXEL_BITS);
+        let mut corners = [from, to, to, from];
+        for (corner, offset) in corners.iter_mut().zip([0, 0, width, width]) {
+            corner.vertex.screen[across] += offset - width / 2;
+        }
+        Some(Self {
+            projector,
+            corners,
+            is_projected: true,
+        })
+    }
+
+    pub fn of_billboard(billboard: &Billboard, view: &View, window: &Window) -> Option<Self> {
+        let center = view.to_view * billboard.center;
+        let (sin, cos) = billboard.roll.sin_cos();
+        let right = Direction::new(cos, sin, Factor::ZERO).times(billboard.size[0] >> 1);
+        let up = Direction::new(-sin, cos, Factor::ZERO).times(billboard.size[1] >> 1);
+        let points = [
+            center - right + up,
+            center - right - up,
+            center + right - up,
+            center + right + up,
+        ];
+        let (projector, mut corners) = Projector::around(view, points, window);
+        for (corner, [u, v]) in corners.iter_mut().zip([[0, 0], [0, 1], [1, 1], [1, 0]]) {
+            (corner.vertex.slots[UV], corner.vertex.slots[UV + 1]) =
+                (u * Mesh::UV_ONE, v * Mesh::UV_ONE);
+        }
+        let is_visible = corners
+            .iter()
+            .fold(u16::MAX, |all, corner| all & corner.outside)
+            == 0;
+        let is_projected = !corners.iter().any(Corner::needs_clipping);
+        is_visible.then_some(Self {
+            projector,
+            corners,
+            is_projected,
+        })
+    }
+
+    pub fn draw(&mut self, surface: &Surface<'_>, pen: &mut Pen<'_>, polygon: &mut Polygon) {
+        let sample = Sample {
+            normal: [0; 3],
+            position: [0; 3],
+            color: [u8::MAX; 4],
+        };
+        for corner in &mut self.corners {
+            surface.shade(&sample, &mut corner.vertex.slots);
+        }
+        let [a, b, c, d] = &self.corners;
+        for triangle in [[a, b, c], [a, c, d]] {
+            if self.is_projected {
+                pen.draw_wound(triangle.map(|corner| &corner.vertex), 0);
+            } else {
+                polygon
+                    .corners
+                    .iter_mut()
+                    .zip(triangle)
+                    .for_each(|(slot, corner)| *slot = *corner);
+                pen.draw_clipped(polygon, &self.projector, 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! The light that reaches a point, in view space and in 32-bit products.
+//!
+//! Colours are fractions of the buffer's range with [`General::LIGHT_BITS`] bits.
+
+use super::{Light, Lights};
+use crate::image::{Color, Ratio};
+use crate::lanes::{Lanes, three};
+use crate::math::reciprocal::Reciprocal;
+use crate::math::{Affine, Direction, Factor, wide};
+use crate::raster::shaders::General;
+
+/// Unit vectors are `1 << UNIT_BITS` long.
+pub const UNIT_BITS: u32 = 14;
+const ONE: i32 = 1 << UNIT_BITS;
+/// The most that any colour or sum of light may be: 8 times the buffer's range.
+pub const BRIGHTEST: i32 = 8 << General::LIGHT_BITS;
+
+/// [`Lights`] as one camera and one HDR ratio need them.
+#[derive(Clone, Debug)]
+pub struct Lighting {
+    pub ratio: Ratio,
+    /// The hemisphere's light on a wall, and how much more a floor gets.
+    level: [i32; 3],
+    tilt: [i32; 3],
+    up: [i32; 3],
+    sources: heapless::Vec<Source, { Lights::MAX_SOURCES }>,
+    /// The most light that a surface can get, if every light is white.
+    pub white_peak: Option<i32>,
+    pub has_lamps: bool,
+    pub sources_left_out: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Source {
+    color: [i32; 3],
+    /// A unit vector, or a lamp's position.
+    vector: [i32; 3],
+    reach: Option<Reach>,
+}
+
+/// A lamp's range, and the shift and the factor that turn it into `ONE`.
+#[derive(Clone, Copy, Debug)]
+struct Reach {
+    range: i32,
+    power: i32,
+    factor: i32,
+}
+
+/// Light on a white surface.
+pub struct Received<L> {
+    pub diffuse: [L; 3],
+    pub highlight: [L; 3],
+}
+
+/// A colour as light.
+pub fn fraction(ratio: Ratio, color: Color) -> [i32; 3] {
+    ratio
+        .fractions(color, General::LIGHT_BITS as i32)
+        .map(|channel| channel.min(BRIGHTEST))
+}
+
+impl Lighting {
+    pub fn new(lights: &Lights<'_>, view: &Affine, ratio: Ratio) -> Self {
+        let in_view = |direction: Direction| {
+            let unit = view.transform_direction(direction.normalized());
+            unit.bits().map(|c| {
+                wide::descale(c.into(), (Factor::FRAC_NBITS - UNIT_BITS) as i32).clamp(-ONE, ONE)
+            })
+        };
+        let (sky, ground) = (fraction(ratio, lights.sky), fraction(ratio, lights.ground));
+        let sources = lights
+            .sources
+            .iter()
+            .take(Lights::MAX_SOURCES)
+            .map(|light| match *light {
+                Light::Directional { toward, color } => Source {
+                    color: fraction(ratio, color),
+                    vector: in_view(toward),
+                    reach: None,
+                },
+                Light::Point {
+                    position,
+                    color,
+                    range,
+                } => Source {
+                    color: fraction(ratio, color),
+                    vector: *(*view * position).bits(),
+                    reach: Some(Reach::new(range.to_bits())),
+                },
+            });
+        let sources: heapless::Vec<_, _> = sources.collect();
+        let is_white = |[r, g, b]: [i32; 3]| r == g && g == b;
+        let all_white = is_white(sky)
+            && is_white(ground)
+            && sources.iter().all(|source| is_white(source.color));
+        let peak = sources
+            .iter()
+            .fold(sky[0].max(ground[0]), |sum, source| sum + source.color[0]);
+        Self {
+            ratio,
+            level: three!(|i| (sky[i] + ground[i]) / 2),
+            tilt: three!(|i| (sky[i] - ground[i]) / 2),
+            up: in_view(Direction::Y),
+            white_peak: all_white.then_some(peak),
+            has_lamps: sources.iter().any(|source| source.reach.is_some()),
+            sources_left_out: (lights.sources.len() - sources.len()) as u32,
+            sources,
+        }
+    }
+
+    /// The first `CHANNELS` channels of the light at a point. Highlights need a `shininess`.
+    #[inline(always)]
+    pub fn receive<L: Lanes, const CHANNELS: usize>(
+        &self,
+        normal: [L; 3],
+        position: [L; 3],
+        shininess: Option<i32>,
+    ) -> Received<L> {
+        let zero = normal[0].splat(0);
+        let mut diffuse = three!(|i| zero.splat(self.level[i]));
+        if self.tilt[..CHANNELS].iter().any(|&tilt| tilt != 0) {
+            let upness = dot(normal, three!(|i| zero.splat(self.up[i]))) >> UNIT_BITS;
+            diffuse = three!(|i| diffuse[i] + ((upness * self.tilt[i]) >> UNIT_BITS));
+        }
+        let mut highlight = [zero; 3];
+        let mut mirrored = normal;
+        if shininess.is_some() {
+            let ray = normalize(position);
+            let twice_along = dot(normal, ray) >> (UNIT_BITS - 1);
+            mirrored = three!(|i| ray[i] - ((normal[i] * twice_along) >> UNIT_BITS));
+        }
+        for source in &self.sources {
+            let mut toward = three!(|i| zero.splat(source.vector[i]));
+            let mut color = three!(|i| zero.splat(source.color[i]));
+            if let Some(reach) = &source.reach {
+                let offset = three!(|i| toward[i] - position[i]);
+                let strength = reach.strength(offset);
+                if !L::any(zero.less(strength)) {
+                    continue;
+                }
+                toward = normalize(offset);
+                color = three!(|i| (color[i] * strength) >> UNIT_BITS);
+            }
+            let facing = (dot(normal, toward) >> UNIT_BITS).max(zero);
+            diffuse = three!(|i| diffuse[i] + ((color[i] * facing) >> UNIT_BITS));
+            if let Some(shininess) = shininess {
+                // Fading in near the terminator keeps a broad highlight from ending in a hard edge.
+                let shine = (lobe(mirrored, toward, shininess)
+                    * (facing << 3).min(zero.splat(ONE)))
+                    >> UNIT_BITS;
+                highlight = three!(|i| highlight[i] + ((color[i] * shine) >> UNIT_BITS));
+            }
+        }
+        let brightest = zero.splat(BRIGHTEST);
+        Received {
+            diffuse: three!(|i| diffuse[if i < CHANNELS { i } else { 0 }].min(brightest)),
+            highlight: three!(|i| highlight[i].min(brightest)),
+        }
+    }
+}
+
+impl Reach {
+    fn new(range: i32) -> Self {
+        let range = range.max(1);
+        let power = UNIT_BITS as i32 - range.ilog2() as i32;
+        Self {
+            range,
+            power,
+            factor: Reciprocal::fine(range as u32).times(ONE, 15 - power),
+        }
+    }
+
+    /// `(1 - d²/range²)²`.
+    #[inline(always)]
+    fn strength<L: Lanes>(&self, offset: [L; 3]) -> L {
+        let one = offset[0].splat(ONE);
+        let part = three!(|i| (offset[i]
+            .clamp(-self.range, self.range)
+            .shift_by(one.splat(self.power))
+            * self.factor)
+            >> 15);
+        let left = (one - (dot(part, part) >> UNIT_BITS)).max(one.splat(0));
+        (left * left) >> UNIT_BITS
+    }
+}
+
+/// Phong's `cos^n` as `(1 - n d²/16)^8`, where d is the distance between the two unit vectors.
+/// Near the peak d keeps the precision that a cosine has lost, and any n costs three squarings.
+#[inline(always)]
+fn lobe<L: Lanes>(mirrored: [L; 3], toward: [L; 3], shininess: i32) -> L {
+    let apart = three!(|i| mirrored[i] - toward[i]);
+    let fall = ((dot(apart, apart) >> 10) * shininess) >> 7;
+    let base = (fall.splat(1 << 15) - fall).max(fall.splat(0));
+    let square = (base * base) >> 15;
+    let fourth = (square * square) >> 15;
+    (fourth * fourth) >> (30 - UNIT_BITS)
+}
+
+#[inline(always)]
+pub fn dot<L: Lanes>(a: [L; 3], b: [L; 3]) -> L {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+/// A vector of any length as a unit vector, within 1 part in 3000.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+pub fn normalize<L: Lanes>(vector: [L; 3]) -> [L; 3] {
+    let one = vector[0].splat(1 << 15);
+    let largest = (vector[0].abs() | vector[1].abs() | vector[2].abs()) & i32::MAX;
+    let power = one.splat(14) - largest.highest_bit();
+    let vector = three!(|i| vector[i].shift_by(power));
+    // From a quarter to 3, and then to 1, with 15 fraction bits.
+    let square = dot(vector, vector).shr_unsigned(15);
+    let is_long = square.at_least(one);
+    let square = L::select(is_long, square >> 2, square);
+    // A parabola through 1/sqrt, then two Newton steps, with 14 fraction bits.
+    let mut inverse = (((((square * 26_837) >> 15) - 53_821) * square) >> 15) + 43_745;
+    for _ in 0..2 {
+        let nearly_one = (((inverse * inverse) >> 14) * square) >> 15;
+        inverse = (inverse * (one.splat(3 << 14) - nearly_one)) >> 15;
+    }
+    let inverse = L::select(is_long, inverse >> 1, inverse);
+    three!(|i| (vector[i] * inverse + (1 << 14)) >> 15)
+}

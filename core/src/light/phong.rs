@@ -1,0 +1,50 @@
+//! The lighting equation at every pixel.
+
+use core::ops::Range;
+
+use super::{Surface, normalize};
+use crate::image::Format;
+use crate::lanes::{Lanes, three};
+use crate::raster::shaders::General;
+use crate::raster::vertex::{DEPTH, LIGHT, NORMAL, POSITION, SLOTS};
+use crate::raster::{Blend, Fragment, Shader};
+
+/// The `LIGHT` slots hold the vertex colour.
+pub struct Phong<'a>(pub &'a Surface<'a>);
+
+impl<'a> Shader for Phong<'a> {
+    const SLOTS: Range<usize> = POSITION..DEPTH;
+    const IS_SIMPLE: bool = false;
+    type Detail = <General<'a> as Shader>::Detail;
+
+    #[inline(always)]
+    fn has_mips(&self) -> bool {
+        self.0.general.has_mips()
+    }
+
+    #[inline(always)]
+    fn detail(&self, footprint: [u32; 2]) -> Self::Detail {
+        self.0.general.detail(footprint)
+    }
+
+    #[inline(always)]
+    fn blend(&self) -> Blend {
+        self.0.general.blend
+    }
+
+    #[inline(always)]
+    fn shade<F: Format, L: Lanes>(&self, levels: &Self::Detail, slots: &[L; SLOTS]) -> Fragment<L> {
+        let surface = self.0;
+        let normal = normalize(three!(|i| slots[NORMAL + i]));
+        let position = three!(|i| slots[POSITION + i]);
+        let received = surface
+            .lighting
+            .receive::<L, 3>(normal, position, surface.shininess);
+        let light = surface.reflect(received.diffuse);
+        let tinted =
+            three!(|i| (light[i] * General::fraction(slots[LIGHT + i])) >> General::LIGHT_BITS);
+        surface
+            .general
+            .combine(levels, slots, tinted, surface.gloss(received.highlight))
+    }
+}

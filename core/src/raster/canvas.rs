@@ -1,0 +1,99 @@
+//! A band of colour and depth to draw into.
+
+use bytemuck::Pod;
+
+use super::Window;
+use crate::image::{BufferError, Color, Format, Ratio, Rows};
+use crate::lanes::{Simd, Word};
+
+/// A depth buffer's word. `u16` halves the memory; `u32` keeps distant surfaces apart.
+///
+/// It holds `near / distance`, so nearer is greater and zero is empty.
+pub trait Depth: Word {
+    /// How many of depth's 31 bits it drops.
+    #[doc(hidden)]
+    const DROPPED_BITS: u32;
+}
+
+impl Depth for u16 {
+    const DROPPED_BITS: u32 = 15;
+}
+
+impl Depth for u32 {
+    const DROPPED_BITS: u32 = 0;
+}
+
+/// Some rows of a frame with their depth, in the caller's memory.
+#[derive(Debug)]
+pub struct Canvas<'a, F: Format, D> {
+    pub(super) color: Rows<'a, F>,
+    pub(super) depth: &'a mut [D],
+    pub(super) simd: Simd,
+    ratio: Ratio,
+}
+
+impl<'a, F: Format, D: Depth> Canvas<'a, F, D> {
+    /// A canvas whose bytes mean 0 to `ratio`. It holds whatever the buffers held.
+    ///
+    /// # Errors
+    /// If there are fewer depth words than pixels.
+    pub fn new(
+        color: Rows<'a, F>,
+        depth: &'a mut [D],
+        ratio: Ratio,
+        simd: Simd,
+    ) -> Result<Self, BufferError> {
+        let depth = depth.get_mut(..color.pixels().len()).ok_or(BufferError)?;
+        Ok(Self {
+            color,
+            depth,
+            simd,
+            ratio,
+        })
+    }
+
+    /// Fills with a colour and empties the depth.
+    pub fn clear(&mut self, color: Color) {
+        fill(
+            self.color.pixels_mut(),
+            F::from_rgb(self.ratio.encode(color)),
+        );
+        self.clear_depth();
+    }
+
+    /// Empties the depth, so that anything can be drawn over what is there.
+    pub fn clear_depth(&mut self) {
+        fill(self.depth, D::default());
+    }
+
+    /// The pixels, for effects and for embedded-graphics.
+    pub const fn color(&mut self) -> &mut Rows<'a, F> {
+        &mut self.color
+    }
+
+    /// A word for each pixel.
+    pub const fn depth(&self) -> &[D] {
+        self.depth
+    }
+
+    pub(crate) fn window(&self) -> Window {
+        let rows = self.color.range();
+        Window {
+            width: self.color.frame_size().width().into(),
+            top: rows.start.into(),
+            bottom: rows.end.into(),
+        }
+    }
+}
+
+/// `slice::fill`, in blocks: a board's own fills store one word or less each time round.
+fn fill<W: Pod>(words: &mut [W], value: W) {
+    let (head, blocks, tail) = bytemuck::pod_align_to_mut::<W, [u32; 32]>(words);
+    head.fill(value);
+    tail.fill(value);
+    let mut pattern = [0_u32];
+    bytemuck::cast_slice_mut(&mut pattern).fill(value);
+    // Hidden from the optimiser, which would turn a zero back into that slow fill.
+    let [pattern] = core::hint::black_box(pattern);
+    blocks.fill([pattern; 32]);
+}

@@ -1,0 +1,123 @@
+//! Perspective-correct values, found exactly every few pixels.
+//!
+//! With q = 1/distance, both q and value × q are linear on the screen. Spans are cut into
+//! pieces, divided at their ends and stepped linearly between. A piece is as long as the slant
+//! allows, so a floor costs few divisions and a grazing wall many.
+
+use core::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::plane::{Plane, Weights};
+use super::vertex::{DEPTH, LIGHT, SLOTS, SMALL_BITS, UV, Vertex};
+use crate::math::reciprocal::Reciprocal;
+use crate::math::wide;
+
+const SHORTEST_PIECE_BITS: i32 = 2;
+
+/// How to get each corrected slot's value back from its plane.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Perspective {
+    /// Scaled so that the nearest corner has 30 bits.
+    q: Plane,
+    least_q: i32,
+    /// A piece's length has half of this many bits, less the leading zeros of q.
+    flatness: i32,
+    longest_piece_bits: i32,
+    /// A plane holds `(value - base) << boost`, times q. The boost spends all 30 bits on the
+    /// triangle's own range of values.
+    base: [i32; DEPTH],
+    boost: [u32; DEPTH],
+}
+
+/// 1/q at one pixel.
+#[derive(Clone, Copy)]
+pub struct Divider {
+    mantissa: i32,
+    zeros: u32,
+}
+
+impl Divider {
+    /// `numerator * 2³⁰ / q`.
+    #[inline(always)]
+    fn divide(self, numerator: i32) -> i32 {
+        ((wide::product(numerator, self.mantissa) >> 32) as i32) << self.zeros
+    }
+}
+
+impl Perspective {
+    /// Sets the planes of `slots`. The stepping error stays near `2^-tolerance_bits` pixel.
+    #[inline(never)]
+    pub fn set_up(
+        &mut self,
+        planes: &mut [Plane; SLOTS],
+        slots: Range<usize>,
+        (weights, vertices, q): (&Weights, [&Vertex; 3], [i32; 3]),
+        (tolerance_bits, has_mips): (i32, bool),
+    ) {
+        let spare_bits = (q[0] | q[1] | q[2] | 1).leading_zeros();
+        let q = q.map(|q| ((q as u32) << spare_bits >> 2) as i32);
+        self.q = weights.plane(q);
+        self.least_q = q[0].min(q[1]).min(q[2]).max(1);
+        // A piece of n pixels errs by n² |dq/dx| / 4q of them.
+        self.flatness = self.q.dx.unsigned_abs().leading_zeros() as i32 + 2 - tolerance_bits;
+        self.longest_piece_bits = if has_mips { 5 } else { 6 };
+        for (slot, plane) in (0..slots.end.min(DEPTH)).zip(planes).skip(slots.start) {
+            let widen = if slot < LIGHT { 0 } else { SMALL_BITS };
+            let [a, b, c] = vertices.map(|vertex| vertex.slots[slot] << widen);
+            let (to_b, to_c) = (b.wrapping_sub(a), c.wrapping_sub(a));
+            let boost = (to_b.unsigned_abs() | to_c.unsigned_abs() | 1)
+                .leading_zeros()
+                .saturating_sub(2);
+            let times_q = |difference: i32, q| (wide::product(difference << boost, q) >> 30) as i32;
+            *plane = weights.plane([0, times_q(to_b, q[1]), times_q(to_c, q[2])]);
+            (self.base[slot], self.boost[slot]) = (a, boost);
+        }
+    }
+
+    #[cfg_attr(all(target_arch = "arm", not(target_has_atomic = "32")), inline(never))]
+    #[cfg_attr(
+        not(all(target_arch = "arm", not(target_has_atomic = "32"))),
+        inline(always)
+    )]
+    pub fn divider(&self, x: i32, y: i32) -> Divider {
+        let Reciprocal { mantissa, shift } =
+            Reciprocal::fine(self.q.at(x, y).max(self.least_q) as u32);
+        Divider {
+            mantissa,
+            zeros: 62 - shift,
+        }
+    }
+
+    /// The base-2 logarithm of the longest piece that may start here.
+    #[inline(always)]
+    pub fn piece_bits(&self, divider: Divider) -> u32 {
+        ((self.flatness - divider.zeros as i32) >> 1)
+            .max(SHORTEST_PIECE_BITS)
+            .min(self.longest_piece_bits) as u32
+    }
+
+    /// A slot's value, from what its plane holds at the divider's pixel.
+    #[inline(always)]
+    pub fn value(&self, slot: usize, on_plane: i32, divider: Divider) -> i32 {
+        self.base[slot].wrapping_add(divider.divide(on_plane).wrapping_shr(self.boost[slot]))
+    }
+
+    /// How far each texture coordinate moves from one pixel to the next, across or down.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn footprint(&self, planes: &[Plane; SLOTS], x: i32, y: i32, divider: Divider) -> [u32; 2] {
+        [UV, UV + 1].map(|slot| {
+            let plane = &planes[slot];
+            let value = divider.divide(plane.at(x, y));
+            // The quotient rule, before the division by q.
+            let rate = |own: i32, of_q| {
+                own.wrapping_sub((wide::product(value, of_q) >> 30) as i32)
+                    .saturating_abs()
+            };
+            let fastest = rate(plane.dx, self.q.dx).max(rate(plane.dy, self.q.dy));
+            let shift = (32 + self.boost[slot]).saturating_sub(divider.zeros);
+            wide::descale(wide::product(fastest, divider.mantissa), shift as i32) as u32
+        })
+    }
+}

@@ -1,0 +1,47 @@
+//! What geometry hands to the rasteriser.
+//!
+//! A vertex has a slot for every value that can vary across a triangle, in an order that lets
+//! each kind of surface use one unbroken range of them.
+
+use bytemuck::{Pod, Zeroable};
+
+/// Screen positions are in sixteenths of a pixel.
+pub const SUBPIXEL_BITS: u32 = 4;
+
+/// Three slots: the position in view space, as `Fx` bits.
+pub const POSITION: usize = 0;
+/// Two slots: texture coordinates with [`UV_BITS`] fraction bits.
+pub const UV: usize = 3;
+/// Three slots, from 0 to [`FULL`]: what multiplies the texel.
+///
+/// From here on the slots are small: they hold at most 12 bits and a sign, and gain
+/// [`SMALL_BITS`] fraction bits across the triangle. That lets set-up use plain 32-bit products.
+pub const LIGHT: usize = 5;
+/// From 0 to [`FULL`].
+pub const ALPHA: usize = 8;
+/// Three slots, from 0 to 255: highlights, added after the texture.
+pub const GLOSS: usize = 9;
+/// Three slots, in place of [`GLOSS`] when lighting is per pixel: the normal, [`NORMAL_BITS`] long.
+pub const NORMAL: usize = 9;
+/// [`DEPTH_FLOOR`] plus up to [`DEPTH_RANGE`]; nearer is greater. Every surface uses it, and it is
+/// not small.
+pub const DEPTH: usize = 12;
+/// How many slots there are.
+pub const SLOTS: usize = 13;
+
+pub const UV_BITS: u32 = 20;
+pub const SMALL_BITS: u32 = 18;
+pub const NORMAL_BITS: u32 = 11;
+/// The whole of the buffer's range, or opaque.
+pub const FULL: i32 = 256;
+/// Margins at both ends of depth's range keep rounding from wrapping it.
+pub const DEPTH_FLOOR: i32 = 1 << 21;
+pub const DEPTH_RANGE: i32 = 63 << 25;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    /// Right and down from the frame's corner, within ±2¹⁸.
+    pub screen: [i32; 2],
+    pub slots: [i32; SLOTS],
+}
