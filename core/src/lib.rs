@@ -13,5 +13,6 @@ pub mod image;
 pub mod lanes;
 pub mod light;
 pub mod math;
+pub mod post;
 pub mod raster;
 pub mod stage;

@@ -100,6 +100,12 @@ mod sealed {
         fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
         /// Whether the mask holds in some lane.
         fn any(mask: Self::Mask) -> bool;
+        /// Deals out the lanes of this and then `next`: the even ones, and the odd ones.
+        fn deal(self, next: Self) -> [Self; 2];
+        /// Undoes [`Self::deal`].
+        fn interleave(self, odd: Self) -> [Self; 2];
+        /// Each lane's left neighbour. The first lane's is the last of `previous`.
+        fn neighbours(self, previous: Self) -> Self;
         /// Applies scalar code to each lane, for table look-ups.
         fn map(self, f: impl Fn(i32) -> i32) -> Self;
         /// Reads the first `COUNT` words, or zeros if there are fewer.

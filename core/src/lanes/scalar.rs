@@ -106,6 +106,21 @@ impl Lanes for One {
     }
 
     #[inline(always)]
+    fn deal(self, next: Self) -> [Self; 2] {
+        [self, next]
+    }
+
+    #[inline(always)]
+    fn interleave(self, odd: Self) -> [Self; 2] {
+        [self, odd]
+    }
+
+    #[inline(always)]
+    fn neighbours(self, previous: Self) -> Self {
+        previous
+    }
+
+    #[inline(always)]
     fn map(self, f: impl Fn(i32) -> i32) -> Self {
         Self(f(self.0))
     }

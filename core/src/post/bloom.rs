@@ -1,0 +1,183 @@
+//! Bloom's three steps, and the types that keep them in order.
+
+use super::blur::Blur;
+use super::extract::Extractor;
+use super::pyramid::Pyramid;
+use super::resolve::{self, Curve};
+use super::tone::Tone;
+use crate::image::{BufferError, Format, Rows, Xrgb8888};
+use crate::lanes::Simd;
+use crate::math::Fx;
+
+/// What glows, and how much.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BloomSettings {
+    /// Each channel glows by how far it is above this after exposure. 1 is white.
+    pub threshold: Fx,
+    /// What the glow is multiplied by. At 1 it holds just the light above the threshold.
+    pub strength: Fx,
+}
+
+impl Default for BloomSettings {
+    fn default() -> Self {
+        const {
+            Self {
+                threshold: Fx::lit("0.8"),
+                strength: Fx::lit("1.5"),
+            }
+        }
+    }
+}
+
+/// One frame's bloom, while it collects the bright parts.
+///
+/// [`Self::apply`] does everything for a whole frame. Without one, [`Self::extract`] every band,
+/// [`Self::blur`] once, and then [`Glow::resolve`] every band.
+#[derive(Debug)]
+pub struct Bloom<'a> {
+    pyramid: Pyramid,
+    tone: Tone,
+    /// The brightest byte that does not glow.
+    threshold: u8,
+    /// How many times brighter than white a full texel is.
+    peak: Fx,
+    memory: &'a mut [u32],
+    simd: Simd,
+}
+
+impl<'a> Bloom<'a> {
+    /// Starts a frame. It touches no memory, so make a new one for each.
+    ///
+    /// # Errors
+    /// If `memory` is shorter than [`Pyramid::words`].
+    pub fn new(
+        pyramid: Pyramid,
+        settings: BloomSettings,
+        tone: Tone,
+        memory: &'a mut [u32],
+        simd: Simd,
+    ) -> Result<Self, BufferError> {
+        let gain = tone.gain().max(Fx::DELTA).to_bits() as u32;
+        let limit = (settings.threshold.to_bits().max(0) as u32).min(gain);
+        let threshold = (limit * 255 + gain / 2) / gain;
+        let range = Fx::from_bits((gain * (255 - threshold) / 255) as i32);
+        Ok(Self {
+            pyramid,
+            tone,
+            threshold: threshold as u8,
+            peak: range.saturating_mul(settings.strength),
+            memory: memory.get_mut(..pyramid.words()).ok_or(BufferError)?,
+            simd,
+        })
+    }
+
+    /// Tone-maps a whole frame to `output`, with its glow.
+    ///
+    /// # Errors
+    /// Unless both are whole frames of the pyramid's size.
+    pub fn apply<F: Format>(
+        mut self,
+        hdr: &Rows<Xrgb8888>,
+        output: &mut Rows<F>,
+    ) -> Result<(), BufferError> {
+        if hdr.range() != (0..self.pyramid.size().height()) {
+            return Err(BufferError);
+        }
+        self.extract(hdr)?;
+        self.blur().resolve(hdr, output)
+    }
+
+    /// Collects the bright parts of a band. Every row must pass through here once, in any order.
+    ///
+    /// The picture may instead be a pre-pass: the frame with both sides divided by 2, or by the
+    /// pyramid's reduction, rounding up.
+    ///
+    /// # Errors
+    /// If the picture has another size, or the band cuts through a block of the first level.
+    /// Bands of a multiple of [`Pyramid::BAND_ROWS`] never do.
+    pub fn extract(&mut self, hdr: &Rows<Xrgb8888>) -> Result<(), BufferError> {
+        let mut whole = self.extractors(u16::MAX).next().ok_or(BufferError)?;
+        whole.extract(hdr)
+    }
+
+    /// Shares out [`Self::extract`] for threads: one part for each `band_rows` of the frame,
+    /// from the top down.
+    pub fn extractors(&mut self, band_rows: u16) -> impl Iterator<Item = Extractor<'_>> {
+        let (pyramid, threshold, simd) = (self.pyramid, self.threshold, self.simd);
+        let rows = usize::from(band_rows >> pyramid.shift()).max(1);
+        let first_level = &mut self.memory[pyramid.line_words() + pyramid.start(0)..];
+        let bands = first_level.chunks_mut(rows * pyramid.level(0).width);
+        bands.enumerate().map(move |(band, texels)| Extractor {
+            pyramid,
+            threshold,
+            simd,
+            top: band * rows,
+            texels,
+        })
+    }
+
+    /// Spreads the bright parts into the glow.
+    pub fn blur(self) -> Glow<'a> {
+        let pyramid = self.pyramid;
+        let (line, levels) = self.memory.split_at_mut(pyramid.line_words());
+        self.simd.run(Blur {
+            pyramid,
+            line,
+            levels,
+        });
+        Glow {
+            pyramid,
+            tone: self.tone,
+            peak: self.peak,
+            texels: &levels[pyramid.start(0) - pyramid.slack()..],
+            simd: self.simd,
+        }
+    }
+}
+
+/// One frame's finished glow, which any number of threads can lay over their bands.
+#[derive(Clone, Copy, Debug)]
+pub struct Glow<'a> {
+    pyramid: Pyramid,
+    tone: Tone,
+    peak: Fx,
+    texels: &'a [u32],
+    simd: Simd,
+}
+
+impl Glow<'_> {
+    /// Does [`Tone::map`] with the glow added, for a band of any height.
+    ///
+    /// # Errors
+    /// Unless both are the same rows of frames of the pyramid's size.
+    pub fn resolve<F: Format>(
+        &self,
+        hdr: &Rows<Xrgb8888>,
+        output: &mut Rows<F>,
+    ) -> Result<(), BufferError> {
+        self.lay_over(hdr, self.tone.gain(), output)
+    }
+
+    /// Adds the glow to rows that are already tone-mapped, such as a held RGB565 frame.
+    ///
+    /// # Errors
+    /// As [`Self::resolve`].
+    pub fn add<H: Format, F: Format>(
+        &self,
+        held: &Rows<H>,
+        output: &mut Rows<F>,
+    ) -> Result<(), BufferError> {
+        self.lay_over(held, Fx::ONE, output)
+    }
+
+    fn lay_over<I: Format, O: Format>(
+        &self,
+        input: &Rows<I>,
+        gain: Fx,
+        output: &mut Rows<O>,
+    ) -> Result<(), BufferError> {
+        let curve = Curve::new::<O>(gain, self.peak, self.tone.dither);
+        let glow = Some((self.pyramid, self.texels));
+        resolve::band(input, output, &curve, glow, self.simd)
+    }
+}

@@ -1,0 +1,59 @@
+//! Gives each lane a block of neighbouring pixels.
+//!
+//! A lane that holds one bloom texel needs the `N` pixels under it. So a run of pixels is dealt
+//! into `N` columns, and SIMD code is then the same as a board's code for a single block.
+
+use crate::lanes::{Lanes, Word};
+
+/// Calls a macro's body with each column's number as a constant, since a loop may stay a loop.
+macro_rules! each_column {
+    ($count:expr, |$column:ident| $body:expr) => {
+        each_column!($count, $column, $body, 0 1 2 3)
+    };
+    ($count:expr, $column:ident, $body:expr, $($number:literal)*) => {
+        $(if $number < $count {
+            let $column: usize = $number;
+            $body;
+        })*
+    };
+}
+
+pub(super) use each_column;
+
+/// Reads `N * L::COUNT` words in their order. `N` is 1, 2 or 4.
+#[inline(always)]
+pub fn load<L: Lanes, W: Word, const N: usize>(zero: L, words: &[W]) -> [L; 4] {
+    let mut run = [zero; 4];
+    each_column!(N, |i| run[i] = W::load(zero, &words[i * L::COUNT..]));
+    run
+}
+
+/// Undoes [`load`].
+#[inline(always)]
+pub fn store<L: Lanes, W: Word, const N: usize>(run: [L; 4], words: &mut [W]) {
+    each_column!(N, |i| W::store(run[i], &mut words[i * L::COUNT..]));
+}
+
+/// Deals a run into columns: word `N * lane + column` goes to that lane of that column.
+#[inline(always)]
+pub fn deal<L: Lanes, const N: usize>([a, b, c, d]: [L; 4]) -> [L; 4] {
+    let ([a, b], [c, d]) = (if N > 1 { a.deal(b) } else { [a, b] }, c.deal(d));
+    if N < 4 {
+        return [a, b, c, d];
+    }
+    let ([first, third], [second, fourth]) = (a.deal(c), b.deal(d));
+    [first, second, third, fourth]
+}
+
+/// Undoes [`deal`].
+#[inline(always)]
+pub fn gather<L: Lanes, const N: usize>([mut a, mut b, mut c, mut d]: [L; 4]) -> [L; 4] {
+    if N == 4 {
+        ([a, c], [b, d]) = (a.interleave(c), b.interleave(d));
+        [c, d] = c.interleave(d);
+    }
+    if N > 1 {
+        [a, b] = a.interleave(b);
+    }
+    [a, b, c, d]
+}

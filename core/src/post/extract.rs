@@ -1,0 +1,175 @@
+//! Bloom's first step: what is brighter than the threshold, averaged over blocks.
+//!
+//! Every pixel meets the threshold before any averaging. A thin bright line then gives the same
+//! light wherever it falls in a block, so its glow holds still in a pan.
+
+use super::columns::{self, each_column};
+use super::pyramid::{Level, Pyramid};
+use super::texel;
+use crate::image::{BufferError, Rows, Xrgb8888};
+use crate::lanes::{Kernel, Lanes, One, Simd};
+
+/// The low bytes of both halves of a word: red and blue, or green once it is shifted down.
+const ALTERNATE_BYTES: i32 = 0x00ff_00ff;
+const SCALE_BITS: u32 = 16;
+
+/// One band's share of a [`Bloom`](super::Bloom), which can go to another thread.
+#[derive(Debug)]
+pub struct Extractor<'a> {
+    pub(super) pyramid: Pyramid,
+    /// The brightest byte that does not glow.
+    pub(super) threshold: u8,
+    pub(super) simd: Simd,
+    /// The row of the first level where `texels` starts.
+    pub(super) top: usize,
+    pub(super) texels: &'a mut [u32],
+}
+
+impl Extractor<'_> {
+    /// Does [`Bloom::extract`](super::Bloom::extract) for rows inside this band.
+    ///
+    /// # Errors
+    /// As there, or if the rows are outside this band.
+    pub fn extract(&mut self, hdr: &Rows<Xrgb8888>) -> Result<(), BufferError> {
+        let (picture, level) = (Level::of(hdr.frame_size(), 0), self.pyramid.level(0));
+        let halvings = (0..=self.pyramid.shift())
+            .find(|&halvings| Level::of(self.pyramid.size(), halvings) == picture)
+            .ok_or(BufferError)?;
+        let shift = self.pyramid.shift() - halvings;
+        let (top, bottom) = (usize::from(hdr.range().start), usize::from(hdr.range().end));
+        let aligned = |y: usize| y >> shift << shift == y || y == picture.height;
+        let first = (top >> shift).checked_sub(self.top).ok_or(BufferError)?;
+        let rows = ((bottom - top - 1) >> shift) + 1;
+        let texels = self
+            .texels
+            .get_mut(first * level.width..(first + rows) * level.width)
+            .filter(|_| aligned(top) && aligned(bottom))
+            .ok_or(BufferError)?;
+
+        let headroom = (255 - u32::from(self.threshold)).max(1);
+        let job = Job {
+            pixels: hdr.pixels(),
+            band: Level {
+                height: bottom - top,
+                ..picture
+            },
+            texels,
+            bias: (256 - i32::from(self.threshold)) * 0x0001_0001,
+            scale: (((texel::FULL as u32) << (SCALE_BITS - 2 * shift)) / headroom) as i32,
+        };
+        match shift {
+            0 => self.simd.run(Blocks::<1>(job)),
+            1 => self.simd.run(Blocks::<2>(job)),
+            _ => self.simd.run(Blocks::<4>(job)),
+        }
+        Ok(())
+    }
+}
+
+struct Job<'a> {
+    pixels: &'a [u32],
+    band: Level,
+    texels: &'a mut [u32],
+    /// Added to alternate bytes, it carries out of those that reach the threshold.
+    bias: i32,
+    /// From a block's sum to a texel.
+    scale: i32,
+}
+
+/// Reduces blocks of `N` by `N` pixels.
+struct Blocks<'a, const N: usize>(Job<'a>);
+
+impl<const N: usize> Kernel for Blocks<'_, N> {
+    #[inline(always)]
+    fn run<L: Lanes>(self, zero: L) {
+        let Job {
+            pixels,
+            band,
+            texels,
+            bias,
+            scale,
+        } = self.0;
+        let run = N * L::COUNT;
+        for (y, texels) in texels.chunks_mut(band.width.div_ceil(N)).enumerate() {
+            let mut rows = [band.row(pixels, y * N); N];
+            each_column!(N, |i| rows[i] = band.row(pixels, y * N + i));
+            let (whole, rest) = texels.split_at_mut(band.width / run * L::COUNT);
+            for (i, texels) in whole.chunks_exact_mut(L::COUNT).enumerate() {
+                let mut block = rows;
+                each_column!(N, |row| block[row] = &rows[row][i * run..][..run]);
+                reduce(zero, block, bias, scale).store_u32(texels);
+            }
+            reduce_edge(rows, whole.len() * N, rest, bias, scale);
+        }
+    }
+}
+
+/// The blocks from pixel `left` on, which do not fill the lanes. The last column repeats.
+#[inline(never)]
+fn reduce_edge<const N: usize>(
+    rows: [&[u32]; N],
+    left: usize,
+    texels: &mut [u32],
+    bias: i32,
+    scale: i32,
+) {
+    for (texel, left) in texels.iter_mut().zip((left..).step_by(N)) {
+        let block: [[u32; N]; N] =
+            rows.map(|row| core::array::from_fn(|x| row[(left + x).min(row.len() - 1)]));
+        let block = block.each_ref().map(|row| &row[..]);
+        *texel = reduce(One(0), block, bias, scale).0 as u32;
+    }
+}
+
+/// One texel in each lane, from `N` rows of `N` pixels for each lane.
+#[inline(always)]
+fn reduce<L: Lanes, const N: usize>(zero: L, block: [&[u32]; N], bias: i32, scale: i32) -> L {
+    // No byte is more than all of them or-ed together, so that proves most blocks dark.
+    let mut all = zero;
+    each_column!(N, |row| {
+        let run = columns::load::<L, u32, N>(zero, block[row]);
+        each_column!(N, |i| all = all | run[i]);
+    });
+    let [red_blue, green] = excess(all, bias);
+    if !L::any(zero.less(red_blue | green)) {
+        return zero;
+    }
+
+    let (mut red_blue, mut green) = ([zero; 4], [zero; 4]);
+    for row in block {
+        let run = columns::load::<L, u32, N>(zero, row);
+        each_column!(N, |i| {
+            let pixel = excess(run[i], bias);
+            // A single lane can total as it goes, which spares registers.
+            let total = if L::COUNT == 1 { 0 } else { i };
+            red_blue[total] = red_blue[total] + pixel[0];
+            green[total] = green[total] + pixel[1];
+        });
+    }
+    let (red_blue, green) = (across::<L, N>(red_blue), across::<L, N>(green));
+    let sums = [red_blue >> 16, green, red_blue & 0xffff];
+    let half = 1 << (SCALE_BITS - 1);
+    texel::pack(crate::lanes::three!(
+        |i| (sums[i] * scale + half) >> SCALE_BITS
+    ))
+}
+
+/// How far red and blue, and green, are above the threshold.
+#[inline(always)]
+fn excess<L: Lanes>(pixel: L, bias: i32) -> [L; 2] {
+    let biased = (pixel & ALTERNATE_BYTES) + bias;
+    let carries = biased & !ALTERNATE_BYTES;
+    let green = ((pixel >> 8) & 0xff) + ((bias & 0xffff) - 256);
+    [
+        biased & (carries - (carries >> 8)),
+        green.max(pixel.splat(0)),
+    ]
+}
+
+/// The sums of each `N` neighbours in a run.
+#[inline(always)]
+fn across<L: Lanes, const N: usize>(run: [L; 4]) -> L {
+    let (columns, mut sum) = (columns::deal::<L, N>(run), run[0].splat(0));
+    each_column!(N, |i| sum = sum + columns[i]);
+    sum
+}

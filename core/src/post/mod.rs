@@ -1,0 +1,39 @@
+//! What happens to a picture once it is drawn: exposure, tone mapping, bloom and raster scroll.
+//!
+//! Everything here reads and writes bands of rows, so a frame never has to be whole in memory.
+//! [`Tone`] alone turns the HDR-ratio buffer into display pixels; [`Bloom`] does so with glow.
+//!
+//! ```
+//! use halation_core::image::{Rgb565, Rows, Size};
+//! use halation_core::lanes::Simd;
+//! use halation_core::post::{Bloom, BloomSettings, Pyramid, Tone};
+//!
+//! const SIZE: Size = Size::new(160, 120).unwrap();
+//! const PYRAMID: Pyramid = Pyramid::for_size(SIZE);
+//! let (mut hdr, mut screen) = ([0; SIZE.pixels()], [0; SIZE.pixels()]);
+//! hdr[160 * 60..160 * 62].fill(0xff_ff_ff); // Two rows, twice as bright as white.
+//!
+//! let mut memory = [0; PYRAMID.words()];
+//! Bloom::new(PYRAMID, BloomSettings::default(), Tone::default(), &mut memory, Simd::best())?
+//!     .apply(&Rows::new(SIZE, 0, &mut hdr)?, &mut Rows::<Rgb565>::new(SIZE, 0, &mut screen)?)?;
+//!
+//! assert_eq!(screen[160 * 60], 0xffff);
+//! assert_ne!(screen[160 * 57], 0);
+//! # Ok::<(), halation_core::image::BufferError>(())
+//! ```
+
+mod bloom;
+mod blur;
+mod columns;
+mod extract;
+mod pyramid;
+mod resolve;
+mod scroll;
+mod texel;
+mod tone;
+
+pub use bloom::{Bloom, BloomSettings, Glow};
+pub use extract::Extractor;
+pub use pyramid::Pyramid;
+pub use scroll::scroll;
+pub use tone::{Tone, exposure, exposure_value};

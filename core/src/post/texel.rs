@@ -1,0 +1,61 @@
+//! Bloom's texel: three 10-bit channels in a word, filtered without taking them apart.
+//!
+//! Texels count from the threshold up to the top of the HDR buffer's range, so at ratio 2 one
+//! step is a quarter of the display's, and faint glow does not band.
+
+use crate::lanes::{Lanes, three};
+
+const BITS: u32 = 10;
+/// The brightest that a channel can be.
+pub const FULL: i32 = (1 << BITS) - 1;
+
+/// What the weights of a mix add up to.
+pub const WHOLE: u32 = 1 << HALF_BITS;
+const HALF_BITS: u32 = BITS / 2;
+/// 1 in each channel.
+const ONES: u32 = 1 | 1 << BITS | 1 << (2 * BITS);
+const LOW_HALVES: u32 = ONES * (WHOLE - 1);
+
+/// The weighted mean of some texels, rounded to nearest. The weights add up to [`WHOLE`].
+///
+/// The high and the low five bits of the channels are summed apart, which leaves each sum room
+/// to grow without reaching its neighbour.
+#[inline(always)]
+pub fn mix<const N: usize>(texels: [u32; N], weights: [u32; N]) -> u32 {
+    let (mut high, mut low) = (0u32, ONES * WHOLE / 2);
+    for (texel, weight) in texels.into_iter().zip(weights) {
+        high = high.wrapping_add(((texel >> HALF_BITS) & LOW_HALVES).wrapping_mul(weight));
+        low = low.wrapping_add((texel & LOW_HALVES).wrapping_mul(weight));
+    }
+    high.wrapping_add((low >> HALF_BITS) & LOW_HALVES)
+}
+
+#[inline(always)]
+pub fn pack<L: Lanes>([r, g, b]: [L; 3]) -> L {
+    (r << (2 * BITS)) | (g << BITS) | b
+}
+
+#[inline(always)]
+pub fn unpack<L: Lanes>(texel: L) -> [L; 3] {
+    three!(|i| texel.shr_unsigned((2 - i) * BITS) & FULL)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lanes::One;
+
+    #[test]
+    fn mixing_is_exact_in_every_channel() {
+        let texel = |rgb: [i32; 3]| pack(rgb.map(One)).0 as u32;
+        for a in 0..=FULL {
+            for weight in 0..=WHOLE {
+                let (first, second) = ([a, FULL, FULL - a], [FULL, a, a / 3]);
+                let w = weight as i32;
+                let mean = three!(|i| (first[i] * w + second[i] * (32 - w) + 16) / 32);
+                let mixed = mix([texel(first), texel(second)], [weight, WHOLE - weight]);
+                assert_eq!(mixed, texel(mean));
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Exposure and tone mapping.
+
+use super::resolve::{self, Curve};
+use crate::image::{BufferError, Format, Ratio, Rows, Xrgb8888};
+use crate::lanes::Simd;
+use crate::math::{Fx, exp2, log2};
+
+/// The gain of a camera set to `ev`, when `reference` gives a gain of 1. Each step up halves it.
+///
+/// ```
+/// use halation_core::{math::Fx, post::exposure};
+///
+/// assert_eq!(exposure(Fx::lit("14"), Fx::lit("12")), Fx::lit("0.25"));
+/// ```
+pub fn exposure(ev: Fx, reference: Fx) -> Fx {
+    exp2(reference.saturating_sub(ev))
+}
+
+/// The EV of an aperture and a shutter speed, both as a camera shows them: 125 is 1/125 s.
+///
+/// ```
+/// use halation_core::{math::Fx, post::exposure_value};
+///
+/// assert_eq!(exposure_value(Fx::lit("4"), Fx::lit("64")), 10);
+/// ```
+pub fn exposure_value(f_number: Fx, shutter_speed: Fx) -> Fx {
+    let stops = |x: Fx| log2(x.max(Fx::DELTA));
+    stops(f_number) * 2 + stops(shutter_speed)
+}
+
+/// How the HDR-ratio buffer becomes display pixels: scaled by the exposure, then clamped to white.
+///
+/// ```
+/// use halation_core::image::{Rows, Size, Xrgb8888};
+/// use halation_core::{lanes::Simd, post::Tone};
+///
+/// let size = Size::new(1, 1).unwrap();
+/// let (mut hdr, mut screen) = ([0xc0_40_10], [0]);
+/// let mut rows = Rows::<Xrgb8888>::new(size, 0, &mut screen)?;
+/// Tone::default().map(&Rows::new(size, 0, &mut hdr)?, &mut rows, Simd::best())?;
+/// assert_eq!(screen, [0xff_80_20]);
+/// # Ok::<(), halation_core::image::BufferError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tone {
+    /// The ratio that the buffer was drawn with.
+    pub ratio: Ratio,
+    /// What brightness is multiplied by. See [`exposure`].
+    pub exposure: Fx,
+    /// Whether to hide the output's steps under a 4x4 pattern that is fixed to the frame.
+    pub dither: bool,
+}
+
+impl Tone {
+    /// Maps some rows of the HDR-ratio buffer to the same rows of the output.
+    ///
+    /// # Errors
+    /// If they are not the same rows of frames of one size.
+    pub fn map<F: Format>(
+        self,
+        hdr: &Rows<Xrgb8888>,
+        output: &mut Rows<F>,
+        simd: Simd,
+    ) -> Result<(), BufferError> {
+        let curve = Curve::new::<F>(self.gain(), Fx::ZERO, self.dither);
+        resolve::band(hdr, output, &curve, None, simd)
+    }
+
+    /// Output bytes for each byte of the buffer. Beyond the limit all but black is white anyway.
+    pub(super) fn gain(self) -> Fx {
+        let gain = self.ratio.get().saturating_mul(self.exposure);
+        gain.clamp(Fx::ZERO, Curve::MAX_GAIN)
+    }
+}
+
+impl Default for Tone {
+    fn default() -> Self {
+        Self {
+            ratio: Ratio::default(),
+            exposure: Fx::ONE,
+            dither: false,
+        }
+    }
+}
