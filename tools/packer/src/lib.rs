@@ -1,5 +1,6 @@
 //! Packs models and scene files into cartridges.
 
+pub mod bake;
 pub mod import;
 pub mod model;
 pub mod shapes;

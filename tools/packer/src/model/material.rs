@@ -1,6 +1,7 @@
 //! Surfaces, in the terms of the engine's lighting.
 
 use glam::{Vec3, Vec4};
+pub use halation_core::image::{Filter, Wrap};
 
 /// How a surface looks. Colours are display-referred.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,7 +18,7 @@ pub struct Material {
     pub emission_texture: Option<TextureUse>,
     /// The colour of highlights; black for none.
     pub specular: Vec3,
-    /// The Blinn-Phong exponent: higher makes smaller highlights.
+    /// Phong's exponent: higher makes smaller highlights.
     pub shininess: f32,
     /// What alpha does.
     pub alpha: Alpha,
@@ -25,6 +26,13 @@ pub struct Material {
     pub double_sided: bool,
     /// Whether the colour shows as it is, whatever the lights.
     pub unlit: bool,
+}
+
+impl Material {
+    /// The textures that it has.
+    pub fn textures(&self) -> impl Iterator<Item = TextureUse> {
+        self.texture.into_iter().chain(self.emission_texture)
+    }
 }
 
 impl Default for Material {
@@ -59,7 +67,7 @@ pub enum Alpha {
 }
 
 /// An image and the way to sample it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TextureUse {
     /// An index into [`Model::images`](super::Model::images).
     pub image: usize,
@@ -81,24 +89,4 @@ impl TextureUse {
             mipmaps: true,
         }
     }
-}
-
-/// What lies beyond an image's edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    /// The image again.
-    Repeat,
-    /// The image again, reflected every other time.
-    Mirror,
-    /// The edge's texel.
-    Clamp,
-}
-
-/// What lies between an image's texels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Filter {
-    /// The nearest texel.
-    Nearest,
-    /// A mix of the nearest four.
-    Bilinear,
 }
