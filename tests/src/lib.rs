@@ -1,1 +1,3 @@
 //! Float references and fixtures for the tests and benchmarks.
+
+pub mod reference;

@@ -1,0 +1,3 @@
+//! What the engine computes, done again in `f64` with no shared code.
+
+pub mod post;

@@ -1,0 +1,458 @@
+//! Tone mapping and bloom against worked values and the f64 reference.
+
+use halation_core::image::{
+    BufferError, Format, Ratio, Rgb565, Rgb565Swapped, Rows, Size, Xrgb8888,
+};
+use halation_core::lanes::Simd;
+use halation_core::math::Fx;
+use halation_core::post::{Bloom, BloomSettings, Pyramid, Tone, exposure, exposure_value, scroll};
+use halation_tests::reference::post::{Plane, Post, psnr};
+
+/// What lent memory holds beforehand. It must never show.
+const LITTER: u32 = 0xdead_beef;
+
+fn size(width: u16, height: u16) -> Size {
+    Size::new(width, height).unwrap()
+}
+
+fn tone(ratio: f64, exposure: f64, dither: bool) -> Tone {
+    Tone {
+        ratio: Ratio::new(Fx::from_num(ratio)),
+        exposure: Fx::from_num(exposure),
+        dither,
+    }
+}
+
+fn settings(threshold: f64, strength: f64) -> BloomSettings {
+    BloomSettings {
+        threshold: Fx::from_num(threshold),
+        strength: Fx::from_num(strength),
+    }
+}
+
+fn rows<F: Format>(size: Size, top: usize, pixels: &mut [F::Word]) -> Rows<'_, F> {
+    Rows::new(size, top as u16, pixels).unwrap()
+}
+
+/// An HDR frame and how to finish it.
+#[derive(Clone)]
+struct Shot {
+    size: Size,
+    hdr: Vec<u32>,
+    pyramid: Pyramid,
+    settings: BloomSettings,
+    tone: Tone,
+}
+
+impl Shot {
+    fn new(size: Size, pixel: impl Fn(usize, usize) -> u32) -> Self {
+        let width = usize::from(size.width());
+        Self {
+            size,
+            hdr: (0..size.pixels())
+                .map(|i| pixel(i % width, i / width))
+                .collect(),
+            pyramid: Pyramid::for_size(size),
+            settings: settings(1.0, 1.0),
+            tone: Tone::default(),
+        }
+    }
+
+    /// Coloured lamps, two of them cut by the frame's edge, on a noisy floor under a black sky.
+    fn lamps(size: Size) -> Self {
+        let lamps = [
+            (0.3, 0.4, 0.12, 0xff_c0_60),
+            (0.7, 0.3, 0.03, 0x70_e0_ff),
+            (1.0, 1.0, 0.1, 0x90_ff_90),
+            (0.0, 0.0, 0.08, 0xff_ff_ff),
+        ];
+        let (width, height) = (f64::from(size.width()), f64::from(size.height()));
+        Self::new(size, |x, y| {
+            let (u, v) = ((x as f64 + 0.5) / width, (y as f64 + 0.5) / height);
+            let noise = ((x * 7919 + y * 104_729) as u32).wrapping_mul(0x9e37_79b9) & 0xff_7f_7f_7f;
+            let lamp = lamps.iter().find(|l| (u - l.0).hypot(v - l.1) < l.2);
+            lamp.map_or(if v > 0.7 { noise } else { 0 }, |l| l.3)
+        })
+    }
+
+    fn bloom<'a>(&self, memory: &'a mut Vec<u32>, simd: Simd) -> Bloom<'a> {
+        *memory = vec![LITTER; self.pyramid.words()];
+        Bloom::new(self.pyramid, self.settings, self.tone, memory, simd).unwrap()
+    }
+
+    fn whole<F: Format>(&self, simd: Simd) -> Vec<F::Word> {
+        let mut output = vec![F::Word::default(); self.size.pixels()];
+        let mut frame = rows::<F>(self.size, 0, &mut output);
+        self.bloom(&mut Vec::new(), simd)
+            .apply(&rows(self.size, 0, &mut self.hdr.clone()), &mut frame)
+            .unwrap();
+        output
+    }
+
+    /// Extracts each band on a thread of its own, and resolves bands of another height.
+    fn banded<F: Format>(&self, extracted: usize, resolved: usize, simd: Simd) -> Vec<F::Word> {
+        let (size, width) = (self.size, usize::from(self.size.width()));
+        let (mut hdr, mut memory) = (self.hdr.clone(), Vec::new());
+        let mut bloom = self.bloom(&mut memory, simd);
+        std::thread::scope(|scope| {
+            let bands = hdr.chunks_mut(extracted * width).enumerate();
+            for (mut part, (i, band)) in bloom.extractors(extracted as u16).zip(bands) {
+                scope.spawn(move || part.extract(&rows(size, i * extracted, band)).unwrap());
+            }
+        });
+        let glow = bloom.blur();
+        let mut output = vec![F::Word::default(); size.pixels()];
+        let bands = hdr.chunks_mut(resolved * width).enumerate();
+        for ((i, band), output) in bands.zip(output.chunks_mut(resolved * width)) {
+            let mut output = rows::<F>(size, i * resolved, output);
+            glow.resolve(&rows(size, i * resolved, band), &mut output)
+                .unwrap();
+        }
+        output
+    }
+
+    fn mapped<F: Format>(&self, simd: Simd) -> Vec<F::Word> {
+        let mut output = vec![F::Word::default(); self.size.pixels()];
+        let mut frame = rows::<F>(self.size, 0, &mut output);
+        self.tone
+            .map(&rows(self.size, 0, &mut self.hdr.clone()), &mut frame, simd)
+            .unwrap();
+        output
+    }
+
+    /// The green of the glow alone, laid over black.
+    fn glow(&self) -> Plane {
+        let (mut memory, mut output) = (Vec::new(), vec![0; self.size.pixels()]);
+        let mut bloom = self.bloom(&mut memory, Simd::best());
+        bloom
+            .extract(&rows(self.size, 0, &mut self.hdr.clone()))
+            .unwrap();
+        let mut black = vec![0; self.size.pixels()];
+        let mut frame = rows::<Xrgb8888>(self.size, 0, &mut output);
+        bloom
+            .blur()
+            .add(&rows::<Rgb565>(self.size, 0, &mut black), &mut frame)
+            .unwrap();
+        self.plane::<Xrgb8888>(&output, 1)
+    }
+
+    fn plane<F: Format>(&self, pixels: &[F::Word], channel: usize) -> Plane {
+        Plane {
+            width: self.size.width().into(),
+            height: self.size.height().into(),
+            values: pixels
+                .iter()
+                .map(|&pixel| F::to_rgb(pixel)[channel].into())
+                .collect(),
+        }
+    }
+}
+
+fn assert_near(value: f64, expected: f64, tolerance: f64) {
+    assert!(
+        (value - expected).abs() <= tolerance,
+        "{value} is not within {tolerance} of {expected}"
+    );
+}
+
+#[test]
+fn exposure_follows_the_camera() {
+    let ev = exposure_value(Fx::from_num(8), Fx::from_num(125));
+    assert_near(ev.to_num(), 12.966, 0.0005);
+    assert_eq!(exposure(ev, ev), 1);
+    assert_eq!(exposure(ev - Fx::ONE, ev), 2);
+    assert_near(exposure(ev, Fx::from_num(12)).to_num(), 0.512, 0.0001);
+    assert_eq!(exposure(Fx::MIN, Fx::MAX), Fx::MAX);
+    assert!(exposure_value(Fx::MIN, Fx::ZERO) < -40);
+}
+
+#[test]
+fn tone_mapping_scales_every_byte_and_clamps() {
+    let mut shot = Shot::new(size(256, 1), |x, _| x as u32 * 0x01_01_01);
+    for ratio in [0.0625, 1.0, 1.5, 2.0, 4.0, 64.0] {
+        for exposure in [0.0, 0.013, 0.5, 1.0, 1.7, 1000.0] {
+            shot.tone = tone(ratio, exposure, false);
+            let mapped = shot.mapped::<Xrgb8888>(Simd::best());
+            let small = shot.mapped::<Rgb565>(Simd::best());
+            for (byte, (&pixel, small)) in mapped.iter().zip(small).enumerate() {
+                let expected = (byte as f64 * ratio * exposure).min(255.0);
+                for channel in Xrgb8888::to_rgb(pixel) {
+                    assert_near(channel.into(), expected, 0.51);
+                }
+                assert_eq!(small, Rgb565::from_rgb(Xrgb8888::to_rgb(pixel)));
+            }
+        }
+    }
+}
+
+#[test]
+fn dither_keeps_the_mean_and_leaves_black_and_white_clean() {
+    for byte in 0..=255 {
+        let mut shot = Shot::new(size(4, 4), |_, _| byte * 0x01_01_01);
+        shot.tone = tone(1.0, 1.0, true);
+        let pixels = shot.mapped::<Rgb565>(Simd::best());
+        for channel in 0..3 {
+            let mean = shot.plane::<Rgb565>(&pixels, channel).energy() / 16.0;
+            assert_near(mean, byte.into(), if byte % 255 == 0 { 0.0 } else { 1.0 });
+        }
+        shot.tone = tone(1.0, 0.3, true);
+        let fine = shot.plane::<Xrgb8888>(&shot.mapped::<Xrgb8888>(Simd::best()), 0);
+        assert_near(fine.energy() / 16.0, f64::from(byte) * 0.3, 0.04);
+    }
+}
+
+#[test]
+fn the_reference_has_the_worked_sigmas_and_keeps_energy() {
+    let impulse = Plane::from_fn(128, 128, |x, y| f64::from((x, y) == (64, 64)));
+    for (level, sigma) in [1.0, 2.18, 4.33, 8.65].into_iter().enumerate() {
+        let weights: Vec<f64> = (0..4).map(|i| f64::from(i == level)).collect();
+        let glow = impulse.multiple_gaussian(&weights);
+        assert_near(glow.spread().1, sigma, 0.005);
+        assert_near(glow.energy(), 1.0, 1e-9);
+    }
+}
+
+#[test]
+fn a_line_spreads_by_the_worked_sigmas_and_keeps_its_energy() {
+    // One texel wide. The last enlargement adds 2.75 square pixels of its own.
+    let mut shot = Shot::new(size(512, 8), |x, _| if x / 4 == 64 { 0xff00 } else { 0 });
+    (shot.settings, shot.tone) = (settings(0.0, 1.0), tone(2.0, 1.0, true));
+    let sigmas = [1.0, 2.18, 4.33, 8.65];
+    for levels in 1..=4 {
+        shot.pyramid = Pyramid::new(shot.size, 4, levels as u8).unwrap();
+        let glow = shot.glow();
+        let variance = sigmas[..levels].iter().map(|s| s * s).sum::<f64>() / levels as f64;
+        // A coarse texel's centre is up to 3.5 texels from the line, which widens the sum.
+        let offsets = [0.0f64, 0.5, 1.5, 3.5];
+        let mean =
+            |power| offsets[..levels].iter().map(|o| o.powi(power)).sum::<f64>() / levels as f64;
+        let sigma = (16.0 * (variance + mean(2) - mean(1).powi(2)) + 2.75).sqrt();
+        // Enlarging by steps, and rounding the faintest texels up, each widen it by up to 3%.
+        assert_near(glow.spread().1 / sigma, 1.03, 0.04);
+        assert_near(glow.energy() / (4.0 * 8.0 * 2.0 * 255.0), 1.0, 0.02);
+    }
+}
+
+#[test]
+fn bloom_matches_the_reference() {
+    let quarters = vec![0.25; 4];
+    let sliding = [1.0, 8.0, 8.0, 8.0, 7.0].map(|w| w / 32.0).to_vec();
+    let cases = [
+        (size(320, 240), 4, &quarters, 2.0, 1.0, 1.0, 1.0),
+        (size(160, 120), 2, &quarters, 2.0, 1.0, 0.8, 1.5),
+        (size(323, 241), 4, &quarters, 4.0, 0.6, 1.0, 0.7),
+        (size(77, 123), 2, &quarters, 1.0, 1.0, 0.5, 2.0),
+        (size(640, 448), 4, &sliding, 2.0, 1.0, 0.8, 1.5),
+        (size(1, 1), 2, &vec![1.0], 1.0, 0.5, 0.1, 1.0),
+    ];
+    for (size, reduction, weights, ratio, exposure, threshold, strength) in cases {
+        let mut shot = Shot::lamps(size);
+        (shot.settings, shot.tone) = (settings(threshold, strength), tone(ratio, exposure, false));
+        let reference = Post {
+            range: ratio * exposure,
+            threshold,
+            strength,
+            reduction,
+            weights: weights.clone(),
+        };
+        let ours = shot.whole::<Xrgb8888>(Simd::best());
+        for channel in 0..3 {
+            let expected = reference.apply(&shot.plane::<Xrgb8888>(&shot.hdr, channel));
+            let decibels = psnr(&shot.plane::<Xrgb8888>(&ours, channel), &expected);
+            println!("{size:?}, channel {channel}: {decibels:.1} dB");
+            assert!(decibels >= 48.0, "{decibels} dB at {size:?}");
+        }
+    }
+}
+
+fn assert_same_everywhere<F: Format>(shot: &Shot) {
+    let (expected, plain) = (
+        shot.whole::<F>(Simd::SCALAR),
+        shot.mapped::<F>(Simd::SCALAR),
+    );
+    for simd in Simd::available() {
+        assert!(shot.mapped::<F>(simd) == plain, "{:?}", shot.size);
+        for (extracted, resolved) in [(4, 1), (12, 7), (300, 300)] {
+            let banded = shot.banded::<F>(extracted, resolved, simd);
+            assert!(banded == expected, "{:?} {simd:?} {extracted}", shot.size);
+        }
+    }
+}
+
+#[test]
+fn pixels_depend_on_neither_bands_nor_threads_nor_simd() {
+    for width in (1..=9).chain([15, 16, 17, 31, 32, 33, 34, 63, 64, 65, 130]) {
+        for (height, reduction, dither) in
+            [(1, 4, true), (6, 2, true), (21, 4, false), (9, 2, false)]
+        {
+            let mut shot = Shot::lamps(size(width, height));
+            shot.pyramid = Pyramid::new(shot.size, reduction, 4).unwrap();
+            (shot.settings, shot.tone) = (settings(0.6, 1.0), tone(2.0, 0.9, dither));
+            assert_same_everywhere::<Xrgb8888>(&shot);
+            assert_same_everywhere::<Rgb565>(&shot);
+            assert_same_everywhere::<Rgb565Swapped>(&shot);
+        }
+    }
+}
+
+#[test]
+fn nothing_bright_means_plain_tone_mapping() {
+    let mut shot = Shot::new(size(70, 30), |x, y| (x * 0x01_00_01 + y * 0x04_00) as u32);
+    shot.hdr[100] = 0x80_80_80;
+    for dither in [false, true] {
+        shot.tone.dither = dither;
+        assert_eq!(
+            shot.whole::<Rgb565>(Simd::best()),
+            shot.mapped::<Rgb565>(Simd::best())
+        );
+    }
+}
+
+#[test]
+fn an_even_picture_glows_evenly_up_to_its_edges() {
+    for size in [size(1, 1), size(5, 3), size(161, 119), size(33, 1081)] {
+        let glow = Shot::new(size, |_, _| 0xc0_c0_c0).glow();
+        assert!(glow.values.iter().all(|&value| value == 128.0), "{size:?}");
+    }
+}
+
+#[test]
+fn the_look_is_the_same_at_every_size() {
+    let small = |scale: u16| {
+        let (side, band) = (usize::from(scale), 58..62);
+        let lit = |x: usize, y: usize| band.contains(&(y / side)) && (70..90).contains(&(x / side));
+        let shot = Shot::new(size(160 * scale, 120 * scale), |x, y| {
+            u32::from(lit(x, y)) * 0xff00
+        });
+        shot.glow().reduced(side)
+    };
+    let expected = small(2);
+    for scale in [1, 3, 4, 6, 9] {
+        let decibels = psnr(&small(scale), &expected);
+        assert!(decibels > 48.0, "{decibels} dB at scale {scale}");
+    }
+}
+
+#[test]
+fn a_thin_line_glows_steadily_wherever_it_falls() {
+    let glow = |at: usize| {
+        let mut shot = Shot::new(size(320, 240), |x, _| u32::from(x == at) * 0xff00);
+        (shot.settings, shot.tone.dither) = (BloomSettings::default(), true);
+        shot.glow().energy()
+    };
+    let first = glow(144);
+    for at in 145..176 {
+        assert_near(glow(at) / first, 1.0, 0.03);
+    }
+}
+
+#[test]
+fn faint_glow_falls_one_step_at_a_time() {
+    let mut shot = Shot::new(size(640, 448), |x, _| u32::from(x < 100) * 0xff00);
+    shot.settings = BloomSettings::default();
+    let glow = shot.glow();
+    let faint = glow.values[..640].iter().skip_while(|&&value| value > 20.0);
+    let mut steps: Vec<u8> = faint.map(|&value| value as u8).collect();
+    steps.dedup();
+    assert_eq!(steps, (0..=20).rev().collect::<Vec<_>>());
+}
+
+#[test]
+fn a_pre_pass_gives_the_glow_of_the_frame() {
+    let shot = Shot::new(size(322, 242), |x, y| {
+        u32::from(x / 4 % 9 == y / 4 % 7) * 0xff_d0_a0
+    });
+    let expected = shot.whole::<Xrgb8888>(Simd::best());
+    for by in [2, 4] {
+        let small = size(322u16.div_ceil(by), 242u16.div_ceil(by));
+        let mut pre_pass = Shot::new(small, |x, y| shot.hdr[(y * 322 + x) * usize::from(by)]);
+        let (mut memory, mut output) = (Vec::new(), vec![0; expected.len()]);
+        let mut bloom = shot.bloom(&mut memory, Simd::best());
+        bloom.extract(&rows(small, 0, &mut pre_pass.hdr)).unwrap();
+        let mut frame = rows::<Xrgb8888>(shot.size, 0, &mut output);
+        bloom
+            .blur()
+            .resolve(&rows(shot.size, 0, &mut shot.hdr.clone()), &mut frame)
+            .unwrap();
+        assert!(output == expected, "reduced by {by}");
+    }
+}
+
+#[test]
+fn extreme_parameters_saturate() {
+    let extremes = [Fx::MIN, Fx::ZERO, Fx::DELTA, Fx::ONE, Fx::MAX];
+    let mut shot = Shot::new(size(37, 9), |x, _| if x < 20 { u32::MAX } else { 0 });
+    for case in 0..5 * 5 * 5 * 5 * 2 {
+        let pick = |digit: u32| extremes[case / 5usize.pow(digit) % 5];
+        shot.pyramid = Pyramid::new(shot.size, 4, Pyramid::MAX_LEVELS).unwrap();
+        (shot.settings.threshold, shot.settings.strength) = (pick(0), pick(1));
+        (shot.tone.ratio, shot.tone.exposure) = (Ratio::new(pick(2)), pick(3));
+        shot.tone.dither = case >= 625;
+        let glowing = shot.whole::<Xrgb8888>(Simd::best());
+        assert_eq!(glowing, shot.whole::<Xrgb8888>(Simd::SCALAR));
+        // A sum that wrapped would come out darker than the picture alone.
+        let plain = shot.mapped::<Xrgb8888>(Simd::best());
+        assert!(
+            glowing.iter().zip(plain).all(|(&a, b)| a >= b),
+            "case {case}"
+        );
+    }
+    for size in [size(Size::MAX_SIDE, 1), size(1, Size::MAX_SIDE)] {
+        let white = Shot::new(size, |_, _| u32::MAX).whole::<Rgb565>(Simd::best());
+        assert!(white.iter().all(|&pixel| pixel == 0xffff));
+    }
+}
+
+#[test]
+fn buffers_that_do_not_fit_are_refused() {
+    let mut shot = Shot::lamps(size(16, 16));
+    shot.pyramid = Pyramid::new(shot.size, 4, 2).unwrap();
+    assert_eq!(Pyramid::new(shot.size, 3, 4), None);
+    assert_eq!(Pyramid::new(shot.size, 4, 0), None);
+    let mut short = vec![0; shot.pyramid.words() - 1];
+    assert!(
+        Bloom::new(
+            shot.pyramid,
+            shot.settings,
+            shot.tone,
+            &mut short,
+            Simd::SCALAR
+        )
+        .is_err()
+    );
+
+    let (mut memory, mut hdr, mut output) = (Vec::new(), [0; 256], [0; 256]);
+    let mut bloom = shot.bloom(&mut memory, Simd::SCALAR);
+    for (size, top, count) in [
+        (shot.size, 2, 64),
+        (shot.size, 4, 48),
+        (size(15, 16), 0, 240),
+    ] {
+        assert_eq!(
+            bloom.extract(&rows(size, top, &mut hdr[..count])),
+            Err(BufferError)
+        );
+    }
+    let mut second = bloom.extractors(4).nth(1).unwrap();
+    for (top, result) in [(0, Err(BufferError)), (4, Ok(())), (8, Err(BufferError))] {
+        assert_eq!(
+            second.extract(&rows(shot.size, top, &mut hdr[..64])),
+            result
+        );
+    }
+    let mut lower = rows::<Rgb565>(shot.size, 8, &mut output);
+    let upper = rows(shot.size, 0, &mut hdr[..128]);
+    assert_eq!(bloom.blur().resolve(&upper, &mut lower), Err(BufferError));
+    assert_eq!(
+        shot.tone.map(&upper, &mut lower, Simd::SCALAR),
+        Err(BufferError)
+    );
+}
+
+#[test]
+fn scroll_counts_rows_from_the_top_of_the_frame() {
+    let mut band = [1, 2, 3, 4, 5, 1, 2, 3, 4, 5];
+    let offset = |y| if y == 7 { 6 } else { i32::MIN };
+    scroll(&mut rows::<Rgb565>(size(5, 9), 7, &mut band), offset);
+    assert_eq!(band, [5, 1, 2, 3, 4, 4, 5, 1, 2, 3]);
+}
