@@ -8,6 +8,7 @@
 #[cfg(test)]
 extern crate std;
 
+pub mod cartridge;
 pub mod geometry;
 pub mod image;
 pub mod lanes;

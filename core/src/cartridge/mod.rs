@@ -1,0 +1,17 @@
+//! A checked view of packed assets, read in place from flash.
+//!
+//! A cartridge is a header, a table of sections, and the sections. Each section is an array of
+//! one kind of [`Record`], so a new subject adds a record type and nothing else changes. The
+//! packer writes the very structs that are read here. docs/formats.md gives the layout.
+
+mod assets;
+mod container;
+mod graph;
+mod look;
+mod view;
+
+pub use assets::{MaterialRecord, MeshRecord, TextureRecord};
+pub use container::{CartridgeError, Header, NONE, Record, Section, Span};
+pub use graph::{BillboardRecord, Cycle, Instance, Label, LineRecord, Node, Role, Source, Step};
+pub use look::{Ambient, Backdrop, BloomRecord, CameraRecord, Exposure, LightRecord, ScrollRecord};
+pub use view::Cartridge;
