@@ -18,6 +18,8 @@ mod mesh;
 mod numbers;
 mod palette;
 mod resample;
+#[cfg(test)]
+mod tests;
 mod texture;
 mod vertices;
 

@@ -42,10 +42,11 @@ pub struct Welded {
 impl Grid {
     /// The finest grid that holds a centred mesh.
     pub fn around(mesh: &model::Mesh, is_fine: bool) -> Result<Self> {
-        let reach = mesh
+        let coordinates = mesh
             .positions()
-            .map(|position| position.abs().max_element())
-            .fold(0.0, f64::max);
+            .flat_map(|position| position.abs().to_array());
+        // In this order NaN is the greatest, and fits nothing.
+        let reach = coordinates.max_by(f64::total_cmp).unwrap_or(0.0);
         let fits = |&exponent: &i8| reach <= 32767.0 * 2f64.powi(i32::from(exponent) - 15);
         let Some(exponent) = (-30..=15).find(fits) else {
             bail!(

@@ -8,6 +8,8 @@ mod files;
 mod gltf;
 mod images;
 mod obj;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

@@ -3,6 +3,9 @@
 //! Every shape is centred on the origin, faces outward, and has normals and texture coordinates.
 //! Scale one with [`Primitive::transform`]. A segment count too small for its shape is raised.
 
+#[cfg(test)]
+mod tests;
+
 use std::f64::consts::{PI, TAU};
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec2};
