@@ -5,7 +5,7 @@
 //! input panics and debug builds agree with release builds.
 #![no_std]
 
-#[cfg(test)]
+#[cfg(any(test, feature = "threads"))]
 extern crate std;
 
 pub mod cartridge;

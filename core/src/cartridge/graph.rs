@@ -4,7 +4,7 @@
 
 use super::container::{Span, record};
 use crate::image::Color;
-use crate::math::{Affine, Angle, Direction, Factor, Fx, Vec3};
+use crate::math::{Affine, Angle, Direction, Factor, Fx, Quaternion, Vec3};
 
 record! {
     /// Something that repeats. It is a function of the tick, so it needs no state and never drifts.
@@ -58,6 +58,23 @@ impl Step {
     pub const LOOP: u16 = 0;
     /// Goes there and back like a pendulum.
     pub const SWING: u16 = 1;
+
+    /// Its matrix at a tick.
+    pub fn matrix(&self, tick: u32) -> Affine {
+        let angle = self.cycle.at(tick);
+        let progress = match self.motion {
+            Self::SWING => (Factor::ONE - angle.cos()) / 2,
+            _ => angle.turns,
+        };
+        let value = self.from + (self.to - self.from) * progress;
+        let [x, y, z] = value.to_array().map(Fx::saturating_to_num);
+        match self.kind {
+            Self::ROTATE => Affine::rotation(Quaternion::about(self.axis, Angle::from_turns(x))),
+            Self::SCALE => Affine::scale(Direction::new(x, y, z)),
+            Self::SHEAR => Affine::shear(x, y, z),
+            _ => Affine::translation(value),
+        }
+    }
 }
 
 record! {
@@ -76,8 +93,17 @@ impl Node {
     /// The most steps in a node.
     pub const MAX_STEPS: u32 = 32;
 
+    /// From its space to its parent's at a tick: its part of `steps`, multiplied together.
+    pub fn matrix(&self, steps: &[Step], tick: u32) -> Affine {
+        let steps = self.steps(steps).unwrap_or_default().iter();
+        let matrices = steps.map(|step| step.matrix(tick));
+        matrices
+            .reduce(|first, next| next * first)
+            .unwrap_or_default()
+    }
+
     /// Its own part of all the steps, if it has a valid one.
-    pub fn steps<'a>(&self, all: &'a [Step]) -> Option<&'a [Step]> {
+    pub(super) fn steps<'a>(&self, all: &'a [Step]) -> Option<&'a [Step]> {
         let steps = all.get(self.first_step as usize..)?;
         steps
             .get(..self.step_count as usize)

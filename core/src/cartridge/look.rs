@@ -113,7 +113,7 @@ record! {
 }
 
 record! {
-    /// A wave of raster scroll. Lengths are fractions of the picture's height.
+    /// A wave of raster scroll. Lengths are in points: 448ths of the picture's height.
     ScrollRecord in b"SCRL" {
         /// Where it begins and where it is at full strength, as a label's y.
         rows: [Fx; 2],

@@ -1,6 +1,87 @@
 //! Packs models and scene files into cartridges.
+//!
+//! ```
+//! use halation_core::stage::Preset;
+//!
+//! let packed = halation_packer::pack("affine", Preset::Board)?;
+//! assert!(packed.summary().triangles > 0);
+//! # anyhow::Ok(())
+//! ```
 
 pub mod bake;
+mod built_in;
 pub mod import;
 pub mod model;
+mod packed;
+mod scene;
 pub mod shapes;
+mod studio;
+mod writer;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use halation_core::cartridge::{NONE, Role};
+use halation_core::stage::Preset;
+
+pub use self::built_in::{BUILT_IN, BuiltIn};
+pub use self::packed::{Packed, Summary};
+use self::writer::Writer;
+
+/// Packs a built-in scene, a scene file or a model, or checks a cartridge and takes it as it is.
+///
+/// For [`Preset::Board`], textures are small and paletted and shading is Gouraud's unless a
+/// scene file asks for another. The same input always gives the same bytes.
+pub fn pack(scene: impl AsRef<Path>, preset: Preset) -> Result<Packed> {
+    let path = scene.as_ref();
+    if let Some(built_in) = BUILT_IN.iter().find(|it| path == Path::new(it.name)) {
+        return pack_text(built_in.text, Path::new(""), preset);
+    }
+    if import::is_model(path) {
+        let packed = pack_model(import::load(path)?, preset);
+        return packed.with_context(|| format!("cannot pack {}", path.display()));
+    }
+    let packed = read_own_format(path, preset);
+    let mut packed = packed.with_context(|| format!("cannot load {}", path.display()))?;
+    packed.sources.insert(0, path.to_owned());
+    Ok(packed)
+}
+
+fn read_own_format(path: &Path, preset: Preset) -> Result<Packed> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if extension == "cart" {
+        Packed::from_bytes(&import::files::read(path)?)
+    } else if extension == "toml" {
+        let bytes = import::files::read(path)?;
+        pack_text(
+            &import::files::text(&bytes),
+            path.parent().unwrap_or(path),
+            preset,
+        )
+    } else {
+        let names: Vec<_> = BUILT_IN.iter().map(|it| it.name).collect();
+        bail!(
+            "a scene is a built-in name ({}) or a .glb, .gltf, .obj, .toml or .cart file; \
+             export other models as glTF 2.0",
+            names.join(", ")
+        )
+    }
+}
+
+/// Packs the text of a scene file, whose paths start from `folder`.
+pub fn pack_text(text: &str, folder: &Path, preset: Preset) -> Result<Packed> {
+    scene::pack(text, folder, preset)
+}
+
+/// Packs a model of any size with the scene that a bare model file gets: a camera, lights, a
+/// backdrop and a floor.
+pub fn pack_model(model: model::Model, preset: Preset) -> Result<Packed> {
+    studio::present(model, preset)
+}
+
+/// Stores a baked model and nothing else, for a program that draws its meshes itself.
+pub fn pack_baked(model: &bake::BakedModel) -> Result<Packed> {
+    let mut writer = Writer::default();
+    writer.model(model, NONE, Role::SUBJECT);
+    writer.finish()
+}

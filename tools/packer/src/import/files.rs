@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::MAX_FILE_BYTES;
 
-pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let metadata = fs::metadata(path)?;
     ensure!(metadata.is_file(), "it is not a regular file");
     ensure!(
@@ -19,7 +19,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(fs::read(path)?)
 }
 
-pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
@@ -28,7 +28,7 @@ pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
 /// Models move between machines, so backslashes count as slashes, case need not match, and a file
 /// that is not at its full path is looked for under ever shorter ends of that path. If nothing
 /// is found, the result is the path as written.
-pub(super) fn locate(folder: &Path, name: &str) -> PathBuf {
+pub(crate) fn locate(folder: &Path, name: &str) -> PathBuf {
     let name = name.replace('\\', "/");
     let written = folder.join(&name);
     if written.exists() {

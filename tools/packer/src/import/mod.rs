@@ -4,7 +4,7 @@
 //! cause. A part that can be done without, such as a missing texture, becomes one of the model's
 //! warnings.
 
-mod files;
+pub(crate) mod files;
 mod gltf;
 mod images;
 mod obj;

@@ -1,0 +1,227 @@
+//! Text and matrix read-outs over finished rows.
+
+use core::convert::Infallible;
+use core::fmt::Write;
+
+use embedded_graphics::mono_font::{MonoFont, MonoTextStyle, iso_8859_1 as fonts};
+use embedded_graphics::pixelcolor::BinaryColor;
+use embedded_graphics::prelude::*;
+use embedded_graphics::primitives::Rectangle;
+use embedded_graphics::text::{Baseline, Text};
+
+use crate::cartridge::Label;
+use crate::image::{Format, Rows};
+use crate::math::{Affine, Fx};
+
+/// Narrowest first.
+const FONTS: [&MonoFont<'static>; 7] = [
+    &fonts::FONT_4X6,
+    &fonts::FONT_5X8,
+    &fonts::FONT_6X10,
+    &fonts::FONT_7X14,
+    &fonts::FONT_8X13,
+    &fonts::FONT_9X18,
+    &fonts::FONT_10X20,
+];
+const MAX_CHARACTER_WIDTH: i32 = 320;
+/// The images of x, y and z, then the translation.
+const COLUMN_COLORS: [[u8; 3]; 4] = [
+    [255, 140, 140],
+    [140, 240, 160],
+    [130, 190, 255],
+    [255, 220, 130],
+];
+/// The characters of a matrix entry, such as `-0.25`.
+const ENTRY_WIDTH: i32 = 5;
+
+/// A label's place and type, in pixels.
+pub(super) struct Lettering {
+    anchor: Point,
+    font: &'static MonoFont<'static>,
+    /// The side of one of the font's dots.
+    dot: i32,
+    line_height: i32,
+    color: [u8; 3],
+    align: i32,
+}
+
+impl Lettering {
+    /// Letters are at most half as wide as the line is high, so a layout that fits one frame
+    /// fits all, down to the smallest font.
+    pub fn new(label: &Label, anchor: [Fx; 2], line_height: Fx) -> Self {
+        let widest = (line_height / 2)
+            .to_num::<i32>()
+            .clamp(0, MAX_CHARACTER_WIDTH);
+        let dot = (widest + 8) / 10;
+        let fits = |font: &&MonoFont<'_>| font.character_size.width as i32 * dot.max(1) <= widest;
+        let font = FONTS.into_iter().rfind(fits).unwrap_or(FONTS[0]);
+        let dot = dot.max(1);
+        Self {
+            anchor: Point::new(anchor[0].to_num(), anchor[1].to_num()),
+            font,
+            dot,
+            line_height: (widest * 2).max(font.character_size.height as i32 * dot + 1),
+            color: label.color,
+            align: label.align.min(2).into(),
+        }
+    }
+
+    fn advance(&self) -> i32 {
+        self.font.character_size.width as i32 * self.dot
+    }
+
+    fn left(&self, characters: i32) -> i32 {
+        self.anchor.x - characters * self.advance() * self.align / 2
+    }
+
+    /// Whether some lines, counted from the label's first, or their shadow reach these rows.
+    fn touches<F: Format>(&self, rows: &Rows<'_, F>, first: i32, count: i32) -> bool {
+        let top = self.anchor.y + first * self.line_height;
+        let bottom = top + count * self.line_height + self.dot;
+        top < i32::from(rows.range().end) && bottom > i32::from(rows.range().start)
+    }
+
+    pub fn text<F: Format>(&self, rows: &mut Rows<'_, F>, text: &str) {
+        for (line, text) in (0..).zip(text.lines()) {
+            let left = self.left(text.chars().count() as i32);
+            self.write(rows, text, left, line, self.color);
+        }
+    }
+
+    /// Four rows of four numbers in brackets. `matrix` is called only if they reach these rows.
+    pub fn matrix<F: Format>(&self, rows: &mut Rows<'_, F>, matrix: impl FnOnce() -> Affine) {
+        if !self.touches(rows, 0, 4) {
+            return;
+        }
+        let matrix = matrix();
+        let width = 4 * (ENTRY_WIDTH + 1);
+        let left = self.left(width);
+        let entries = [0, 1, 2].map(|row| {
+            let [x, y, z] = matrix.rows[row].to_array().map(|entry| entry.to_num());
+            [x, y, z, matrix.translation.to_array()[row]]
+        });
+        let last = [Fx::ZERO, Fx::ZERO, Fx::ZERO, Fx::ONE];
+        for (line, row) in (0..).zip(entries.into_iter().chain([last])) {
+            for ((column, entry), color) in (0..).zip(row).zip(COLUMN_COLORS) {
+                let x = left + column * (ENTRY_WIDTH + 1) * self.advance() + self.advance() / 3;
+                let color = if line == 3 { self.color } else { color };
+                self.write(rows, &spell(entry), x, line, color);
+            }
+        }
+        let (top, height, serif) = (self.anchor.y, 4 * self.line_height, self.advance() / 2);
+        let right = left + width * self.advance();
+        for (stem, serif_left) in [(left, left), (right - self.dot, right - serif)] {
+            fill(rows, [stem, top, self.dot, height], self.color);
+            for y in [top, top + height - self.dot] {
+                fill(rows, [serif_left, y, serif, self.dot], self.color);
+            }
+        }
+    }
+
+    fn write<F: Format>(
+        &self,
+        rows: &mut Rows<'_, F>,
+        text: &str,
+        x: i32,
+        line: i32,
+        color: [u8; 3],
+    ) {
+        if !self.touches(rows, line, 1) {
+            return;
+        }
+        let spare = self.line_height - self.font.character_size.height as i32 * self.dot;
+        let mut pen = Pen {
+            rows: rows.reborrow(),
+            origin: Point::new(x, self.anchor.y + line * self.line_height + spare / 2),
+            dot: self.dot,
+            color,
+        };
+        let style = MonoTextStyle::new(self.font, BinaryColor::On);
+        let Ok(_) = Text::with_baseline(text, Point::zero(), style, Baseline::Top).draw(&mut pen);
+    }
+}
+
+/// A number in [`ENTRY_WIDTH`] characters, with as many decimals as fit.
+fn spell(number: Fx) -> heapless::String<8> {
+    let hundredths = ((i64::from(number.to_bits()).abs() * 100 + (1 << 15)) >> 16) as u32;
+    let sign = if number < 0 && hundredths > 0 {
+        '-'
+    } else {
+        ' '
+    };
+    let tenths = (hundredths + 5) / 10;
+    let mut text = heapless::String::new();
+    // The longest is a sign and five digits, which fits.
+    let _ = match hundredths {
+        0..1000 => write!(text, "{sign}{}.{:02}", hundredths / 100, hundredths % 100),
+        1000..9995 => write!(text, "{sign}{}.{}", tenths / 10, tenths % 10),
+        _ => write!(text, "{sign}{}", (hundredths + 50) / 100),
+    };
+    text
+}
+
+/// Fills the part of a rectangle that lies in these rows.
+fn fill<F: Format>(rows: &mut Rows<'_, F>, [x, y, width, height]: [i32; 4], color: [u8; 3]) {
+    let (range, stride) = (rows.range(), i32::from(rows.frame_size().width()));
+    let (left, right) = (x.clamp(0, stride), (x + width).clamp(0, stride));
+    let word = F::from_rgb(color);
+    for y in y.max(range.start.into())..(y + height).min(range.end.into()) {
+        let start = (y - i32::from(range.start)) * stride;
+        let span = (start + left) as usize..(start + right) as usize;
+        rows.pixels_mut()
+            .get_mut(span)
+            .unwrap_or_default()
+            .fill(word);
+    }
+}
+
+/// Draws each of a font's dots as a square with a shadow below it.
+struct Pen<'a, F: Format> {
+    rows: Rows<'a, F>,
+    origin: Point,
+    dot: i32,
+    color: [u8; 3],
+}
+
+impl<F: Format> Dimensions for Pen<'_, F> {
+    fn bounding_box(&self) -> Rectangle {
+        self.rows.bounding_box()
+    }
+}
+
+impl<F: Format> DrawTarget for Pen<'_, F> {
+    type Color = BinaryColor;
+    type Error = Infallible;
+
+    fn draw_iter<I: IntoIterator<Item = Pixel<BinaryColor>>>(
+        &mut self,
+        dots: I,
+    ) -> Result<(), Infallible> {
+        let (side, shadow) = (self.dot, self.color.map(|channel| channel / 8));
+        // Dots come from the top down, so a shadow never covers one.
+        for Pixel(dot, _) in dots {
+            let Point { x, y } = self.origin + dot * side;
+            fill(&mut self.rows, [x, y + side, side, side], shadow);
+            fill(&mut self.rows, [x, y, side, side], self.color);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entries_keep_their_width() {
+        let cases = [
+            ("-0.004", " 0.00"),
+            ("-0.25", "-0.25"),
+            ("9.996", " 10.0"),
+            ("-1234", "-1234"),
+        ];
+        for (number, text) in cases {
+            assert_eq!(spell(Fx::lit(number)), text);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The camera that the user moves.
+
+use super::{Buttons, Grip, Input, Pointer, Preset};
+use crate::cartridge::{CameraRecord, Cycle};
+use crate::geometry::{Camera, Projection};
+use crate::math::{Affine, Angle, Fx, Vec3, exp2};
+
+/// For a drag across half the frame.
+const DRAG_TURN: Angle = Angle::from_degrees(100);
+/// For each tick that an arrow is held.
+const BUTTON_TURN: Angle = Angle::from_degrees(2);
+const STRAIGHT_DOWN: Angle = Angle::from_degrees(90);
+
+// Zoom is the base-2 logarithm of how much closer the camera is.
+const NOTCH_ZOOM: Fx = Fx::lit("0.2");
+const BUTTON_ZOOM: Fx = Fx::lit("0.03");
+const FARTHEST_ZOOM: Fx = Fx::lit("-3");
+const NEAREST_ZOOM: Fx = Fx::lit("7");
+
+/// The periods, in ticks, of an off-axis eye's drift across and up.
+const DRIFT_PERIODS: [u32; 2] = [720, 360];
+
+/// Where the user has put the camera. The frame's size has no part in it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Orbit {
+    start: CameraRecord,
+    target: Vec3,
+    yaw: Angle,
+    pitch: Angle,
+    zoom: Fx,
+    wanted_zoom: Fx,
+    /// Whether the user has turned or moved the camera, which then stops turning by itself.
+    touched: bool,
+    pointer: Option<Pointer>,
+    /// An off-axis eye's place, from -1 to 1 of its sway.
+    eye: [Fx; 2],
+}
+
+impl Orbit {
+    pub fn new(start: CameraRecord) -> Self {
+        Self {
+            start,
+            target: start.target,
+            yaw: start.yaw,
+            pitch: start.pitch,
+            zoom: Fx::ZERO,
+            wanted_zoom: Fx::ZERO,
+            touched: false,
+            pointer: None,
+            eye: [Fx::ZERO; 2],
+        }
+    }
+
+    pub fn tick(&mut self, input: &Input, tick: u32) {
+        if input.buttons.contains(Buttons::RESET) {
+            *self = Self::new(self.start);
+            return;
+        }
+        for &sample in input.pointer() {
+            self.follow(sample);
+        }
+        let axis = |more, less| {
+            i32::from(input.buttons.contains(more)) - i32::from(input.buttons.contains(less))
+        };
+        let across = axis(Buttons::RIGHT, Buttons::LEFT);
+        let up = axis(Buttons::UP, Buttons::DOWN);
+        if (across, up) != (0, 0) {
+            self.turn(BUTTON_TURN * -across, BUTTON_TURN * up);
+        }
+        let closer = NOTCH_ZOOM * Fx::from(input.zoom)
+            + BUTTON_ZOOM * axis(Buttons::ZOOM_IN, Buttons::ZOOM_OUT);
+        self.wanted_zoom = (self.wanted_zoom + closer).clamp(FARTHEST_ZOOM, NEAREST_ZOOM);
+        self.zoom = ease(self.zoom, self.wanted_zoom);
+        let wanted_eye = self.wanted_eye(tick);
+        self.eye = [0, 1].map(|i| ease(self.eye[i], wanted_eye[i]));
+        if !self.touched {
+            self.yaw = self.yaw + self.start.turn;
+        }
+    }
+
+    fn follow(&mut self, sample: Pointer) {
+        let last = self.pointer.replace(sample);
+        let from = last
+            .filter(|last| last.grip == sample.grip)
+            .unwrap_or(sample);
+        let [right, up] = [0, 1].map(|i| Fx::from(sample.position[i]) - Fx::from(from.position[i]));
+        match sample.grip {
+            Grip::Hover => {}
+            Grip::Primary => self.turn(DRAG_TURN * -right, DRAG_TURN * -up),
+            Grip::Secondary => {
+                let [across, upward, _] = self.rotation().rows;
+                let half_height = self.zoomed(self.start.height) / 2;
+                self.target = self.target - (across.times(right) + upward.times(up)) * half_height;
+                self.touched = true;
+            }
+        }
+    }
+
+    fn turn(&mut self, yaw: Angle, pitch: Angle) {
+        self.yaw = self.yaw + yaw;
+        self.pitch = (self.pitch + pitch).clamp(-STRAIGHT_DOWN, STRAIGHT_DOWN);
+        self.touched = true;
+    }
+
+    fn wanted_eye(&self, tick: u32) -> [Fx; 2] {
+        let drift = |period| {
+            let phase = Angle::ZERO;
+            Cycle { period, phase }.at(tick).sin().to_num::<Fx>() * 3 / 4
+        };
+        match self.pointer {
+            Some(pointer) => pointer
+                .position
+                .map(|c| Fx::from(c).clamp(-Fx::ONE, Fx::ONE)),
+            None => DRIFT_PERIODS.map(drift),
+        }
+    }
+
+    fn zoomed(&self, length: Fx) -> Fx {
+        length.saturating_mul(exp2(-self.zoom))
+    }
+
+    /// From the world's directions to the camera's.
+    fn rotation(&self) -> Affine {
+        Affine::rotation_z(-self.start.roll)
+            * Affine::rotation_x(self.pitch)
+            * Affine::rotation_y(-self.yaw)
+    }
+
+    /// The picture's width over its height.
+    pub fn aspect(&self) -> Fx {
+        self.start.aspect
+    }
+
+    /// The camera for a frame that is `spare` times as high as the picture.
+    pub fn camera(&self, spare: Fx, preset: Preset) -> Camera {
+        let start = &self.start;
+        let full_height = start.height.saturating_mul(spare);
+        let height = self.zoomed(full_height);
+        let mut distance = self.zoomed(start.distance);
+        let mut near = self.zoomed(start.near[usize::from(preset == Preset::Board)]);
+        let (projection, setback) = match start.projection {
+            CameraRecord::ORTHOGRAPHIC => {
+                // Moving would only cut into the scene, so the lens alone zooms.
+                (distance, near) = (start.distance, start.near[0]);
+                (Projection::Orthographic { height }, distance)
+            }
+            CameraRecord::OFF_AXIS => {
+                let [x, y] = [0, 1].map(|i| self.zoomed(start.sway[i]).saturating_mul(self.eye[i]));
+                let eye = Vec3::new(x, y, distance);
+                (Projection::OffAxis { eye, height }, Fx::ZERO)
+            }
+            _ => {
+                let fov = Angle::atan2(full_height / 2, start.distance) * 2;
+                (Projection::Perspective { fov }, distance)
+            }
+        };
+        let panned = (self.target - start.target).length();
+        Camera {
+            view: Affine::translation(-Vec3::new(Fx::ZERO, Fx::ZERO, setback))
+                * self.rotation()
+                * Affine::translation(-self.target),
+            projection,
+            near: near.max(Fx::DELTA * 16),
+            far: distance.saturating_add(panned).saturating_add(start.reach),
+        }
+    }
+}
+
+/// A quarter of the way, and the last bit at once so that the picture comes to rest.
+fn ease(from: Fx, to: Fx) -> Fx {
+    let rest = (to - from) * 3 / 4;
+    if rest.abs() < Fx::DELTA * 128 {
+        to
+    } else {
+        to - rest
+    }
+}

@@ -1,0 +1,63 @@
+//! What a stage tells its caller.
+
+use core::fmt;
+use core::ops::Add;
+
+use crate::geometry;
+use crate::image::BufferError;
+
+/// Why a stage refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum StageError {
+    /// The arena is smaller than [`ArenaSize::least`](super::ArenaSize::least).
+    Arena,
+    /// The buffer is smaller than the frame.
+    Frame,
+    /// The cartridge holds assets, but no scene to play.
+    NoCamera,
+}
+
+impl fmt::Display for StageError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Arena => "the arena is too small for this scene at these settings",
+            Self::Frame => "the buffer is smaller than the frame",
+            Self::NoCamera => "the cartridge has no camera, so it cannot be played",
+        })
+    }
+}
+
+impl core::error::Error for StageError {}
+
+/// Every buffer but the caller's frame, which is checked first, comes from the arena.
+impl From<BufferError> for StageError {
+    fn from(_: BufferError) -> Self {
+        Self::Arena
+    }
+}
+
+/// The work that a frame took. Whatever reaches several bands or passes counts in each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Statistics {
+    /// Bands that the scene was drawn into.
+    pub bands: u32,
+    /// Meshes, lines and billboards that were drawn.
+    pub objects: u32,
+    /// Their clusters and triangles.
+    pub painted: geometry::Statistics,
+}
+
+impl Add for Statistics {
+    type Output = Self;
+
+    fn add(mut self, other: Self) -> Self {
+        self.painted += other.painted;
+        Self {
+            bands: self.bands.saturating_add(other.bands),
+            objects: self.objects.saturating_add(other.objects),
+            painted: self.painted,
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! A cartridge in memory.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use halation_core::cartridge::{
+    Cartridge, LightRecord, MaterialRecord, MeshRecord, Role, Source, Span, TextureRecord,
+};
+use serde::Serialize;
+
+/// The checked bytes of a cartridge.
+#[derive(Clone, Debug)]
+pub struct Packed {
+    /// What was left out or approximated, in sentences for the user.
+    pub warnings: Vec<String>,
+    /// Every file that was read.
+    pub sources: Vec<PathBuf>,
+    /// Words, because a cartridge is read in place and must be aligned.
+    words: Vec<u32>,
+    length: usize,
+}
+
+/// What a cartridge holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Summary {
+    /// Triangles in the models that were read, once for each instance.
+    pub source_triangles: usize,
+    /// Triangles that are drawn, once for each instance and without the floor.
+    pub triangles: usize,
+    /// Stored vertices.
+    pub vertices: usize,
+    /// Stored meshes.
+    pub meshes: usize,
+    /// Meshes in their places.
+    pub instances: usize,
+    /// Stored materials.
+    pub materials: usize,
+    /// Stored textures.
+    pub textures: usize,
+    /// Directional and point lights.
+    pub lights: usize,
+    /// The size of the whole cartridge.
+    pub bytes: usize,
+    /// The part of it that is meshes.
+    pub mesh_bytes: usize,
+    /// The part of it that is textures.
+    pub texture_bytes: usize,
+}
+
+impl Packed {
+    /// Copies and checks a cartridge. Bytes after its end are dropped.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let words: Vec<u32> = bytemuck::pod_collect_to_vec(bytes);
+        let aligned = &bytemuck::cast_slice(&words)[..bytes.len()];
+        let length = Cartridge::new(aligned)?.bytes().len();
+        Ok(Self {
+            warnings: Vec::new(),
+            sources: Vec::new(),
+            words,
+            length,
+        })
+    }
+
+    /// The bytes, which start at a multiple of 4.
+    pub fn bytes(&self) -> &[u8] {
+        &bytemuck::cast_slice(&self.words)[..self.length]
+    }
+
+    /// The view that a stage plays. Making one reads every byte, so keep it.
+    pub fn cartridge(&self) -> Cartridge<'_> {
+        Cartridge::new(self.bytes()).expect("the bytes were checked and cannot change")
+    }
+
+    /// Counts what it holds.
+    pub fn summary(&self) -> Summary {
+        let cartridge = self.cartridge();
+        let meshes: &[MeshRecord] = cartridge.records();
+        let textures: &[TextureRecord] = cartridge.records();
+        let subjects = cartridge
+            .instances()
+            .iter()
+            .filter(|it| it.role == Role::SUBJECT);
+        let stored = (0..meshes.len() as u32).filter_map(|mesh| cartridge.mesh(mesh));
+        let source = cartridge.records::<Source>().first();
+        Summary {
+            source_triangles: source.map_or(0, |source| source.triangles as usize),
+            triangles: subjects
+                .filter_map(|instance| cartridge.mesh(instance.mesh))
+                .map(|mesh| mesh.triangles.len())
+                .sum(),
+            vertices: stored.map(|mesh| mesh.positions.len()).sum(),
+            meshes: meshes.len(),
+            instances: cartridge.instances().len(),
+            materials: cartridge.records::<MaterialRecord>().len(),
+            textures: textures.len(),
+            lights: cartridge.records::<LightRecord>().len(),
+            bytes: self.length,
+            mesh_bytes: bytes_in(meshes.iter().flat_map(|mesh| mesh.arrays)),
+            texture_bytes: bytes_in(textures.iter().flat_map(|it| [it.texels, it.palette])),
+        }
+    }
+}
+
+/// Records may share an array, which counts once.
+fn bytes_in(spans: impl Iterator<Item = Span>) -> usize {
+    let distinct: std::collections::BTreeSet<_> = spans.map(|it| (it.offset, it.length)).collect();
+    distinct.iter().map(|&(_, length)| length as usize).sum()
+}

@@ -1,0 +1,141 @@
+//! Scene files: TOML in, a cartridge out.
+
+mod labels;
+mod look;
+mod materials;
+mod objects;
+mod schema;
+mod sprites;
+mod steps;
+mod values;
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Error, Result, anyhow, bail, ensure};
+use halation_core::cartridge::NONE;
+use halation_core::stage::Preset;
+use serde::Deserialize;
+use toml::Spanned;
+
+use self::objects::Carrier;
+use self::schema::{File, Name};
+use crate::Packed;
+use crate::model::Model;
+use crate::writer::Writer;
+
+const VERSION: u32 = 1;
+const MAX_BYTES: usize = 1 << 20;
+
+/// A scene file's text, for pointing at what is wrong in it.
+#[derive(Clone, Copy)]
+struct Source<'a>(&'a str);
+
+impl Source<'_> {
+    /// An error that gives a line's number and repeats it, and so shows its key.
+    fn error(self, span: Range<usize>, message: impl Display) -> Error {
+        let before = self.0.get(..span.start).unwrap_or(self.0);
+        let number = before.matches('\n').count();
+        let line = self.0.lines().nth(number).unwrap_or_default().trim();
+        let line: String = line.chars().take(160).collect();
+        anyhow!("line {}: {message}\n    {line}", number + 1)
+    }
+
+    fn require<T>(self, holds: bool, at: &Spanned<T>, message: impl Display) -> Result<()> {
+        ensure!(holds, self.error(at.span(), message));
+        Ok(())
+    }
+
+    fn parse<T: serde::de::DeserializeOwned>(self) -> Result<T> {
+        let located =
+            |error: toml::de::Error| self.error(error.span().unwrap_or_default(), error.message());
+        toml::from_str(self.0).map_err(located)
+    }
+
+    /// The error for a name that nothing has.
+    fn unknown<'n>(
+        self,
+        name: &Name,
+        kind: &str,
+        known: impl Iterator<Item = &'n String>,
+    ) -> Error {
+        let known: Vec<_> = known.map(String::as_str).take(20).collect();
+        let known = if known.is_empty() {
+            "none".to_owned()
+        } else {
+            known.join(", ")
+        };
+        let message = format!("there is no {kind} named \"{name}\"; the file has {known}");
+        self.error(name.span(), message)
+    }
+}
+
+/// A scene file on its way into a cartridge.
+struct Builder<'a> {
+    file: &'a File,
+    source: Source<'a>,
+    folder: &'a Path,
+    preset: Preset,
+    writer: Writer,
+    /// The node of each named object.
+    nodes: HashMap<&'a str, u32>,
+    /// Everything at tick 0, and the outlines of what moves, for the camera and the floor.
+    world: Model,
+    /// The strongest emission.
+    brightest: f32,
+    /// How many objects, lines and billboards there are, copies included.
+    places: usize,
+}
+
+pub fn pack(text: &str, folder: &Path, preset: Preset) -> Result<Packed> {
+    ensure!(
+        text.len() <= MAX_BYTES,
+        "a scene file may be at most {} KiB",
+        MAX_BYTES >> 10
+    );
+    let source = Source(text);
+    check_version(source)?;
+    let file: File = source.parse()?;
+    let mut builder = Builder {
+        file: &file,
+        source,
+        folder,
+        preset,
+        writer: Writer::default(),
+        nodes: HashMap::new(),
+        world: Model::default(),
+        brightest: 0.0,
+        places: 0,
+    };
+    builder.check_names()?;
+    builder.add_children(None, &Carrier::world())?;
+    builder.add_labels()?;
+    builder.add_lights()?;
+    builder.add_camera()?;
+    builder.add_effects()?;
+    builder.writer.finish()
+}
+
+/// Comes first, because a newer file's new keys would otherwise hide the real cause.
+fn check_version(source: Source<'_>) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: Option<Spanned<u32>>,
+    }
+    let Some(version) = source.parse::<Versioned>()?.version else {
+        bail!("line 1: a scene file starts with `version = {VERSION}`");
+    };
+    let message =
+        format!("this Halation reads `version = {VERSION}`; a later one needs a newer Halation");
+    source.require(*version.get_ref() == VERSION, &version, message)
+}
+
+impl Builder<'_> {
+    /// The node of a named object, once all objects are in.
+    fn node(&self, name: Option<&Name>) -> u32 {
+        let node = name.and_then(|name| self.nodes.get(name.get_ref().as_str()));
+        node.copied().unwrap_or(NONE)
+    }
+}

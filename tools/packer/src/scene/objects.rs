@@ -1,0 +1,336 @@
+//! The tree of objects: models, shapes, groups and copies.
+
+use anyhow::Result;
+use glam::{DAffine3, DVec3, Vec3};
+use halation_core::cartridge::{NONE, Node, Role, Step};
+use toml::Spanned;
+
+use super::schema::{Name, Object, Shape};
+use super::values::REACH;
+use super::{Builder, steps};
+use crate::model::{Bounds, Instance, Material, Mesh, Model, Primitive};
+use crate::studio::{bake_options, lighting};
+use crate::{bake, import, shapes};
+
+/// The most objects, line segments and billboards, copies included.
+const MAX_PLACES: usize = 4096;
+const MAX_DEPTH: usize = 32;
+/// How many moments are sampled to find the room that moving things need.
+const MOMENTS: usize = 48;
+/// The ticks between them: a prime, so that they spread over any cycle.
+const MOMENT_TICKS: u32 = 37;
+
+/// What a parent hands down to its children.
+#[derive(Clone)]
+pub struct Carrier {
+    pub node: u32,
+    pub tint: Vec3,
+    /// From the node to the world at each sampled moment, tick 0 first.
+    poses: [DAffine3; MOMENTS],
+    depth: usize,
+    is_copy: bool,
+}
+
+impl Carrier {
+    pub fn world() -> Self {
+        Self {
+            node: NONE,
+            tint: Vec3::ONE,
+            poses: [DAffine3::IDENTITY; MOMENTS],
+            depth: 0,
+            is_copy: false,
+        }
+    }
+}
+
+impl<'a> Builder<'a> {
+    fn named(&self, name: &Name) -> Result<&'a Spanned<Object>> {
+        let objects = self.file.object.iter();
+        let names = objects.clone().filter_map(|it| it.get_ref().name.as_ref());
+        { objects }
+            .find(|it| it.get_ref().name.as_ref() == Some(name))
+            .ok_or_else(|| {
+                self.source
+                    .unknown(name, "object", names.map(Name::get_ref))
+            })
+    }
+
+    /// Checks that names are distinct, that every one in use exists, and that there are no loops.
+    pub(super) fn check_names(&self) -> Result<()> {
+        let file = self.file;
+        for (index, at) in file.object.iter().enumerate() {
+            self.source.require(index < MAX_PLACES, at, too_many())?;
+            let Object {
+                name, parent, copy, ..
+            } = at.get_ref();
+            if let Some(name) = name {
+                let is_first = self.named(name)?.span() == at.span();
+                self.source
+                    .require(is_first, name, "an earlier object has this `name`")?;
+            }
+            for other in parent.iter().chain(copy) {
+                let is_earlier = self.named(other)?.span().start < at.span().start;
+                self.source.require(
+                    is_earlier,
+                    other,
+                    "`parent` and `copy` name an earlier object",
+                )?;
+            }
+        }
+        let lights = file.light.iter().map(|it| &it.get_ref().parent);
+        let lines = file.line.iter().map(|it| &it.get_ref().parent);
+        let billboards = file.billboard.iter().map(|it| &it.get_ref().parent);
+        let labels = file
+            .label
+            .iter()
+            .flat_map(|it| [&it.get_ref().parent, &it.get_ref().matrix]);
+        let names = lights.chain(lines).chain(billboards).chain(labels);
+        names
+            .flatten()
+            .try_for_each(|name| self.named(name).map(drop))
+    }
+
+    /// Counts so many more things to draw.
+    pub(super) fn admit<T>(&mut self, count: usize, at: &Spanned<T>) -> Result<()> {
+        self.places += count;
+        self.source
+            .require(self.places <= MAX_PLACES, at, too_many())
+    }
+
+    /// Adds everything that has this parent.
+    pub(super) fn add_children(&mut self, parent: Option<&Name>, carrier: &Carrier) -> Result<()> {
+        let file = self.file;
+        for object in file
+            .object
+            .iter()
+            .filter(|it| it.get_ref().parent.as_ref() == parent)
+        {
+            self.add_object(object, carrier)?;
+        }
+        for line in file
+            .line
+            .iter()
+            .filter(|it| it.get_ref().parent.as_ref() == parent)
+        {
+            self.add_line(line, carrier)?;
+        }
+        for billboard in file
+            .billboard
+            .iter()
+            .filter(|it| it.get_ref().parent.as_ref() == parent)
+        {
+            self.add_billboard(billboard, carrier)?;
+        }
+        Ok(())
+    }
+
+    fn add_object(&mut self, at: &'a Spanned<Object>, parent: &Carrier) -> Result<()> {
+        let object = at.get_ref();
+        self.admit(1, at)?;
+        self.check_object(at, parent)?;
+        let steps = object
+            .transform
+            .iter()
+            .flatten()
+            .map(|step| steps::record(self.source, step));
+        let steps = steps.collect::<Result<Vec<_>>>()?;
+        let mut carrier = parent.clone();
+        carrier.depth += 1;
+        carrier.tint *= object.tint.map_or(Vec3::ONE, |tint| tint.0);
+
+        // What neither moves nor carries anything needs no node, and costs nothing each frame.
+        let is_still = steps.iter().all(|step| step.cycle.period == 0);
+        let mut placement = DAffine3::IDENTITY;
+        if is_still && object.name.is_none() && object.copy.is_none() {
+            placement = steps::matrix(&steps, 0);
+        } else {
+            carrier.node = self.add_node(parent.node, &steps);
+            for (moment, pose) in (0..).zip(&mut carrier.poses) {
+                *pose *= steps::matrix(&steps, moment * MOMENT_TICKS);
+            }
+            let fits = carrier.poses.iter().all(|&pose| bake::affine(pose).is_ok());
+            let message =
+                "its `transform` and its parents' scale by over 127 or move by over 32767";
+            self.source.require(fits, at, message)?;
+        }
+
+        if let Some(model) = self.model(object)? {
+            self.add_model(at, model, placement, &carrier)?;
+        }
+        if let Some(name) = &object.name {
+            if !carrier.is_copy {
+                self.nodes.insert(name.get_ref(), carrier.node);
+            }
+            self.add_children(Some(name), &carrier)?;
+        }
+        if let Some(original) = &object.copy {
+            carrier.is_copy = true;
+            self.add_object(self.named(original)?, &carrier)?;
+        }
+        Ok(())
+    }
+
+    fn check_object(&self, at: &Spanned<Object>, parent: &Carrier) -> Result<()> {
+        let object = at.get_ref();
+        let require = |holds, message: &str| self.source.require(holds, at, message);
+        let [model, shape, copy] = [
+            object.model.is_some(),
+            object.shape.is_some(),
+            object.copy.is_some(),
+        ];
+        let steps = object.transform.as_ref().map_or(0, Vec::len);
+        require(
+            parent.depth < MAX_DEPTH,
+            &format!("objects nest at most {MAX_DEPTH} deep, and none can `copy` its own parent"),
+        )?;
+        require(
+            steps <= Node::MAX_STEPS as usize,
+            &format!("a `transform` has at most {} steps", Node::MAX_STEPS),
+        )?;
+        require(
+            u8::from(model) + u8::from(shape) + u8::from(copy) <= 1,
+            "an object has at most one of `model`, `shape` and `copy`",
+        )?;
+        require(model || object.fit.is_none(), "`fit` goes with `model`")?;
+        require(
+            model || shape || object.material.is_none(),
+            "`material` goes with `model` or `shape`",
+        )?;
+        require(
+            shape || object.segments.is_none(),
+            "`segments` goes with `shape`",
+        )?;
+        require(
+            object.shape == Some(Shape::Torus) || object.tube.is_none(),
+            "`tube` goes with `shape = \"torus\"`",
+        )
+    }
+
+    fn add_node(&mut self, parent: u32, steps: &[Step]) -> u32 {
+        let first_step = self.writer.count::<Step>();
+        for &step in steps {
+            self.writer.push(step);
+        }
+        self.writer.push(Node {
+            parent,
+            first_step,
+            step_count: steps.len() as u32,
+        })
+    }
+
+    fn model(&mut self, object: &Object) -> Result<Option<Model>> {
+        let Some(name) = &object.model else {
+            let single = |shape| Model::single(primitive(shape, object), Material::default());
+            return Ok(object.shape.map(single));
+        };
+        let path = import::files::locate(self.folder, name.get_ref());
+        let loaded = import::load(&path);
+        let mut model =
+            loaded.map_err(|error| self.source.error(name.span(), format!("{error:#}")))?;
+        if let Some(radius) = object.fit {
+            model.fit(radius.0);
+        }
+        self.brightest = self.brightest.max(lighting::tame_emission(&mut model));
+        self.writer.warnings.append(&mut model.warnings);
+        self.writer.sources.append(&mut model.sources);
+        Ok(Some(model))
+    }
+
+    fn add_model(
+        &mut self,
+        at: &Spanned<Object>,
+        mut model: Model,
+        placement: DAffine3,
+        carrier: &Carrier,
+    ) -> Result<()> {
+        let mut options = bake_options(self.preset);
+        if let Some(name) = &at.get_ref().material {
+            options.shading = self.dress(&mut model, name)?.unwrap_or(options.shading);
+        }
+        super::materials::tint(&mut model, carrier.tint);
+        for instance in &mut model.instances {
+            instance.transform = placement * instance.transform;
+        }
+        let bounds = model.bounds();
+        self.source.require(
+            bounds.min.abs().max(bounds.max.abs()).max_element() <= f64::from(REACH),
+            at,
+            format!(
+                "the object reaches over {REACH} units from the origin; give a model `fit = 1`"
+            ),
+        )?;
+        let baked = bake::model(&model, &options);
+        let baked = baked.map_err(|error| self.source.error(at.span(), error))?;
+        self.writer.model(&baked, carrier.node, Role::SUBJECT);
+        self.writer.check_size()?;
+
+        if carrier.poses.iter().any(|pose| *pose != carrier.poses[0]) {
+            self.make_room(&corners(&bounds), carrier);
+        }
+        let first_mesh = self.world.meshes.len();
+        self.world.meshes.append(&mut model.meshes);
+        self.world
+            .instances
+            .extend(model.instances.into_iter().map(|it| Instance {
+                mesh: first_mesh + it.mesh,
+                transform: carrier.poses[0] * it.transform,
+                ..it
+            }));
+        let fits = self.world.source_triangles() <= import::MAX_TRIANGLES;
+        self.source.require(
+            fits,
+            at,
+            format!("a scene has at most {} triangles", import::MAX_TRIANGLES),
+        )
+    }
+
+    /// Lets the camera know everywhere that these points will go.
+    pub(super) fn make_room(&mut self, points: &[DVec3], carrier: &Carrier) {
+        let posed = |pose: DAffine3| {
+            points
+                .iter()
+                .map(move |&point| pose.transform_point3(point))
+        };
+        let positions = carrier.poses.into_iter().flat_map(posed).collect();
+        let primitives = vec![Primitive {
+            positions,
+            ..Primitive::default()
+        }];
+        self.world.instances.push(Instance {
+            name: String::new(),
+            mesh: self.world.meshes.len(),
+            transform: DAffine3::IDENTITY,
+        });
+        self.world.meshes.push(Mesh { primitives });
+    }
+}
+
+fn too_many() -> String {
+    format!("a scene has at most {MAX_PLACES} objects, line segments and billboards")
+}
+
+fn corners(bounds: &Bounds) -> [DVec3; 8] {
+    std::array::from_fn(|corner| {
+        let high = glam::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+        DVec3::select(high, bounds.max, bounds.min)
+    })
+}
+
+fn primitive(shape: Shape, object: &Object) -> Primitive {
+    let asked = object.segments.map(|segments| segments.0.round() as u32);
+    let segments = asked.unwrap_or(32);
+    let across = (segments / 2).max(3);
+    match shape {
+        Shape::Cube => shapes::cube(),
+        Shape::Plane => shapes::plane(asked.unwrap_or(1)),
+        Shape::Disc => shapes::disc(segments, 1),
+        Shape::Sphere => shapes::sphere(segments, across),
+        Shape::Cylinder => shapes::cylinder(segments),
+        Shape::Cone => shapes::cone(segments),
+        Shape::Torus => shapes::torus(
+            object.tube.map_or(0.4, |tube| tube.0),
+            segments,
+            across.min(16),
+        ),
+    }
+}

@@ -1,0 +1,165 @@
+//! Frames a model, or looks through its own camera.
+
+use std::f64::consts::TAU;
+
+use anyhow::Result;
+use glam::{DQuat, DVec3, EulerRot};
+use halation_core::cartridge::CameraRecord;
+use halation_core::math::{Angle, Factor};
+
+use super::{fixed, triangles};
+use crate::bake;
+use crate::model::{Bounds, Camera, Model, Projection};
+
+/// A portrait lens, in degrees: it keeps a model's proportions.
+pub const FOV: f64 = 32.0;
+/// Degrees a second.
+const TURN: f64 = 15.0;
+/// How much of the picture's height or width a model may fill.
+const FILL: f64 = 0.88;
+/// Enough to find the limits of a turning model's outline to within a percent.
+const OUTLINE_STEPS: usize = 64;
+
+/// A camera in floating point. The fields are those of [`CameraRecord`].
+pub struct Shot {
+    pub projection: u32,
+    pub target: DVec3,
+    pub distance: f64,
+    /// Yaw, pitch and roll, in radians.
+    pub angles: [f64; 3],
+    pub height: f64,
+    pub aspect: f64,
+    /// What the author asked for, if anything.
+    pub near: Option<f64>,
+    /// Degrees a second.
+    pub turn: f64,
+    pub sway: [f64; 2],
+}
+
+impl Shot {
+    /// Turns around a model, as close as it can come without ever cutting it off.
+    pub fn turntable(model: &Model) -> Self {
+        let bounds = model.bounds();
+        let size = bounds.max - bounds.min;
+        let is_flat = size.y < 0.15 * size.x.min(size.z);
+        let pitch = f64::to_radians(if is_flat { 35.0 } else { 16.0 });
+        let slope = (FOV.to_radians() / 2.0).tan();
+
+        let to_view = DQuat::from_rotation_x(pitch);
+        let outline: Vec<_> = swept(model, &bounds).map(|point| to_view * point).collect();
+        // The eye is where the two planes meet that graze the outline above and below.
+        let graze = |side: f64| {
+            let heights = outline.iter().map(|p| side * p.y + p.z * slope * FILL);
+            heights.fold(0.0, f64::max)
+        };
+        let (above, below) = (graze(1.0), graze(-1.0));
+        let nearest = outline.iter().map(|p| p.z).fold(0.0, f64::max);
+        let distance = ((above + below) / (2.0 * slope * FILL))
+            .max(2.5 * nearest)
+            .max(0.01);
+        let widest = outline
+            .iter()
+            .map(|p| p.x.abs() / (distance - p.z))
+            .fold(0.0, f64::max);
+        Self {
+            projection: CameraRecord::PERSPECTIVE,
+            target: bounds.centre() + DVec3::Y * (above - below) / 2.0 / pitch.cos(),
+            distance,
+            angles: [f64::to_radians(35.0), pitch, 0.0],
+            height: 2.0 * distance * slope,
+            aspect: (widest / (slope * FILL)).clamp(0.25, 8.0),
+            near: None,
+            turn: TURN,
+            sway: [0.0; 2],
+        }
+    }
+
+    /// Starts exactly at a model's camera, and orbits a point as deep as the model's middle.
+    pub fn through(camera: &Camera, model: &Model) -> Self {
+        let bounds = model.bounds();
+        let forward = camera.rotation * DVec3::NEG_Z;
+        let depth = (bounds.centre() - camera.position).dot(forward);
+        let distance = depth.max(bounds.radius / 4.0).max(0.01);
+        let (yaw, tilt, roll) = camera.rotation.to_euler(EulerRot::YXZ);
+        let (projection, half_height) = match camera.projection {
+            Projection::Perspective { vertical_fov } => (
+                CameraRecord::PERSPECTIVE,
+                distance * (vertical_fov / 2.0).tan(),
+            ),
+            Projection::Orthographic { half_height } => (CameraRecord::ORTHOGRAPHIC, half_height),
+        };
+        Self {
+            projection,
+            target: camera.position + forward * distance,
+            distance,
+            angles: [yaw, -tilt, roll],
+            height: 2.0 * half_height,
+            // The lens is given by its height, so the frame's shape must not widen it.
+            aspect: 0.25,
+            near: Some(camera.near),
+            turn: 0.0,
+            sway: [0.0; 2],
+        }
+    }
+
+    /// The stored form, with depth planes that suit `model`.
+    pub fn record(&self, model: &Model) -> Result<CameraRecord> {
+        let bounds = model.bounds();
+        let [yaw, pitch, roll] = self.angles;
+        let back = DQuat::from_euler(EulerRot::YXZ, yaw, -pitch, 0.0) * DVec3::Z;
+        let clearance = clearance(model, self.target + back * self.distance);
+        // 16-bit depth needs the near plane as far out as the first picture allows.
+        let coarse = (clearance / 2.0).clamp(self.distance / 1024.0, self.distance / 8.0);
+        let near = match self.near {
+            Some(near) => [near, near.max(coarse)],
+            None => [coarse / 16.0, coarse],
+        };
+        let angle = |radians: f64| Angle::from_turns(Factor::from_num(radians / TAU));
+        Ok(CameraRecord {
+            projection: self.projection,
+            target: bake::point(self.target)?,
+            distance: fixed(self.distance),
+            yaw: angle(yaw),
+            pitch: angle(pitch),
+            roll: angle(roll),
+            height: fixed(self.height),
+            aspect: fixed(self.aspect),
+            near: near.map(fixed),
+            // The floor reaches well past the model.
+            reach: fixed(self.target.distance(bounds.centre()) + 4.0 * bounds.radius),
+            turn: angle(self.turn.to_radians() / 60.0),
+            sway: self.sway.map(fixed),
+        })
+    }
+}
+
+/// Points around the solid that a model sweeps out as it turns, relative to its centre.
+fn swept(model: &Model, bounds: &Bounds) -> impl Iterator<Item = DVec3> {
+    let height = bounds.max.y - bounds.min.y;
+    let mut widest = [DVec3::ZERO; OUTLINE_STEPS + 1];
+    for point in model.world_positions() {
+        let slice = (point.y - bounds.min.y) / height * OUTLINE_STEPS as f64;
+        let offset = point - bounds.centre();
+        let (slot, radius) = (
+            &mut widest[slice.round() as usize],
+            offset.x.hypot(offset.z),
+        );
+        if radius >= slot.x {
+            *slot = DVec3::new(radius, offset.y, 0.0);
+        }
+    }
+    (0..OUTLINE_STEPS).flat_map(move |step| {
+        let turn = DQuat::from_rotation_y(TAU * step as f64 / OUTLINE_STEPS as f64);
+        widest.map(|point| turn * point)
+    })
+}
+
+/// A distance from `eye` within which there is no triangle.
+fn clearance(model: &Model, eye: DVec3) -> f64 {
+    let at_least = |[a, b, c]: [DVec3; 3]| {
+        let to_box = eye.distance(eye.clamp(a.min(b).min(c), a.max(b).max(c)));
+        let to_plane = (b - a).cross(c - a).normalize_or_zero().dot(eye - a).abs();
+        to_box.max(to_plane)
+    };
+    triangles(model).map(at_least).fold(f64::INFINITY, f64::min)
+}

@@ -1,0 +1,154 @@
+//! The studio's light, backdrop and glow.
+
+use anyhow::Result;
+use halation_core::cartridge::{Ambient, Backdrop, BloomRecord, Exposure, LightRecord, NONE};
+use halation_core::image::Color;
+use halation_core::light::Lights;
+use halation_core::math::{Fx, Vec3};
+
+use super::fixed;
+use crate::bake;
+use crate::model::{Light, LightKind, Model};
+use crate::writer::Writer;
+
+pub const BACKDROP: Backdrop = Backdrop {
+    colors: [
+        Color::lit("0.016", "0.02", "0.055"),
+        Color::lit("0.045", "0.06", "0.135"),
+        Color::lit("0.02", "0.02", "0.05"),
+    ],
+    glow: Color::lit("0.11", "0.15", "0.25"),
+    glow_height: Fx::lit("0.15"),
+};
+
+pub const AMBIENT: Ambient = Ambient {
+    sky: Color::lit("0.40", "0.42", "0.47"),
+    ground: Color::lit("0.27", "0.25", "0.25"),
+};
+
+/// A warm key, a cool rim and a faint fill, in view space. With the hemisphere they bring white
+/// paint to about 1, so that only highlights and emission pass the bloom's threshold.
+const STUDIO: [(Vec3, Color); 3] = [
+    (
+        Vec3::lit("-0.55", "0.6", "0.6"),
+        Color::lit("0.62", "0.57", "0.48"),
+    ),
+    (
+        Vec3::lit("0.7", "0.35", "-0.62"),
+        Color::lit("0.42", "0.58", "0.85"),
+    ),
+    (
+        Vec3::lit("0.6", "-0.1", "0.8"),
+        Color::lit("0.13", "0.14", "0.16"),
+    ),
+];
+
+/// Emission up to this is kept as it is, and is what the default HDR ratio holds.
+const KNEE: f32 = 2.0;
+/// How much more the brightest emission can be. A ratio much above 4 shows bands.
+const SHOULDER: f32 = 2.0;
+
+pub fn add_studio_lights(writer: &mut Writer) {
+    for (vector, color) in STUDIO {
+        let (kind, node, range) = (LightRecord::WITH_CAMERA, NONE, Fx::ZERO);
+        writer.push(LightRecord {
+            kind,
+            node,
+            vector,
+            color,
+            range,
+        });
+    }
+}
+
+/// Adds a model's strongest lights, exposed for its centre. False if none gives any light.
+pub fn add_own_lights(writer: &mut Writer, model: &Model) -> Result<bool> {
+    /// What they add up to there, above the hemisphere's light.
+    const TOTAL: f64 = 0.8;
+    let bounds = model.bounds();
+    let distance =
+        |position: glam::DVec3| position.distance(bounds.centre()).max(bounds.radius / 2.0);
+    let lux = |light: &Light| match light.kind {
+        LightKind::Directional { .. } => light.intensity,
+        LightKind::Point { position, .. } => light.intensity / distance(position).powi(2),
+    };
+    let mut lights: Vec<_> = model
+        .lights
+        .iter()
+        .filter(|it| lux(it).is_normal() && lux(it) > 0.0)
+        .collect();
+    lights.sort_by(|a, b| lux(b).total_cmp(&lux(a)));
+    if lights.len() > Lights::MAX_SOURCES {
+        let limit = Lights::MAX_SOURCES;
+        writer.warnings.push(format!(
+            "only the strongest {limit} of {} lights are used",
+            lights.len()
+        ));
+        lights.truncate(limit);
+    }
+    let total: f64 = lights.iter().map(|light| lux(light)).sum();
+    for light in &lights {
+        // Shares of light are linear, and colours are display-referred.
+        let level = TOTAL * (lux(light) / total).sqrt();
+        let (kind, vector, range) = match light.kind {
+            LightKind::Directional { toward } => (LightRecord::DIRECTIONAL, toward, 0.0),
+            LightKind::Point { position, range } => {
+                let range = range.unwrap_or(3.0 * distance(position));
+                // A lamp that is out of fixed point's reach is as good as a sun.
+                match distance(position) < 16.0 * super::RADIUS {
+                    true => (LightRecord::POINT, position, range),
+                    false => (LightRecord::DIRECTIONAL, position.normalize(), 0.0),
+                }
+            }
+        };
+        writer.push(LightRecord {
+            kind,
+            node: NONE,
+            vector: bake::point(vector)?,
+            color: bake::color(light.color * level as f32),
+            range: fixed(range),
+        });
+    }
+    Ok(!lights.is_empty())
+}
+
+/// Bends emission of any strength into what the HDR buffer can hold, keeping its hue and its
+/// order. Returns the brightest that there was.
+pub fn tame_emission(model: &mut Model) -> f32 {
+    let mut brightest = 0.0;
+    for material in &mut model.materials {
+        let level = material.emission.max_element();
+        brightest = level.max(brightest);
+        if level > KNEE {
+            material.emission *= tamed(level) / level;
+        }
+    }
+    brightest
+}
+
+fn tamed(level: f32) -> f32 {
+    let past = (level - KNEE).max(0.0);
+    level.min(KNEE) + SHOULDER * past / (past + SHOULDER)
+}
+
+/// A ratio that holds the brightest emission, on a surface that is also lit.
+pub fn exposure(brightest: f32) -> Exposure {
+    let ratio = (tamed(brightest) + 0.5).max(KNEE);
+    Exposure {
+        gain: Fx::ONE,
+        ratio: fixed(ratio.into()),
+    }
+}
+
+/// The glow makes up some of what taming took away.
+pub fn bloom(brightest: f32) -> BloomRecord {
+    let lost = if brightest > KNEE {
+        brightest / tamed(brightest)
+    } else {
+        1.0
+    };
+    BloomRecord {
+        threshold: const { Fx::lit("0.92") },
+        strength: fixed((1.6 + 0.4 * lost.log2().min(4.0)).into()),
+    }
+}

@@ -1,0 +1,154 @@
+//! Lays records out as a cartridge.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use halation_core::cartridge::{
+    Header, Instance, MaterialRecord, MeshRecord, NONE, Record, Role, Section, Source, Span,
+    TextureRecord,
+};
+use halation_core::image::Texture;
+use halation_core::light::Material;
+
+use crate::Packed;
+use crate::bake::BakedModel;
+use crate::import::MAX_FILE_BYTES;
+
+#[derive(Default)]
+pub struct Writer {
+    pub warnings: Vec<String>,
+    pub sources: Vec<PathBuf>,
+    sections: BTreeMap<[u8; 4], Vec<u8>>,
+    /// Where arrays lie in the data section, by their hash, so that each is stored once.
+    stored: HashMap<u64, Span>,
+    hasher: RandomState,
+    source_triangles: usize,
+}
+
+impl Writer {
+    /// Adds a record to its section, and returns its index there.
+    pub fn push<T: Record>(&mut self, record: T) -> u32 {
+        let index = self.count::<T>();
+        let section = self.sections.entry(T::TAG).or_default();
+        section.extend_from_slice(bytemuck::bytes_of(&record));
+        index
+    }
+
+    pub fn count<T: Record>(&self) -> u32 {
+        (self.sections.get(&T::TAG).map_or(0, Vec::len) / size_of::<T>()) as u32
+    }
+
+    /// Puts an array into the data section.
+    pub fn store(&mut self, bytes: &[u8]) -> Span {
+        let data = self.sections.entry(u8::TAG).or_default();
+        let hash = self.hasher.hash_one(bytes);
+        let holds_them = |span: &&Span| data[span.offset as usize..].starts_with(bytes);
+        let offset = self
+            .stored
+            .get(&hash)
+            .filter(holds_them)
+            .map(|span| span.offset);
+        let offset = offset.unwrap_or_else(|| {
+            let offset = data.len();
+            data.extend_from_slice(bytes);
+            data.resize(data.len().next_multiple_of(4), 0);
+            offset as u32
+        });
+        let span = Span {
+            offset,
+            length: bytes.len() as u32,
+        };
+        self.stored.insert(hash, span);
+        span
+    }
+
+    fn texture(&mut self, texture: Option<Texture<'_>>) -> u32 {
+        let Some(texture) = texture else { return NONE };
+        let record = TextureRecord::new(&texture, |bytes| self.store(bytes));
+        let section = self
+            .sections
+            .get(&TextureRecord::TAG)
+            .map_or(&[][..], Vec::as_slice);
+        let mut earlier = section.chunks(size_of::<TextureRecord>());
+        let same = earlier.position(|bytes| bytes == bytemuck::bytes_of(&record));
+        same.map_or_else(|| self.push(record), |index| index as u32)
+    }
+
+    pub fn material(&mut self, material: &Material<'_>) -> u32 {
+        let textures = [material.texture, material.emission_texture].map(|it| self.texture(it));
+        self.push(MaterialRecord::new(material, textures))
+    }
+
+    /// Adds a model's meshes, materials and instances, carried by `node`.
+    pub fn model(&mut self, model: &BakedModel, node: u32, role: Role) {
+        let first_mesh = self.count::<MeshRecord>();
+        for mesh in &model.meshes {
+            let record = MeshRecord::new(&mesh.view(), |bytes| self.store(bytes));
+            self.push(record);
+        }
+        let materials: Vec<_> = (0..model.materials.len())
+            .map(|index| self.material(&model.material(index)))
+            .collect();
+        for instance in &model.instances {
+            self.push(Instance {
+                node,
+                mesh: first_mesh + instance.mesh as u32,
+                material: materials[instance.material],
+                role,
+                transform: instance.transform,
+            });
+        }
+        if role == Role::SUBJECT {
+            self.source_triangles += model.source_triangles;
+        }
+        self.warnings.extend_from_slice(&model.warnings);
+    }
+
+    /// Refuses to go on once there is more than could be read back.
+    pub fn check_size(&self) -> Result<()> {
+        let bytes: usize = self.sections.values().map(Vec::len).sum();
+        ensure!(
+            (bytes as u64) < MAX_FILE_BYTES,
+            "the cartridge would be larger than the limit of {} MiB",
+            MAX_FILE_BYTES >> 20
+        );
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Packed> {
+        self.push(Source {
+            triangles: self.source_triangles.try_into()?,
+        });
+        self.check_size()?;
+        let mut bytes = vec![0; size_of::<Header>()];
+        let mut offset = bytes.len() + self.sections.len() * size_of::<Section>();
+        for (&tag, section) in &self.sections {
+            let span = Span {
+                offset: offset as u32,
+                length: section.len() as u32,
+            };
+            bytes.extend_from_slice(bytemuck::bytes_of(&Section { tag, span }));
+            offset += section.len();
+        }
+        self.sections
+            .values()
+            .for_each(|section| bytes.extend_from_slice(section));
+        let (header, body) = bytes.split_at_mut(size_of::<Header>());
+        header.copy_from_slice(bytemuck::bytes_of(&Header::sealing(
+            body,
+            self.sections.len() as u32,
+        )));
+
+        let mut packed = Packed::from_bytes(&bytes)?;
+        (packed.warnings, packed.sources) = (distinct(self.warnings), distinct(self.sources));
+        Ok(packed)
+    }
+}
+
+fn distinct<T: Clone + Eq + std::hash::Hash>(mut items: Vec<T>) -> Vec<T> {
+    let mut seen = std::collections::HashSet::new();
+    items.retain(|item| seen.insert(item.clone()));
+    items
+}
