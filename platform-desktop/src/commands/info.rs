@@ -1,0 +1,58 @@
+//! `halation info`.
+
+use anyhow::Result;
+use halation_core::stage::ArenaSize;
+use indicatif::{HumanBytes, HumanCount};
+use serde_json::json;
+
+use crate::cli::Info;
+use crate::console;
+use crate::options::size_text;
+use crate::scene::Scene;
+
+/// Says what a scene holds and needs.
+pub fn run(arguments: &Info) -> Result<()> {
+    let look = &arguments.look;
+    let scene = Scene::load(&arguments.scene, look.preset)?;
+    let summary = scene.packed.summary();
+    let ram = ArenaSize::new(&look.settings(), scene.packed.cartridge().places());
+    let size = size_text(look.size);
+
+    if arguments.json {
+        let mut report = json!(summary);
+        report["size"] = json!(size);
+        report["ram_bytes"] = json!(ram.least);
+        report["fastest_ram_bytes"] = json!(ram.fastest);
+        report["warnings"] = json!(scene.packed.warnings);
+        return console::answer(format_args!("{report:#}"));
+    }
+
+    let count = |number: usize| HumanCount(number as u64).to_string();
+    let bytes = |number: usize| HumanBytes(number as u64);
+    let triangles = format!(
+        "{} ({} in the source)",
+        count(summary.triangles),
+        count(summary.source_triangles)
+    );
+    let flash = format!(
+        "{} (meshes {}, textures {})",
+        bytes(summary.bytes),
+        bytes(summary.mesh_bytes),
+        bytes(summary.texture_bytes)
+    );
+    let (least, fastest) = (bytes(ram.least), bytes(ram.fastest));
+    let lines = [
+        ("Scene", scene.argument.display().to_string()),
+        ("Triangles", triangles),
+        ("Vertices", count(summary.vertices)),
+        ("Meshes", count(summary.meshes)),
+        ("Instances", count(summary.instances)),
+        ("Materials", count(summary.materials)),
+        ("Textures", count(summary.textures)),
+        ("Lights", count(summary.lights)),
+        ("Flash", flash),
+        ("RAM", format!("{least} at {size} (fastest with {fastest})")),
+    ];
+    let lines = lines.map(|(name, value)| format!("{name:11}{value}"));
+    console::answer(lines.join("\n"))
+}

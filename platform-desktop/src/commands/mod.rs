@@ -1,0 +1,7 @@
+//! One module for each command.
+
+pub mod info;
+pub mod pack;
+pub mod play;
+pub mod render;
+pub mod scenes;

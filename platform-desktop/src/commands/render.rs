@@ -1,0 +1,182 @@
+//! `halation render`.
+
+use std::path::{self, Path};
+
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::cli::{Render, UsageError};
+use crate::export::gif::{self, Gif};
+use crate::export::numbered::Numbered;
+use crate::export::palette::{Census, Palette};
+use crate::export::png::{self, Png};
+use crate::options::size_text;
+use crate::output::{Output, has_extension};
+use crate::picture::Picture;
+use crate::scene::Scene;
+use crate::session::{self, Session};
+use crate::{console, interrupt};
+
+/// A GIF's palette is chosen from at most so many pictures, spread over its length.
+const PALETTE_PICTURES: u32 = 12;
+
+/// What the output's name and `--frames` ask for.
+enum Kind<'a> {
+    Still,
+    AnimatedPng,
+    Numbered(Numbered<'a>),
+    Gif,
+}
+
+impl<'a> Kind<'a> {
+    fn of(arguments: &'a Render) -> Result<Self, UsageError> {
+        let path = &arguments.output;
+        if has_extension(path, "gif") {
+            return match arguments.step {
+                Some(..gif::MIN_STEP) => Err(UsageError(
+                    "a GIF cannot show 60 pictures a second; \
+                     use --step 2, or save an animated .png"
+                        .into(),
+                )),
+                _ => Ok(Self::Gif),
+            };
+        }
+        if !has_extension(path, "png") {
+            let name = path.display();
+            return Err(UsageError(format!(
+                "cannot render to {name}; end the name with .png or .gif"
+            )));
+        }
+        Ok(match arguments.frames {
+            Some(_) => Numbered::new(path).map_or(Self::AnimatedPng, Self::Numbered),
+            None => Self::Still,
+        })
+    }
+}
+
+/// The frames to draw: `count` of them, `step` ticks apart.
+#[derive(Clone, Copy)]
+struct Shots {
+    first: u32,
+    count: u32,
+    step: u32,
+}
+
+impl Shots {
+    fn last(self) -> u32 {
+        self.first + (self.count - 1) * self.step
+    }
+
+    /// At most `most` of these frames, evenly spread.
+    fn thinned(self, most: u32) -> Self {
+        let stride = self.count.div_ceil(most);
+        Self {
+            count: self.count.div_ceil(stride),
+            step: self.step * stride,
+            ..self
+        }
+    }
+
+    /// Hands each picture to `keep`. A terminal sees a progress bar meanwhile.
+    fn take(
+        self,
+        session: &mut Session,
+        job: &'static str,
+        mut keep: impl FnMut(u32, &Picture) -> Result<()>,
+    ) -> Result<()> {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;
+        let progress = ProgressBar::new(self.count.into())
+            .with_style(style)
+            .with_message(job)
+            .with_finish(ProgressFinish::AndClear);
+        let mut picture = Picture::default();
+        for number in 0..self.count {
+            session.skip_to(self.first + number * self.step)?;
+            session.draw(&mut picture)?;
+            keep(number, &picture)?;
+            progress.inc(1);
+        }
+        Ok(())
+    }
+}
+
+/// Saves a picture or an animation.
+pub fn run(arguments: &Render) -> Result<()> {
+    let Render { look, playback, .. } = arguments;
+    let (kind, size) = (Kind::of(arguments)?, look.scaled_size()?);
+    let place = |path: &Path| path::absolute(path).ok();
+    ensure!(
+        playback.record.as_deref().and_then(place) != place(&arguments.output),
+        UsageError("--record and -o name the same file; change one".into())
+    );
+    let scene = Scene::load(&arguments.scene, look.preset)?.with_replay(playback)?;
+    let step = arguments.step.unwrap_or(match kind {
+        Kind::Gif => gif::MIN_STEP,
+        _ => 1,
+    });
+    let shots = plan(arguments, &scene, step);
+    let check = |path: &Path| Output::new(path, &scene.inputs);
+    let outputs: Vec<Output> = match &kind {
+        Kind::Numbered(names) => (0..shots.count).map(|n| check(&names.path(n))).collect(),
+        _ => check(&arguments.output).map(|output| vec![output]),
+    }?;
+
+    session::start_threads(playback)?;
+    interrupt::watch()?;
+    let start = || Session::new(&scene, look, playback);
+    let session = &mut start()?.with_recorder(playback)?;
+    match kind {
+        Kind::Still | Kind::Numbered(_) => shots.take(session, "Rendering", |number, picture| {
+            outputs[number as usize].write(|file| png::write_still(file, picture))
+        }),
+        Kind::AnimatedPng => outputs[0].write(|file| {
+            let mut png = Png::animated(file, size, shots.count, step)?;
+            shots.take(session, "Rendering", |_, picture| png.add(picture))?;
+            png.finish()
+        }),
+        Kind::Gif => outputs[0].write(|file| {
+            let mut gif = Gif::new(file, size, choose_palette(&mut start()?, shots)?, step)?;
+            shots.take(session, "Rendering", |_, picture| gif.add(picture))?;
+            gif.finish()
+        }),
+    }?;
+
+    let frames = match shots.count {
+        1 => format!("frame {}", shots.first),
+        count => format!(
+            "{count} pictures of frames {} to {}",
+            shots.first,
+            shots.last()
+        ),
+    };
+    let (name, size) = (arguments.output.display(), size_text(size));
+    console::note(format_args!("Saved {name} ({size}, {frames})"));
+    Ok(())
+}
+
+fn plan(arguments: &Render, scene: &Scene, step: u16) -> Shots {
+    let recorded = scene.replay().map(|recording| recording.ticks());
+    // Frame 0 comes before any input, so one picture of a replay is of its end.
+    let ending = recorded.filter(|_| arguments.frames.is_none());
+    let shots = Shots {
+        first: arguments.playback.frame.or(ending).unwrap_or(0),
+        count: arguments.frames.unwrap_or(1),
+        step: step.into(),
+    };
+    if let Some(end) = recorded.filter(|&end| end < shots.last()) {
+        console::warn(format_args!(
+            "the recording ends at frame {end}; later frames have no input"
+        ));
+    }
+    shots
+}
+
+fn choose_palette(session: &mut Session, shots: Shots) -> Result<Palette> {
+    let mut census = Census::default();
+    let samples = shots.thinned(PALETTE_PICTURES);
+    samples.take(session, "Choosing colours", |_, picture| {
+        census.add(picture);
+        Ok(())
+    })?;
+    Ok(Palette::new(&census))
+}

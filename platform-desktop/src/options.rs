@@ -1,0 +1,194 @@
+//! Options that several commands share. The doc comments on fields are the `--help` text.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum, value_parser};
+use halation_core::image::Size;
+use halation_core::stage::{Effects, Preset, Settings};
+
+use crate::cli::UsageError;
+
+const DEFAULT_SIZE: &str = "640x448";
+/// A day of ticks.
+const MAX_FRAME: i64 = 24 * 60 * 60 * 60;
+const MAX_SCALE: i64 = 16;
+const MAX_THREADS: u16 = 256;
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Quality {
+    /// Full textures and fine geometry
+    #[default]
+    Desktop,
+    /// What a microcontroller draws
+    Board,
+}
+
+impl From<Quality> for Preset {
+    fn from(quality: Quality) -> Self {
+        match quality {
+            Quality::Desktop => Self::Desktop,
+            Quality::Board => Self::Board,
+        }
+    }
+}
+
+/// How a frame looks.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Picture")]
+pub struct Look {
+    /// The frame's size in pixels
+    #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE, value_parser = parse_size)]
+    pub size: Size,
+    /// Show each pixel as a square of N by N
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = value_parser!(u16).range(1..=MAX_SCALE))]
+    pub scale: u16,
+    /// The level of quality
+    #[arg(long, value_enum, default_value_t)]
+    pub preset: Quality,
+    /// Draw 16-bit pixels, as a board's panel takes them
+    #[arg(long)]
+    pub rgb565: bool,
+    /// Black background, no floor, no effects, no dither, exposure 1
+    #[arg(long)]
+    pub plain: bool,
+    /// Effects to leave out, with commas between
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = effect_parser())]
+    pub off: Vec<Effects>,
+}
+
+impl Look {
+    /// The size on screen or in a file.
+    pub fn scaled_size(&self) -> Result<Size, UsageError> {
+        let [width, height] = [self.size.width(), self.size.height()];
+        let scale = self.scale;
+        Size::new(width.saturating_mul(scale), height.saturating_mul(scale)).ok_or_else(|| {
+            UsageError(format!(
+                "{width}x{height} at --scale {scale} passes the limit of {} pixels a side; \
+                 lower --size or --scale",
+                Size::MAX_SIDE
+            ))
+        })
+    }
+
+    /// The effects that are not off.
+    pub fn effects(&self) -> Effects {
+        let off = self.off.iter().copied();
+        off.fold(Effects::ALL, Effects::without)
+    }
+
+    /// The stage's settings for this look, on one thread.
+    pub fn settings(&self) -> Settings {
+        let preset = match self.preset {
+            Quality::Desktop => Settings::desktop(self.size),
+            Quality::Board => Settings::board(self.size),
+        };
+        Settings {
+            plain: self.plain,
+            effects: self.effects(),
+            ..preset
+        }
+    }
+
+    /// The options that ask for this look, less those at their defaults.
+    fn words(&self) -> Vec<String> {
+        let size = size_text(self.size);
+        let named = Effects::NAMED.iter();
+        let off = named.filter(|(_, effect)| !self.effects().contains(*effect));
+        let off = off.map(|(name, _)| *name).collect::<Vec<_>>().join(",");
+        let scale = self.scale.to_string();
+        let options: [(bool, &[&str]); 6] = [
+            (size != DEFAULT_SIZE, &["--size", &size]),
+            (self.scale != 1, &["--scale", &scale]),
+            (self.preset == Quality::Board, &["--preset", "board"]),
+            (self.rgb565, &["--rgb565"]),
+            (self.plain, &["--plain"]),
+            (!off.is_empty(), &["--off", &off]),
+        ];
+        let given = options.into_iter().filter(|(given, _)| *given);
+        given
+            .flat_map(|(_, words)| words)
+            .map(|&word| word.into())
+            .collect()
+    }
+}
+
+/// Which frame is drawn, and from what input.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Playback")]
+pub struct Playback {
+    /// Start after N ticks of 1/60 s [default: 0; for one picture of a replay, its last]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=MAX_FRAME))]
+    pub frame: Option<u32>,
+    /// Start whatever is random from N [default: 0, or the replay's]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u32>,
+    /// Save each tick's input in FILE
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Take each tick's input from FILE
+    #[arg(long, value_name = "FILE")]
+    pub replay: Option<PathBuf>,
+    /// Draw on N threads; the pixels stay the same [default: one for each core]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
+    threads: Option<u16>,
+}
+
+impl Playback {
+    /// How many threads draw.
+    pub fn threads(&self) -> u16 {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        self.threads
+            .unwrap_or_else(|| cores().min(MAX_THREADS.into()) as u16)
+    }
+}
+
+/// The shell command that renders a frame with these options to `output`.
+pub fn render_command(scene: &Path, output: &Path, look: &Look, playback: &Playback) -> String {
+    let path_word = |path: &Path| match path.to_string_lossy() {
+        name if name.starts_with('-') => format!("./{name}"),
+        name => name.into_owned(),
+    };
+    // The name that this program was started by works where `halation` is not on the PATH.
+    let program = std::env::args_os().next().unwrap_or("halation".into());
+    let mut words = vec![
+        path_word(program.as_ref()),
+        "render".into(),
+        path_word(scene),
+    ];
+    words.extend(look.words());
+    let values = [
+        ("--frame", playback.frame.map(|frame| frame.to_string())),
+        ("--seed", playback.seed.map(|seed| seed.to_string())),
+        ("--replay", playback.replay.as_deref().map(path_word)),
+        ("-o", Some(path_word(output))),
+    ];
+    for (option, value) in values {
+        words.extend(value.into_iter().flat_map(|value| [option.into(), value]));
+    }
+    shlex::try_join(words.iter().map(String::as_str)).expect("arguments hold no NUL")
+}
+
+/// A size as `--size` takes it.
+pub fn size_text(size: Size) -> String {
+    format!("{}x{}", size.width(), size.height())
+}
+
+fn parse_size(text: &str) -> Result<Size, String> {
+    text.split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Size::new(width.parse().ok()?, height.parse().ok()?))
+        .ok_or_else(|| {
+            let most = Size::MAX_SIDE;
+            format!("give a width and a height from 1 to {most}, as in {DEFAULT_SIZE}")
+        })
+}
+
+fn effect_parser() -> impl TypedValueParser<Value = Effects> {
+    PossibleValuesParser::new(Effects::NAMED.map(|(name, _)| name)).map(|name| {
+        let found = Effects::NAMED.iter().find(|(known, _)| *known == name);
+        found.map_or(Effects::NONE, |&(_, effect)| effect)
+    })
+}

@@ -1,0 +1,154 @@
+//! The window, driven by a mouse and a keyboard.
+
+use std::fs;
+
+use halation_core::stage::{Buttons, Grip, Input, Recording};
+use image::RgbImage;
+
+use crate::folder::{Folder, wait_for};
+use crate::xvfb::Window;
+
+const SMALL: &str = "pyramid.obj --size 160x120";
+
+/// The ticks that the player has written to `take.rec` so far.
+fn recorded(folder: &Folder) -> Vec<Input> {
+    wait_for("a recording", || {
+        let bytes = fs::read(folder.path("take.rec")).ok()?;
+        Some(Recording::new(&bytes).ok()?.inputs().collect())
+    })
+}
+
+fn wait_for_tick(folder: &Folder, what: &str, wanted: impl Fn(&Input) -> bool) {
+    wait_for(what, || recorded(folder).into_iter().find(&wanted));
+}
+
+/// Waits until the last sample is at the centre of this pixel of a window of this size.
+fn wait_for_pointer(folder: &Folder, [x, y]: [u32; 2], [width, height]: [u32; 2], grip: Grip) {
+    let unit = f64::from(width.min(height)) / 2.0;
+    let from_centre = |pixel, side| (f64::from(pixel) + 0.5 - f64::from(side) / 2.0) / unit;
+    let expected = [from_centre(x, width), -from_centre(y, height)];
+    wait_for(&format!("{grip:?} at {x}, {y}"), || {
+        let inputs = recorded(folder);
+        let last = inputs.iter().flat_map(Input::pointer).last()?;
+        let near = |i: usize| (last.position[i].to_num::<f64>() - expected[i]).abs() < 0.001;
+        (last.grip == grip && near(0) && near(1)).then_some(())
+    });
+}
+
+/// Presses S and waits for the new file.
+fn screenshot(folder: &Folder, window: &Window) -> (String, RgbImage) {
+    let before = folder.names();
+    window.send("key s");
+    let is_new = |name: &String| name.ends_with(".png") && !before.contains(name);
+    let name = wait_for("a screenshot", || folder.names().into_iter().find(is_new));
+    let picture = folder.picture(&name);
+    (name, picture)
+}
+
+#[test]
+fn the_window_shows_what_render_saves_as_it_steps_resizes_and_drops_bloom() {
+    let folder = Folder::new();
+    let look = "pyramid.obj --scale 2 --preset board --rgb565";
+    let render = |more: &str| folder.render(&format!("{look} {more}"));
+    let arguments = format!("{look} --size 100x80 --frame 30 --paused --no-overlay");
+    let mut window = Window::open(&folder, &arguments);
+    window.wait_to_show(&render("--size 100x80 --frame 30"));
+    window.send("key period period");
+    window.wait_to_show(&render("--size 100x80 --frame 32"));
+    window.send("windowsize WINDOW 380 130");
+    window.wait_to_show(&render("--size 190x65 --frame 32"));
+    window.send("key b");
+    window.wait_to_show(&render("--size 190x65 --frame 32 --off bloom"));
+    window.send("key Escape");
+    assert_eq!(window.player.exit_code(), Some(0));
+}
+
+#[test]
+fn overlays_come_and_go_and_stay_out_of_screenshots_which_never_overwrite() {
+    let folder = Folder::new();
+    let bare = folder.render("affine --size 320x240");
+    let window = Window::open(&folder, "--size 320x240 --paused --no-overlay");
+    for key in ["key h", "key f"] {
+        window.wait_to_show(&bare);
+        window.send(key);
+        let covered = || (window.pixels(bare.dimensions()) != bare).then_some(());
+        wait_for("an overlay", covered);
+        assert!(screenshot(&folder, &window).1 == bare);
+        window.send(key);
+    }
+    window.wait_to_show(&bare);
+    assert!(folder.picture("affine-0000.png") == folder.picture("affine-0000-2.png"));
+}
+
+#[test]
+fn a_drag_orbits_and_replays_to_the_same_frame_in_render_and_in_the_window() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, &format!("play {SMALL} --record take.rec"));
+    for (command, place, grip) in [
+        ("mousemove 40 30", [40, 30], Grip::Hover),
+        ("mousedown 1", [40, 30], Grip::Primary),
+        ("mousemove 110 70", [110, 70], Grip::Primary),
+        ("mouseup 1", [110, 70], Grip::Hover),
+    ] {
+        window.send(command);
+        wait_for_pointer(&folder, place, [160, 120], grip);
+    }
+    window.send("key space");
+    let (name, dragged) = screenshot(&folder, &window);
+    let frame = recorded(&folder).len();
+    assert_eq!(name, format!("pyramid-{frame:04}.png"));
+    assert!(dragged != folder.render(&format!("{SMALL} --frame {frame}")));
+
+    window.send("key space click 4");
+    wait_for_tick(&folder, "the wheel", |input| input.zoom == 1);
+    window.send("key Left");
+    wait_for_tick(&folder, "an arrow", |input| input.buttons == Buttons::LEFT);
+    window.send("key space");
+    let (_, last) = screenshot(&folder, &window);
+    window.send("key q");
+    assert_eq!(window.player.exit_code(), Some(0));
+
+    let replay = format!("{SMALL} --replay take.rec");
+    assert!(folder.render(&format!("{replay} --frame {frame}")) == dragged);
+    assert!(folder.render(&replay) == last);
+    let log = String::from_utf8(folder.read("log")).unwrap();
+    assert!(
+        log.contains(&format!("--frame {frame} --replay take.rec")),
+        "{log}"
+    );
+
+    let window = Window::open(&folder, &format!("{replay} --no-overlay"));
+    window.send("mousemove 20 20 mousedown 1 mousemove 90 90");
+    window.wait_to_show(&last);
+}
+
+#[test]
+fn the_mouse_maps_to_the_picture_at_any_scale_and_after_a_resize() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "affine --size 80x60 --scale 3 --record take.rec");
+    window.send("mousemove 200 31");
+    wait_for_pointer(&folder, [200, 31], [240, 180], Grip::Hover);
+    window.send("windowsize WINDOW 150 390 mousemove 7 350 mousedown 3");
+    wait_for_pointer(&folder, [7, 350], [150, 390], Grip::Secondary);
+    // The last column and row of squares are cut, and the picture stays anchored at the top left.
+    window.send("mouseup 3 windowsize WINDOW 301 200 mousemove 299 0");
+    wait_for_pointer(&folder, [299, 0], [303, 201], Grip::Hover);
+}
+
+#[test]
+fn a_recording_survives_ctrl_c_and_the_loss_of_the_window() {
+    for interrupted in [true, false] {
+        let folder = Folder::new();
+        let mut window = Window::open(&folder, &format!("{SMALL} --paused --record take.rec"));
+        window.send("key period period period");
+        let (_, shown) = screenshot(&folder, &window);
+        if interrupted {
+            assert!(window.player.signal("INT"));
+        } else {
+            window.send("windowkill WINDOW");
+        }
+        assert_eq!(window.player.exit_code(), Some(i32::from(!interrupted)));
+        assert_eq!(recorded(&folder).len(), 3);
+        assert!(folder.render(&format!("{SMALL} --replay take.rec")) == shown);
+    }
+}
