@@ -98,7 +98,7 @@ impl View {
             } else {
                 precision
             },
-            lighting: Lighting::new(lights, &to_view, ratio),
+            lighting: Lighting::new(lights, &to_view, reach.is_none(), ratio),
         }
     }
 

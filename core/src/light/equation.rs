@@ -23,6 +23,8 @@ pub struct Lighting {
     level: [i32; 3],
     tilt: [i32; 3],
     up: [i32; 3],
+    /// Without perspective, every point is seen along the view axis.
+    is_perspective: bool,
     sources: heapless::Vec<Source, { Lights::MAX_SOURCES }>,
     /// The most light that a surface can get, if every light is white.
     pub white_peak: Option<i32>,
@@ -60,7 +62,7 @@ pub fn fraction(ratio: Ratio, color: Color) -> [i32; 3] {
 }
 
 impl Lighting {
-    pub fn new(lights: &Lights<'_>, view: &Affine, ratio: Ratio) -> Self {
+    pub fn new(lights: &Lights<'_>, view: &Affine, is_perspective: bool, ratio: Ratio) -> Self {
         let in_view = |direction: Direction| {
             let unit = view.transform_direction(direction.normalized());
             unit.bits().map(|c| {
@@ -101,6 +103,7 @@ impl Lighting {
             level: three!(|i| (sky[i] + ground[i]) / 2),
             tilt: three!(|i| (sky[i] - ground[i]) / 2),
             up: in_view(Direction::Y),
+            is_perspective,
             white_peak: all_white.then_some(peak),
             has_lamps: sources.iter().any(|source| source.reach.is_some()),
             sources_left_out: (lights.sources.len() - sources.len()) as u32,
@@ -125,7 +128,11 @@ impl Lighting {
         let mut highlight = [zero; 3];
         let mut mirrored = normal;
         if shininess.is_some() {
-            let ray = normalize(position);
+            let ray = if self.is_perspective {
+                normalize(position)
+            } else {
+                [zero, zero, zero.splat(-ONE)]
+            };
             let twice_along = dot(normal, ray) >> (UNIT_BITS - 1);
             mirrored = three!(|i| ray[i] - ((normal[i] * twice_along) >> UNIT_BITS));
         }
