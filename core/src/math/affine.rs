@@ -1,6 +1,6 @@
 //! Affine matrices: composed once, then applied to many points.
 
-use core::ops::{Add, Mul};
+use core::ops::Mul;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -121,13 +121,16 @@ impl Affine {
 
     /// The linear part applied to a direction.
     pub fn transform_direction(&self, direction: Direction) -> Direction {
-        Direction::from_bits(self.apply(direction.bits()))
+        Direction::from_bits(self.apply(direction.bits(), &[0; 3]))
     }
 
-    fn apply(&self, vector: &[i32; 3]) -> [i32; 3] {
-        self.rows
-            .each_ref()
-            .map(|row| wide::descale(wide::dot(row.bits(), vector), FACTOR_BITS))
+    /// The offset is added before saturating, since it may bring the result back into range.
+    fn apply(&self, vector: &[i32; 3], offset: &[i32; 3]) -> [i32; 3] {
+        core::array::from_fn(|i| {
+            let offset = i64::from(offset[i]) << FACTOR_BITS;
+            let sum = wide::dot(self.rows[i].bits(), vector).saturating_add(offset);
+            wide::descale(sum, FACTOR_BITS)
+        })
     }
 
     /// Whether it turns a right hand into a left one.
@@ -236,6 +239,6 @@ impl Mul<Vec3> for Affine {
     type Output = Vec3;
 
     fn mul(self, point: Vec3) -> Vec3 {
-        Vec3::from_bits(self.apply(point.bits())).add(self.translation)
+        Vec3::from_bits(self.apply(point.bits(), self.translation.bits()))
     }
 }

@@ -102,7 +102,11 @@ macro_rules! vector {
 
             /// The point `t` of the way to `other`.
             pub fn lerp(self, other: Self, t: Fx) -> Self {
-                self + (other - self) * t
+                // The difference of the two may not fit, though every point between them does.
+                let weights = [Fx::ONE.saturating_sub(t), t].map(Fx::to_bits);
+                let (from, to) = (self.bits(), other.bits());
+                let exact = [0, 1, 2].map(|i| wide::dot(&[from[i], to[i]], &weights));
+                Self::from_bits(exact.map(|c| wide::descale(c, Fx::FRAC_NBITS as i32)))
             }
         }
 
