@@ -34,7 +34,8 @@ impl Blend {
     pub(super) fn keeps<L: Lanes>(self, passed: L::Mask, alpha: L) -> L::Mask {
         match self {
             Self::Mask { cutoff } => {
-                passed & (alpha - (alpha >> 8)).at_least(alpha.splat(cutoff.into()))
+                // Alpha is out of 256, so bytes past the middle have gained one.
+                passed & alpha.at_least(alpha.splat(i32::from(cutoff) + i32::from(cutoff > 128)))
             }
             _ => passed,
         }
