@@ -233,10 +233,9 @@ fn bake_mesh(shape: &Primitive, transform: &DAffine3) -> Result<(BakedMesh, Affi
     source.images.push(RgbaImage::new(1, 1));
     let mut baked = bake::model(&source, &bake::Options::default())?;
     anyhow::ensure!(baked.meshes.len() == 1, "a shape must bake to one mesh");
-    Ok((
-        baked.meshes.remove(0),
-        bake::affine(*transform)? * baked.instances[0].transform,
-    ))
+    // The packer centres the mesh. Undoing that in floats rounds the translation only once.
+    let transform = *transform * DAffine3::from_translation(source.bounds().centre());
+    Ok((baked.meshes.remove(0), bake::affine(transform)?))
 }
 
 fn camera(viewpoint: &Viewpoint) -> Result<Camera> {
