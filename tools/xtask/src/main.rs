@@ -1,3 +1,57 @@
-//! Project tasks.
+//! `cargo xtask`: the project's own commands.
 
-fn main() {}
+mod checks;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use xtask::command::{cargo, root};
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+Commands:
+  test [--long]  Install what is missing, then run every lint and test; --long adds the slow ones
+  bench          Measure the benchmark workloads on QEMU, and on the desktop beside llvmpipe
+  emulate        Draw a scene's frame on an emulated processor
+
+`bench` and `emulate` take --help.";
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let words: Vec<_> = arguments.iter().map(|word| word.to_str()).collect();
+    let outcome = match words[..] {
+        [Some("test")] => checks::run(false).map(|()| ExitCode::SUCCESS),
+        [Some("test"), Some("--long")] => checks::run(true).map(|()| ExitCode::SUCCESS),
+        [Some("bench" | "emulate"), ..] => lab(&arguments),
+        [Some("help" | "--help" | "-h")] | [Some("test"), Some("--help" | "-h")] => {
+            println!("{USAGE}");
+            Ok(ExitCode::SUCCESS)
+        }
+        _ => {
+            eprintln!("{USAGE}");
+            Ok(ExitCode::from(2))
+        }
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+/// Hands over to the lab, in the user's own folder so that relative paths keep their meaning.
+fn lab(arguments: &[OsString]) -> Result<ExitCode> {
+    let status = cargo()
+        .current_dir(".")
+        .args(["run", "--manifest-path"])
+        .arg(root().join("tools/lab/Cargo.toml"))
+        .arg("--")
+        .args(arguments)
+        .status()?;
+    Ok(match status.code() {
+        Some(0) => ExitCode::SUCCESS,
+        Some(2) => ExitCode::from(2),
+        _ => ExitCode::FAILURE,
+    })
+}
