@@ -268,6 +268,10 @@ impl<'a> Builder<'a> {
             self.make_room(&corners(&bounds), carrier);
         }
         let first_mesh = self.world.meshes.len();
+        for primitive in model.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
+            primitive.material += self.world.materials.len();
+        }
+        self.world.materials.append(&mut model.materials);
         self.world.meshes.append(&mut model.meshes);
         self.world
             .instances

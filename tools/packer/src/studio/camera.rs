@@ -65,7 +65,7 @@ impl Shot {
             projection: CameraRecord::PERSPECTIVE,
             target: bounds.centre() + DVec3::Y * (above - below) / 2.0 / pitch.cos(),
             distance,
-            angles: [f64::to_radians(35.0), pitch, 0.0],
+            angles: [first_yaw(model), pitch, 0.0],
             height: 2.0 * distance * slope,
             aspect: (widest / (slope * FILL)).clamp(0.25, 8.0),
             near: None,
@@ -133,6 +133,24 @@ impl Shot {
     }
 }
 
+/// Three-quarter view, unless one-sided faces clearly look one way, as a sign's or an open
+/// room's do. From behind, they would not be drawn.
+fn first_yaw(model: &Model) -> f64 {
+    let (mut facing, mut area) = (DVec3::ZERO, 0.0);
+    for ([a, b, c], material) in triangles(model) {
+        let normal = (b - a).cross(c - a);
+        area += normal.length();
+        if !model.materials[material].double_sided {
+            facing += normal;
+        }
+    }
+    if facing.x.hypot(facing.z) > 0.08 * area {
+        facing.x.atan2(facing.z) + f64::to_radians(12.0)
+    } else {
+        f64::to_radians(35.0)
+    }
+}
+
 /// Points around the solid that a model sweeps out as it turns, relative to its centre.
 fn swept(model: &Model, bounds: &Bounds) -> impl Iterator<Item = DVec3> {
     let height = bounds.max.y - bounds.min.y;
@@ -156,7 +174,7 @@ fn swept(model: &Model, bounds: &Bounds) -> impl Iterator<Item = DVec3> {
 
 /// A distance from `eye` within which there is no triangle.
 fn clearance(model: &Model, eye: DVec3) -> f64 {
-    let at_least = |[a, b, c]: [DVec3; 3]| {
+    let at_least = |([a, b, c], _): ([DVec3; 3], usize)| {
         let to_box = eye.distance(eye.clamp(a.min(b).min(c), a.max(b).max(c)));
         let to_plane = (b - a).cross(c - a).normalize_or_zero().dot(eye - a).abs();
         to_box.max(to_plane)

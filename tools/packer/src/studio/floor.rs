@@ -82,7 +82,7 @@ fn lowest_points(model: &Model, centre: DVec3, half: DVec2) -> Vec<f64> {
     let side = f64::from(SIDE);
     let to_map = DVec3::new(side / 2.0 / half.x, 1.0, side / 2.0 / half.y);
     let mut lowest = vec![f64::INFINITY; (SIDE * SIDE) as usize];
-    for triangle in triangles(model) {
+    for (triangle, _) in triangles(model) {
         let [a, b, c] = triangle.map(|corner| (corner - centre) * to_map);
         let longest = (b - a).xz().length().max((c - a).xz().length());
         let steps = (1.5 * longest).min(most_steps).ceil().max(1.0) as u32;

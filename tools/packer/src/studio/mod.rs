@@ -74,20 +74,19 @@ pub fn fixed(number: f64) -> Fx {
     Fx::saturating_from_num(number)
 }
 
-/// Every placed triangle, in world space.
-fn triangles(model: &Model) -> impl Iterator<Item = [glam::DVec3; 3]> {
+/// Every placed triangle in world space, anticlockwise from its front, and its material.
+fn triangles(model: &Model) -> impl Iterator<Item = ([glam::DVec3; 3], usize)> {
     model.instances.iter().flat_map(|instance| {
+        let is_mirrored = instance.transform.matrix3.determinant() < 0.0;
         let primitives = model.meshes[instance.mesh].primitives.iter();
         primitives.flat_map(move |primitive| {
             let corner = move |index: u32| {
-                instance
-                    .transform
-                    .transform_point3(primitive.positions[index as usize])
+                instance.transform.transform_point3(primitive.positions[index as usize])
             };
-            primitive
-                .triangles
-                .iter()
-                .map(move |triangle| triangle.map(corner))
+            primitive.triangles.iter().map(move |&[a, b, c]| {
+                let corners = if is_mirrored { [a, c, b] } else { [a, b, c] };
+                (corners.map(corner), primitive.material)
+            })
         })
     })
 }
