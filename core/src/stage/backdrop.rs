@@ -79,15 +79,17 @@ impl Gradient {
             }
             words
         };
+        // The pool is in the middle, so each run serves both sides.
         let (runs, rest) = row.as_chunks_mut::<RUN>();
+        let (left, right) = runs.split_at_mut(runs.len().div_ceil(2));
+        let mut mirrored = right.iter_mut().rev();
         let half_run = self.steps[0].saturating_mul(RUN as i32 / 2).min(1 << 28);
-        let mut across = half_run;
-        for run in runs {
-            *run = run_at(across);
-            across += 2 * half_run;
+        for (run, odd) in left.iter_mut().zip((1..).step_by(2)) {
+            *run = run_at(odd * half_run);
+            if let Some(twin) = mirrored.next() {
+                *twin = *run;
+            }
         }
-        if !rest.is_empty() {
-            rest.copy_from_slice(&run_at(across)[..rest.len()]);
-        }
+        rest.copy_from_slice(&run_at(half_run)[..rest.len()]);
     }
 }

@@ -16,7 +16,7 @@ use crate::math::{Affine, Fx};
 /// Narrowest first.
 const FONTS: [&MonoFont<'static>; 7] = [
     &fonts::FONT_4X6,
-    &fonts::FONT_5X8,
+    &fonts::FONT_5X7,
     &fonts::FONT_6X10,
     &fonts::FONT_7X14,
     &fonts::FONT_8X13,
@@ -52,10 +52,10 @@ impl Lettering {
         let widest = (line_height / 2)
             .to_num::<i32>()
             .clamp(0, MAX_CHARACTER_WIDTH);
-        let dot = (widest + 8) / 10;
-        let fits = |font: &&MonoFont<'_>| font.character_size.width as i32 * dot.max(1) <= widest;
+        // The finest dots with which the largest font fills two thirds of that.
+        let dot = ((widest + 4) / 10).max(1);
+        let fits = |font: &&MonoFont<'_>| font.character_size.width as i32 * dot <= widest;
         let font = FONTS.into_iter().rfind(fits).unwrap_or(FONTS[0]);
-        let dot = dot.max(1);
         Self {
             anchor: Point::new(anchor[0].to_num(), anchor[1].to_num()),
             font,

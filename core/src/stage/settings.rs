@@ -16,8 +16,8 @@ pub enum Preset {
 }
 
 flags! {
-    /// The effects that a scene may use. Only bloom exists so far; the others are accepted so
-    /// that settings and command lines need not change when they arrive.
+    /// The effects that a scene may use. Scenes have bloom and a floor's shadow; turning off
+    /// one that a scene does not have changes nothing.
     Effects {
         /// The glow around whatever is brighter than white.
         BLOOM = 0,

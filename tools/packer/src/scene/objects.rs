@@ -268,7 +268,11 @@ impl<'a> Builder<'a> {
             self.make_room(&corners(&bounds), carrier);
         }
         let first_mesh = self.world.meshes.len();
-        for primitive in model.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
+        for primitive in model
+            .meshes
+            .iter_mut()
+            .flat_map(|mesh| &mut mesh.primitives)
+        {
             primitive.material += self.world.materials.len();
         }
         self.world.materials.append(&mut model.materials);

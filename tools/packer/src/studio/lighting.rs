@@ -22,24 +22,24 @@ pub const BACKDROP: Backdrop = Backdrop {
 };
 
 pub const AMBIENT: Ambient = Ambient {
-    sky: Color::lit("0.40", "0.42", "0.47"),
-    ground: Color::lit("0.27", "0.25", "0.25"),
+    sky: Color::lit("0.37", "0.39", "0.43"),
+    ground: Color::lit("0.25", "0.24", "0.25"),
 };
 
 /// A warm key, a cool rim and a faint fill, in view space. With the hemisphere they bring white
-/// paint to about 1, so that only highlights and emission pass the bloom's threshold.
+/// paint to about 1, so that it has a faint halo and only highlights and emission glare.
 const STUDIO: [(Vec3, Color); 3] = [
     (
-        Vec3::lit("-0.55", "0.6", "0.6"),
-        Color::lit("0.62", "0.57", "0.48"),
+        Vec3::lit("-0.6", "0.52", "0.6"),
+        Color::lit("0.62", "0.575", "0.48"),
     ),
     (
-        Vec3::lit("0.7", "0.35", "-0.62"),
-        Color::lit("0.42", "0.58", "0.85"),
+        Vec3::lit("0.74", "0.26", "-0.62"),
+        Color::lit("0.45", "0.7", "1"),
     ),
     (
-        Vec3::lit("0.6", "-0.1", "0.8"),
-        Color::lit("0.13", "0.14", "0.16"),
+        Vec3::lit("0.5", "-0.2", "0.84"),
+        Color::lit("0.125", "0.14", "0.16"),
     ),
 ];
 
@@ -148,7 +148,7 @@ pub fn bloom(brightest: f32) -> BloomRecord {
         1.0
     };
     BloomRecord {
-        threshold: const { Fx::lit("0.92") },
+        threshold: const { Fx::lit("0.85") },
         strength: fixed((1.6 + 0.4 * lost.log2().min(4.0)).into()),
     }
 }

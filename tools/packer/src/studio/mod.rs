@@ -81,7 +81,9 @@ fn triangles(model: &Model) -> impl Iterator<Item = ([glam::DVec3; 3], usize)> {
         let primitives = model.meshes[instance.mesh].primitives.iter();
         primitives.flat_map(move |primitive| {
             let corner = move |index: u32| {
-                instance.transform.transform_point3(primitive.positions[index as usize])
+                instance
+                    .transform
+                    .transform_point3(primitive.positions[index as usize])
             };
             primitive.triangles.iter().map(move |&[a, b, c]| {
                 let corners = if is_mirrored { [a, c, b] } else { [a, b, c] };
