@@ -102,10 +102,6 @@ mod sealed {
         fn any(mask: Self::Mask) -> bool;
         /// Deals out the lanes of this and then `next`: the even ones, and the odd ones.
         fn deal(self, next: Self) -> [Self; 2];
-        /// Undoes [`Self::deal`].
-        fn interleave(self, odd: Self) -> [Self; 2];
-        /// Each lane's left neighbour. The first lane's is the last of `previous`.
-        fn neighbours(self, previous: Self) -> Self;
         /// Applies scalar code to each lane, for table look-ups.
         fn map(self, f: impl Fn(i32) -> i32) -> Self;
         /// Reads the first `COUNT` words, or zeros if there are fewer.
@@ -134,6 +130,18 @@ mod sealed {
                 return self.splat(0);
             };
             self.map(|index| f(table[index as u32 as usize & last]) as i32)
+        }
+
+        /// Limits numbers that are not negative to 16 bits, of which only the top `bits` are
+        /// promised. That is all that [`Format::pack`](crate::image::Format) reads.
+        #[inline(always)]
+        fn saturate(self, bits: u32) -> Self {
+            // From Cortex-M3 up this form is one instruction. Those are the Arms with atomics.
+            if cfg!(all(target_arch = "arm", target_has_atomic = "32")) {
+                (self >> (16 - bits)).clamp(0, (1 << bits) - 1) << (16 - bits)
+            } else {
+                self.min(self.splat(0xffff))
+            }
         }
 
         /// Limits each lane to `low..=high`.

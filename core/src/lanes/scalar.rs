@@ -111,16 +111,6 @@ impl Lanes for One {
     }
 
     #[inline(always)]
-    fn interleave(self, odd: Self) -> [Self; 2] {
-        [self, odd]
-    }
-
-    #[inline(always)]
-    fn neighbours(self, previous: Self) -> Self {
-        previous
-    }
-
-    #[inline(always)]
     fn map(self, f: impl Fn(i32) -> i32) -> Self {
         Self(f(self.0))
     }

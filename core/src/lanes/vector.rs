@@ -167,17 +167,6 @@ impl<S: Simd> Lanes for Eight<S> {
     }
 
     #[inline(always)]
-    fn interleave(self, odd: Self) -> [Self; 2] {
-        let (first, second) = self.0.interleave(odd.0);
-        [Self(first), Self(second)]
-    }
-
-    #[inline(always)]
-    fn neighbours(self, previous: Self) -> Self {
-        Self(previous.0.slide::<7>(self.0))
-    }
-
-    #[inline(always)]
     fn map(self, f: impl Fn(i32) -> i32) -> Self {
         let mut lanes = self.0.to_array();
         for lane in &mut lanes {

@@ -1,9 +1,9 @@
 //! Bloom's three steps, and the types that keep them in order.
 
 use super::blur::Blur;
-use super::extract::Extractor;
+use super::extract::{Extractor, Response};
 use super::pyramid::Pyramid;
-use super::resolve::{self, Curve};
+use super::resolve::Finish;
 use super::tone::Tone;
 use crate::image::{BufferError, Format, Rows, Xrgb8888};
 use crate::lanes::Simd;
@@ -37,10 +37,7 @@ impl Default for BloomSettings {
 pub struct Bloom<'a> {
     pyramid: Pyramid,
     tone: Tone,
-    /// The brightest byte that does not glow.
-    threshold: u8,
-    /// How many times brighter than white a full texel is.
-    peak: Fx,
+    response: Response,
     memory: &'a mut [u32],
     simd: Simd,
 }
@@ -57,15 +54,10 @@ impl<'a> Bloom<'a> {
         memory: &'a mut [u32],
         simd: Simd,
     ) -> Result<Self, BufferError> {
-        let gain = tone.gain().max(Fx::DELTA).to_bits() as u32;
-        let limit = (settings.threshold.to_bits().max(0) as u32).min(gain);
-        let threshold = (limit * 255 + gain / 2) / gain;
-        let range = Fx::from_bits((gain * (255 - threshold) / 255) as i32);
         Ok(Self {
             pyramid,
             tone,
-            threshold: threshold as u8,
-            peak: range.saturating_mul(settings.strength),
+            response: Response::new(settings, tone.gain()),
             memory: memory.get_mut(..pyramid.words()).ok_or(BufferError)?,
             simd,
         })
@@ -103,13 +95,13 @@ impl<'a> Bloom<'a> {
     /// Shares out [`Self::extract`] for threads: one part for each `band_rows` of the frame,
     /// from the top down.
     pub fn extractors(&mut self, band_rows: u16) -> impl Iterator<Item = Extractor<'_>> {
-        let (pyramid, threshold, simd) = (self.pyramid, self.threshold, self.simd);
+        let (pyramid, response, simd) = (self.pyramid, self.response, self.simd);
         let rows = usize::from(band_rows >> pyramid.shift()).max(1);
         let first_level = &mut self.memory[pyramid.line_words() + pyramid.start(0)..];
         let bands = first_level.chunks_mut(rows * pyramid.level(0).width);
         bands.enumerate().map(move |(band, texels)| Extractor {
             pyramid,
-            threshold,
+            response,
             simd,
             top: band * rows,
             texels,
@@ -124,26 +116,19 @@ impl<'a> Bloom<'a> {
             pyramid,
             line,
             levels,
+            boost: self.response.boost,
         });
-        Glow {
-            pyramid,
-            tone: self.tone,
-            peak: self.peak,
-            texels: &levels[pyramid.start(0) - pyramid.slack()..],
-            simd: self.simd,
-        }
+        let texels = &levels[pyramid.start(0) - pyramid.slack()..];
+        Glow(Finish {
+            glow: Some((pyramid, texels)),
+            ..self.tone.finish(self.simd)
+        })
     }
 }
 
 /// One frame's finished glow, which any number of threads can lay over their bands.
 #[derive(Clone, Copy, Debug)]
-pub struct Glow<'a> {
-    pyramid: Pyramid,
-    tone: Tone,
-    peak: Fx,
-    texels: &'a [u32],
-    simd: Simd,
-}
+pub struct Glow<'a>(Finish<'a>);
 
 impl Glow<'_> {
     /// Does [`Tone::map`] with the glow added, for a band of any height.
@@ -155,7 +140,7 @@ impl Glow<'_> {
         hdr: &Rows<Xrgb8888>,
         output: &mut Rows<F>,
     ) -> Result<(), BufferError> {
-        self.lay_over(hdr, self.tone.gain(), output)
+        self.0.band(hdr, output)
     }
 
     /// Adds the glow to rows that are already tone-mapped, such as a held RGB565 frame.
@@ -167,17 +152,7 @@ impl Glow<'_> {
         held: &Rows<H>,
         output: &mut Rows<F>,
     ) -> Result<(), BufferError> {
-        self.lay_over(held, Fx::ONE, output)
-    }
-
-    fn lay_over<I: Format, O: Format>(
-        &self,
-        input: &Rows<I>,
-        gain: Fx,
-        output: &mut Rows<O>,
-    ) -> Result<(), BufferError> {
-        let curve = Curve::new::<O>(gain, self.peak, self.tone.dither);
-        let glow = Some((self.pyramid, self.texels));
-        resolve::band(input, output, &curve, glow, self.simd)
+        let gain = Fx::ONE;
+        Finish { gain, ..self.0 }.band(held, output)
     }
 }

@@ -8,8 +8,8 @@
 //! These are plain loops, which the compiler vectorises inside a [`Kernel`].
 
 use super::pyramid::{Level, Pyramid};
-use super::texel::{WHOLE, mix};
-use crate::lanes::{Kernel, Lanes};
+use super::texel::{self, WHOLE, mix};
+use crate::lanes::{Kernel, Lanes, One, three};
 
 const BINOMIAL: [u32; 5] = [2, 8, 12, 8, 2];
 /// A texel's centre is a quarter of the way from the nearest coarser one to the next.
@@ -20,6 +20,8 @@ pub struct Blur<'a> {
     pub pyramid: Pyramid,
     pub line: &'a mut [u32],
     pub levels: &'a mut [u32],
+    /// What the finished glow is multiplied by.
+    pub boost: i32,
 }
 
 impl Kernel for Blur<'_> {
@@ -29,6 +31,7 @@ impl Kernel for Blur<'_> {
             pyramid,
             line,
             levels,
+            boost,
         } = self;
         for index in 1..pyramid.levels() {
             let (coarse, fine) = levels.split_at_mut(pyramid.start(index - 1));
@@ -56,6 +59,25 @@ impl Kernel for Blur<'_> {
                 }
             }
         }
+        if boost > 1 {
+            let glow = &mut levels[pyramid.start(0) - pyramid.slack()..];
+            brighten::<L>(&mut glow[..pyramid.level(0).texels()], boost);
+        }
+    }
+}
+
+/// Multiplies texels, up to white.
+#[inline(always)]
+fn brighten<L: Lanes>(texels: &mut [u32], boost: i32) {
+    let faint = (1 << (texel::WHITE / boost).max(1).ilog2()) - 1;
+    let not_faint = !texel::pack([One(faint); 3]).0 as u32;
+    for texel in texels {
+        *texel = if L::COUNT == 1 && *texel & not_faint == 0 {
+            texel.wrapping_mul(boost as u32)
+        } else {
+            let channels = texel::unpack(One(*texel as i32));
+            texel::pack(three!(|i| (channels[i] * boost).min(One(texel::WHITE)))).0 as u32
+        };
     }
 }
 

@@ -28,12 +28,6 @@ pub fn load<L: Lanes, W: Word, const N: usize>(zero: L, words: &[W]) -> [L; 4] {
     run
 }
 
-/// Undoes [`load`].
-#[inline(always)]
-pub fn store<L: Lanes, W: Word, const N: usize>(run: [L; 4], words: &mut [W]) {
-    each_column!(N, |i| W::store(run[i], &mut words[i * L::COUNT..]));
-}
-
 /// Deals a run into columns: word `N * lane + column` goes to that lane of that column.
 #[inline(always)]
 pub fn deal<L: Lanes, const N: usize>([a, b, c, d]: [L; 4]) -> [L; 4] {
@@ -43,17 +37,4 @@ pub fn deal<L: Lanes, const N: usize>([a, b, c, d]: [L; 4]) -> [L; 4] {
     }
     let ([first, third], [second, fourth]) = (a.deal(c), b.deal(d));
     [first, second, third, fourth]
-}
-
-/// Undoes [`deal`].
-#[inline(always)]
-pub fn gather<L: Lanes, const N: usize>([mut a, mut b, mut c, mut d]: [L; 4]) -> [L; 4] {
-    if N == 4 {
-        ([a, c], [b, d]) = (a.interleave(c), b.interleave(d));
-        [c, d] = c.interleave(d);
-    }
-    if N > 1 {
-        [a, b] = a.interleave(b);
-    }
-    [a, b, c, d]
 }

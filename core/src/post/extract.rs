@@ -3,22 +3,55 @@
 //! Every pixel meets the threshold before any averaging. A thin bright line then gives the same
 //! light wherever it falls in a block, so its glow holds still in a pan.
 
+use super::bloom::BloomSettings;
 use super::columns::{self, each_column};
 use super::pyramid::{Level, Pyramid};
 use super::texel;
+use super::tone::MAX_GAIN;
 use crate::image::{BufferError, Rows, Xrgb8888};
-use crate::lanes::{Kernel, Lanes, One, Simd};
+use crate::lanes::{Kernel, Lanes, One, Simd, three};
+use crate::math::Fx;
 
 /// The low bytes of both halves of a word: red and blue, or green once it is shifted down.
 const ALTERNATE_BYTES: i32 = 0x00ff_00ff;
-const SCALE_BITS: u32 = 16;
+
+/// How the buffer's bytes become glow.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Response {
+    /// The brightest byte that does not glow.
+    threshold: i32,
+    /// Steps of a texel for each byte above that.
+    slope: Fx,
+    /// A texel holds no more than white. Brighter glow is blurred this many times too dim.
+    pub boost: i32,
+}
+
+impl Response {
+    /// `gain` is the tone mapping's.
+    pub fn new(settings: BloomSettings, gain: Fx) -> Self {
+        let gain = gain.max(Fx::DELTA);
+        let limit = settings.threshold.clamp(Fx::ZERO, gain);
+        let (limit, range) = (limit.to_bits() as u32, gain.to_bits() as u32);
+        let threshold = ((limit * 255 + range / 2) / range) as i32;
+        // Display bytes of glow for each byte above the threshold, and for the brightest.
+        let slope = gain
+            .saturating_mul(settings.strength)
+            .clamp(Fx::ZERO, MAX_GAIN);
+        let peak = slope.to_bits() as u32 * (255 - threshold) as u32;
+        let boost = peak.div_ceil(255 << Fx::FRAC_NBITS).max(1) as i32;
+        Self {
+            threshold,
+            slope: slope * (texel::WHITE / 255) / boost,
+            boost,
+        }
+    }
+}
 
 /// One band's share of a [`Bloom`](super::Bloom), which can go to another thread.
 #[derive(Debug)]
 pub struct Extractor<'a> {
     pub(super) pyramid: Pyramid,
-    /// The brightest byte that does not glow.
-    pub(super) threshold: u8,
+    pub(super) response: Response,
     pub(super) simd: Simd,
     /// The row of the first level where `texels` starts.
     pub(super) top: usize,
@@ -46,7 +79,6 @@ impl Extractor<'_> {
             .filter(|_| aligned(top) && aligned(bottom))
             .ok_or(BufferError)?;
 
-        let headroom = (255 - u32::from(self.threshold)).max(1);
         let job = Job {
             pixels: hdr.pixels(),
             band: Level {
@@ -54,8 +86,8 @@ impl Extractor<'_> {
                 ..picture
             },
             texels,
-            bias: (256 - i32::from(self.threshold)) * 0x0001_0001,
-            scale: (((texel::FULL as u32) << (SCALE_BITS - 2 * shift)) / headroom) as i32,
+            bias: (256 - self.response.threshold) * 0x0001_0001,
+            scale: self.response.slope.to_bits() >> (2 * shift),
         };
         match shift {
             0 => self.simd.run(Blocks::<1>(job)),
@@ -72,7 +104,7 @@ struct Job<'a> {
     texels: &'a mut [u32],
     /// Added to alternate bytes, it carries out of those that reach the threshold.
     bias: i32,
-    /// From a block's sum to a texel.
+    /// From a block's sum to a texel, in 65,536ths.
     scale: i32,
 }
 
@@ -148,10 +180,7 @@ fn reduce<L: Lanes, const N: usize>(zero: L, block: [&[u32]; N], bias: i32, scal
     }
     let (red_blue, green) = (across::<L, N>(red_blue), across::<L, N>(green));
     let sums = [red_blue >> 16, green, red_blue & 0xffff];
-    let half = 1 << (SCALE_BITS - 1);
-    texel::pack(crate::lanes::three!(
-        |i| (sums[i] * scale + half) >> SCALE_BITS
-    ))
+    texel::pack(three!(|i| (sums[i] * scale + (1 << 15)) >> 16))
 }
 
 /// How far red and blue, and green, are above the threshold.

@@ -29,6 +29,8 @@ mod extract;
 mod pyramid;
 mod resolve;
 mod scroll;
+mod shade;
+mod strip;
 mod texel;
 mod tone;
 

@@ -1,13 +1,13 @@
 //! Bloom's texel: three 10-bit channels in a word, filtered without taking them apart.
 //!
-//! Texels count from the threshold up to the top of the HDR buffer's range, so at ratio 2 one
-//! step is a quarter of the display's, and faint glow does not band.
+//! A step is a quarter of a display byte, so that faint glow does not band.
 
-use crate::lanes::{Lanes, three};
+use crate::lanes::{Lanes, One, three};
 
 const BITS: u32 = 10;
-/// The brightest that a channel can be.
-pub const FULL: i32 = (1 << BITS) - 1;
+const FULL: i32 = (1 << BITS) - 1;
+/// The brightest that a channel may be.
+pub const WHITE: i32 = 4 * 255;
 
 /// What the weights of a mix add up to.
 pub const WHOLE: u32 = 1 << HALF_BITS;
@@ -40,10 +40,16 @@ pub fn unpack<L: Lanes>(texel: L) -> [L; 3] {
     three!(|i| texel.shr_unsigned((2 - i) * BITS) & FULL)
 }
 
+/// Red and blue in the halves of one word, and green in another.
+#[inline(always)]
+pub fn halves(texel: u32) -> [One; 2] {
+    let [red, green, blue] = unpack(One(texel as i32));
+    [(red << 16) | blue, green]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lanes::One;
 
     #[test]
     fn mixing_is_exact_in_every_channel() {

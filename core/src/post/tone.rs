@@ -1,9 +1,12 @@
 //! Exposure and tone mapping.
 
-use super::resolve::{self, Curve};
+use super::resolve::Finish;
 use crate::image::{BufferError, Format, Ratio, Rows, Xrgb8888};
 use crate::lanes::Simd;
 use crate::math::{Fx, exp2, log2};
+
+/// At this gain everything but black is white already.
+pub(super) const MAX_GAIN: Fx = Fx::lit("255");
 
 /// The gain of a camera set to `ev`, when `reference` gives a gain of 1. Each step up halves it.
 ///
@@ -62,14 +65,22 @@ impl Tone {
         output: &mut Rows<F>,
         simd: Simd,
     ) -> Result<(), BufferError> {
-        let curve = Curve::new::<F>(self.gain(), Fx::ZERO, self.dither);
-        resolve::band(hdr, output, &curve, None, simd)
+        self.finish(simd).band(hdr, output)
     }
 
-    /// Output bytes for each byte of the buffer. Beyond the limit all but black is white anyway.
+    pub(super) fn finish<'a>(self, simd: Simd) -> Finish<'a> {
+        Finish {
+            gain: self.gain(),
+            dither: self.dither,
+            glow: None,
+            simd,
+        }
+    }
+
+    /// Output bytes for each byte of the buffer.
     pub(super) fn gain(self) -> Fx {
         let gain = self.ratio.get().saturating_mul(self.exposure);
-        gain.clamp(Fx::ZERO, Curve::MAX_GAIN)
+        gain.clamp(Fx::ZERO, MAX_GAIN)
     }
 }
 

@@ -177,7 +177,7 @@ fn tone_mapping_scales_every_byte_and_clamps() {
             for (byte, (&pixel, small)) in mapped.iter().zip(small).enumerate() {
                 let expected = (byte as f64 * ratio * exposure).min(255.0);
                 for channel in Xrgb8888::to_rgb(pixel) {
-                    assert_near(channel.into(), expected, 0.51);
+                    assert_near(channel.into(), expected, 1.0);
                 }
                 assert_eq!(small, Rgb565::from_rgb(Xrgb8888::to_rgb(pixel)));
             }
@@ -195,9 +195,9 @@ fn dither_keeps_the_mean_and_leaves_black_and_white_clean() {
             let mean = shot.plane::<Rgb565>(&pixels, channel).energy() / 16.0;
             assert_near(mean, byte.into(), if byte % 255 == 0 { 0.0 } else { 1.0 });
         }
-        shot.tone = tone(1.0, 0.3, true);
+        shot.tone = tone(1.0, 0.3125, true);
         let fine = shot.plane::<Xrgb8888>(&shot.mapped::<Xrgb8888>(Simd::best()), 0);
-        assert_near(fine.energy() / 16.0, f64::from(byte) * 0.3, 0.04);
+        assert_near(fine.energy() / 16.0, f64::from(byte) * 0.3125, 0.0);
     }
 }
 

@@ -1,0 +1,74 @@
+//! The glow's last enlargement: down to a row of pixels first, then across it.
+//!
+//! The glow is never brighter than white, so with eight fraction bits red and blue can share a
+//! word. A difference may borrow across its halves, but every sum that is used pays that back.
+
+use super::texel;
+use crate::lanes::{Kernel, Lanes, One};
+
+/// Texels in a strip. It lives on the stack, at 8 bytes each.
+pub const TEXELS: usize = if cfg!(feature = "simd") { 512 } else { 80 };
+
+/// A stretch of texels at the height of one row of pixels, with one more at each end.
+/// They are in 32nds of a display byte: red with blue, then green.
+pub struct Strip([[i32; TEXELS + 2]; 2]);
+
+impl Strip {
+    pub const fn new() -> Self {
+        Self([[0; _]; 2])
+    }
+
+    /// The glow in 256ths of a byte, from `x` pixels into a texel that is `N` pixels wide.
+    #[inline(always)]
+    pub fn sample<L: Lanes, const N: usize>(&self, zero: L, texel: usize, x: usize) -> [L; 3] {
+        let red_blue = across::<L, N>(zero, &self.0[0][texel..], x);
+        let green = across::<L, N>(zero, &self.0[1][texel..], x);
+        [red_blue.shr_unsigned(16), green & 0xffff, red_blue & 0xffff]
+    }
+}
+
+/// When `x` is a constant so are the indices, and the look-ups compile to shuffles.
+#[inline(always)]
+fn across<L: Lanes, const N: usize>(zero: L, words: &[i32], x: usize) -> L {
+    let pixels = zero.indices() + x as i32;
+    let near = pixels.map(|x| words[x as usize / N + 1]);
+    let far = pixels.map(|x| words[x as usize / N + x as usize % N / (N / 2) * 2]);
+    let eighths = pixels.map(|x| ((8 * (x % N as i32) + 4) / N as i32 - 4).abs());
+    (near << 3) + (far - near) * eighths
+}
+
+/// Fills a strip. It is a plain loop, which the compiler vectorises.
+pub struct Fill<'a> {
+    pub strip: &'a mut Strip,
+    /// The rows of texels above and below.
+    pub texels: [&'a [u32]; 2],
+    /// The strip's first texel.
+    pub left: usize,
+    /// How far the pixels are from the upper row to the lower.
+    pub eighths: i32,
+    /// 256ths of a byte to add to every channel.
+    pub offset: i32,
+}
+
+impl Kernel for Fill<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self, _: L) {
+        let ([upper, lower], [red_blue, green]) = (self.texels, &mut self.strip.0);
+        let offset = self.offset / 8 * 0x0001_0001;
+        let down = |upper: One, lower: One| (upper << 3) + (lower - upper) * self.eighths + offset;
+        let between = |upper: u32, lower: u32| {
+            let ([a, b], [c, d]) = (texel::halves(upper), texel::halves(lower));
+            (down(a, c).0, down(b, d).0)
+        };
+        let (start, end) = (self.left, upper.len().min(self.left + TEXELS));
+        let words = red_blue[1..].iter_mut().zip(&mut green[1..]);
+        let texels = upper[start..end].iter().zip(&lower[start..end]);
+        for ((red_blue, green), (&upper, &lower)) in words.zip(texels) {
+            (*red_blue, *green) = between(upper, lower);
+        }
+        let (before, after) = (start.saturating_sub(1), end.min(upper.len() - 1));
+        for (slot, x) in [(0, before), (end - start + 1, after)] {
+            (red_blue[slot], green[slot]) = between(upper[x], lower[x]);
+        }
+    }
+}
