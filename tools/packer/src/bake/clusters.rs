@@ -11,6 +11,8 @@ const VERTICES: usize = 48;
 const TRIANGLES: usize = 96;
 /// From 0 to 1: how much a narrow cone matters beside a compact shape.
 const CONE_WEIGHT: f32 = 0.9;
+/// meshopt's time grows with the square of the triangles at a vertex, so larger fans bypass it.
+const LARGEST_FAN: u32 = 256;
 
 /// A cluster's triangles, as places in its list of the mesh's vertices.
 #[derive(Default)]
@@ -28,20 +30,33 @@ pub fn by_neighbourhood(mesh: &Welded) -> Vec<Group> {
         .collect();
     let points = VertexDataAdapter::new(bytemuck::cast_slice(&points), size_of::<[f32; 3]>(), 0)
         .expect("the stride is the size of a point");
-    let indices = mesh.triangles.as_flattened();
+    let mut fans = vec![0; mesh.vertices.len()];
+    for &vertex in mesh.triangles.as_flattened() {
+        fans[vertex as usize] += 1;
+    }
+    let (ordinary, fanned): (Vec<_>, Vec<_>) = mesh.triangles.iter().partition(|triangle| {
+        triangle
+            .iter()
+            .all(|&vertex| fans[vertex as usize] <= LARGEST_FAN)
+    });
+    let indices = ordinary.as_flattened();
     let meshlets = meshopt::build_meshlets(indices, &points, VERTICES, TRIANGLES, CONE_WEIGHT);
     let group = |meshlet: meshopt::Meshlet| Group {
         vertices: meshlet.vertices.to_vec(),
         triangles: meshlet.triangles.as_chunks().0.to_vec(),
     };
-    meshlets.iter().map(group).collect()
+    meshlets
+        .iter()
+        .map(group)
+        .chain(in_order(&fanned))
+        .collect()
 }
 
 /// Groups that keep the triangles in their order, which decides how blended ones look.
-pub fn in_order(mesh: &Welded) -> Vec<Group> {
+pub fn in_order(triangles: &[[u32; 3]]) -> Vec<Group> {
     let mut groups = Vec::new();
     let mut group = Group::default();
-    for triangle in &mesh.triangles {
+    for triangle in triangles {
         let added = triangle
             .iter()
             .filter(|vertex| !group.vertices.contains(vertex))
@@ -54,7 +69,7 @@ pub fn in_order(mesh: &Welded) -> Vec<Group> {
         let places = triangle.map(|vertex| group.place(vertex));
         group.triangles.push(places);
     }
-    groups.push(group);
+    groups.extend(Some(group).filter(|last| !last.triangles.is_empty()));
     groups
 }
 

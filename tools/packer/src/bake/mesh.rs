@@ -126,7 +126,10 @@ fn arrange(mesh: &Welded, alpha: Alpha) -> Vec<(Cluster, Group)> {
         )
     };
     if alpha == Alpha::Blend {
-        return clusters::in_order(mesh).into_iter().map(describe).collect();
+        return clusters::in_order(&mesh.triangles)
+            .into_iter()
+            .map(describe)
+            .collect();
     }
     let mut arranged: Vec<_> = clusters::by_neighbourhood(mesh)
         .into_iter()

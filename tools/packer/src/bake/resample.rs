@@ -12,6 +12,13 @@ pub fn resample(
     filter: Filter,
     has_alpha: bool,
 ) -> RgbaImage {
+    if image.dimensions() == (width, height) {
+        let mut copy = image.clone();
+        if !has_alpha {
+            copy.pixels_mut().for_each(|texel| texel[3] = 255);
+        }
+        return copy;
+    }
     let columns = taps(image.width(), width, filter);
     let rows = taps(image.height(), height, filter);
     RgbaImage::from_fn(width, height, |x, y| {

@@ -9,6 +9,25 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use super::{MAX_IMAGE_SIDE, files};
 use crate::model::RgbaImage;
 
+/// Once a model's images take this much memory, further ones are scaled down to [`CROWDED_SIDE`].
+const ROOMY_BYTES: usize = 1 << 30;
+const CROWDED_SIDE: u32 = 2048;
+
+/// Adds an image to a model's, and gives its index.
+pub(super) fn keep(images: &mut Vec<RgbaImage>, mut image: RgbaImage) -> usize {
+    let sides = (
+        image.width().min(CROWDED_SIDE),
+        image.height().min(CROWDED_SIDE),
+    );
+    if sides != image.dimensions()
+        && images.iter().map(|kept| kept.len()).sum::<usize>() >= ROOMY_BYTES
+    {
+        image = image::imageops::thumbnail(&image, sides.0, sides.1);
+    }
+    images.push(image);
+    images.len() - 1
+}
+
 pub(super) fn read(path: &Path) -> Result<RgbaImage> {
     decode(&files::read(path)?, ImageFormat::from_path(path).ok())
 }

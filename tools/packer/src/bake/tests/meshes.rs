@@ -291,3 +291,14 @@ fn distant_texture_coordinates_move_by_whole_pairs_of_repeats() {
     plane.uvs.iter_mut().flatten().for_each(|uv| *uv *= 3000.0);
     assert_eq!(bake(&textured(plane)).warnings.len(), 1);
 }
+
+#[test]
+fn a_huge_fan_keeps_all_its_triangles() {
+    for rings in [1, 2] {
+        let baked = bake(&plain(shapes::disc(5000, rings)));
+        assert_eq!(
+            placed(&baked, &baked.instances[0]).len(),
+            baked.source_triangles
+        );
+    }
+}

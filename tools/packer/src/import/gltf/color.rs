@@ -19,3 +19,16 @@ pub fn display_with_alpha(linear: Vec4) -> Vec4 {
         .extend(linear.w)
         .clamp(Vec4::ZERO, Vec4::ONE)
 }
+
+/// Dims a display-referred colour so that, fully lit and with emission added, it is as bright as
+/// the sum of the two in linear light. Added as they are, a faint glow would wash it out.
+pub fn leave_room(color: Vec4, linear_emission: Vec3) -> Vec4 {
+    let linear = color.truncate().map(|value| {
+        if value <= 0.040_45 {
+            value / 12.92
+        } else {
+            ((value + 0.055) / 1.055).powf(2.4)
+        }
+    });
+    (display(linear + linear_emission) - display(linear_emission)).extend(color.w)
+}

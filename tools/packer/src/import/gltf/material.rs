@@ -6,14 +6,14 @@
 use anyhow::Result;
 use glam::{Vec3, Vec4};
 
-use super::color::{display, display_with_alpha};
+use super::color::{display, display_with_alpha, leave_room};
 use super::schema::{self, AlphaMode, MetallicRoughness, SpecularGlossiness};
 use super::textures::{Mapping, Textures};
 use crate::import::warn;
-use crate::model::{Alpha, Material, Model};
+use crate::model::{Alpha, Material, Model, TextureUse};
 
 /// The highlight of a polished surface that is not a metal.
-const DIELECTRIC_HIGHLIGHT: f32 = 0.6;
+const DIELECTRIC_HIGHLIGHT: f32 = 0.8;
 /// The share of its diffuse colour that a polished metal loses.
 const METAL_DARKENING: f32 = 0.3;
 /// Highlights dimmer than this are not worth their cost.
@@ -57,7 +57,8 @@ pub fn convert(
 
     let strength = extensions.emission.emissive_strength.unwrap_or(1.0);
     let emitted = Vec3::from(source.emissive_factor) * if unlit { 0.0 } else { strength };
-    let mut emission = display(emitted.max(Vec3::ZERO).min(Vec3::splat(BRIGHTEST_EMISSION)));
+    let emitted = emitted.max(Vec3::ZERO).min(Vec3::splat(BRIGHTEST_EMISSION));
+    let mut emission = display(emitted);
     let emission_info = source
         .emissive_texture
         .as_ref()
@@ -66,6 +67,10 @@ pub fn convert(
     if emission_info.is_some() && emission_texture.is_none() {
         // Without the texture that picks the glowing parts, everything would glow.
         emission = Vec3::ZERO;
+    }
+
+    if emission_info.is_none() && emission != Vec3::ZERO {
+        finish.color = leave_room(finish.color, emitted);
     }
 
     let mut alpha = match source.alpha_mode {
@@ -109,6 +114,30 @@ pub fn convert(
         unlit,
     };
     Ok((material, color_mapping.or(emission_mapping)))
+}
+
+/// Exporters often mark solid materials as blended. Those write no depth, so a model would show
+/// through itself.
+pub fn drop_needless_blending(model: &mut Model) {
+    let mut has_vertex_alpha = vec![false; model.materials.len()];
+    for primitive in model.meshes.iter().flat_map(|mesh| &mesh.primitives) {
+        has_vertex_alpha[primitive.material] |=
+            primitive.colors.iter().flatten().any(|color| color.w < 1.0);
+    }
+    for (material, has_vertex_alpha) in model.materials.iter_mut().zip(has_vertex_alpha) {
+        let is_solid = |texture: TextureUse| {
+            model.images[texture.image]
+                .pixels()
+                .all(|texel| texel[3] == 255)
+        };
+        if material.alpha == Alpha::Blend
+            && material.color.w == 1.0
+            && !has_vertex_alpha
+            && material.texture.is_none_or(is_solid)
+        {
+            material.alpha = Alpha::Opaque;
+        }
+    }
 }
 
 fn metallic_roughness(
@@ -162,7 +191,7 @@ impl Finish {
         }
     }
 
-    /// Blinn-Phong's usual 2 / roughness^4, halved because the display curve widens a highlight.
+    /// Roughness is the square root of the facets' slope, and the exponent goes as 1 / slope².
     fn shininess(&self) -> f32 {
         self.roughness.powi(-4).clamp(4.0, 128.0)
     }

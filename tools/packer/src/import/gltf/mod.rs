@@ -52,6 +52,7 @@ pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Model> {
     }
     importer.add_camera();
     importer.add_lights()?;
+    material::drop_needless_blending(&mut importer.model);
     Ok(Model {
         sources: document.sources.take(),
         ..importer.model

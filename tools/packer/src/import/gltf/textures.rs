@@ -66,10 +66,8 @@ impl<'a> Textures<'a> {
             return Ok(None);
         };
         let image = *self.kept.entry(source).or_insert_with(|| {
-            model
-                .images
-                .push(decode(self.document, source, &mut model.warnings)?);
-            Some(model.images.len() - 1)
+            let image = decode(self.document, source, &mut model.warnings)?;
+            Some(images::keep(&mut model.images, image))
         });
         let wrap = [sampler.wrap_s, sampler.wrap_t].map(|code| match code {
             CLAMP_TO_EDGE => Wrap::Clamp,

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use image::imageops::{self, FilterType};
 
 use super::statements::{self, first_word, numbers};
-use crate::import::{files, load_image, warn};
+use crate::import::{files, images, load_image, warn};
 use crate::model::{Alpha, Material, Model, RgbaImage, TextureUse, Wrap};
 
 /// The colour of a face that nothing gives one.
@@ -182,11 +182,11 @@ impl Library {
                     .inspect_err(|error| warn(&mut model.warnings, format!("{error:#}")))
                     .ok()
             });
-            model.images.push(match opacity {
+            let image = match opacity {
                 Some(opacity) => with_opacity(color, &opacity),
                 None => color?,
-            });
-            Some(model.images.len() - 1)
+            };
+            Some(images::keep(&mut model.images, image))
         });
         image.map(|image| TextureUse {
             wrap: [wrap; 2],

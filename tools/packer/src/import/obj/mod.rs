@@ -19,6 +19,8 @@ use self::surface::Surface;
 use super::files;
 use crate::model::{Instance, Material, Mesh, Model, Primitive};
 
+const RECENT_VERTICES: usize = 4096;
+
 pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Model> {
     let mut model = Model::default();
     let geometry = Geometry::parse(&files::text(bytes), &mut model.warnings)?;
@@ -65,6 +67,8 @@ fn assemble(
 ) -> Primitive {
     let mut primitive = Primitive::default();
     let mut vertices = HashMap::new();
+    // Faces near each other in a file share corners, and this is far quicker than the map.
+    let mut recent = vec![None; RECENT_VERTICES];
     for triangle in triangles {
         let indices = triangle.corners.map(|corner| {
             let given = corner.normal.map(|index| geometry.normals[index as usize]);
@@ -75,7 +79,11 @@ fn assemble(
                 corner.uv,
                 normal.to_array().map(f32::to_bits),
             );
-            *vertices.entry(key).or_insert_with(|| {
+            let slot = &mut recent[corner.position as usize % RECENT_VERTICES];
+            if let Some((_, vertex)) = slot.filter(|(known, _)| *known == key) {
+                return vertex;
+            }
+            let vertex = *vertices.entry(key).or_insert_with(|| {
                 let position = corner.position as usize;
                 primitive.positions.push(geometry.positions[position]);
                 primitive.normals.push(normal);
@@ -95,7 +103,9 @@ fn assemble(
                         .push(Vec2::new(moved.x, 1.0 - moved.y));
                 }
                 primitive.positions.len() as u32 - 1
-            })
+            });
+            *slot = Some((key, vertex));
+            vertex
         });
         primitive.triangles.push(indices);
     }

@@ -1,5 +1,6 @@
 //! What follows from the way faces meet: missing normals, and whether back faces can show.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use glam::{DVec3, Vec3};
@@ -21,8 +22,8 @@ pub struct Surface<'a> {
     geometry: &'a Geometry,
     /// By position: its point.
     points: Vec<u32>,
-    /// By point: each triangle that touches it, with its angle there.
-    fans: Vec<Vec<(u32, f32)>>,
+    /// By point: each triangle that touches it, with its angle there. Only made normals need it.
+    fans: OnceCell<Vec<Vec<(u32, f32)>>>,
 }
 
 impl<'a> Surface<'a> {
@@ -35,8 +36,18 @@ impl<'a> Surface<'a> {
                 .entry((*position + 0.0).to_array().map(f64::to_bits))
                 .or_insert(next)
         });
-        let points: Vec<_> = points.collect();
-        let mut fans = vec![Vec::new(); seen.len()];
+        Self {
+            geometry,
+            points: points.collect(),
+            fans: OnceCell::new(),
+        }
+    }
+
+    fn gather_fans(&self) -> Vec<Vec<(u32, f32)>> {
+        let Self {
+            geometry, points, ..
+        } = self;
+        let mut fans = vec![Vec::new(); points.len()];
         for (triangle, index) in geometry.triangles.iter().zip(0..) {
             let at = positions(geometry, triangle);
             for (n, corner) in triangle.corners.iter().enumerate() {
@@ -46,11 +57,7 @@ impl<'a> Surface<'a> {
                 fans[points[corner.position as usize] as usize].push((index, angle as f32));
             }
         }
-        Self {
-            geometry,
-            points,
-            fans,
-        }
+        fans
     }
 
     /// The normal at one of a triangle's positions: the mean, by angle, of the faces that join it
@@ -62,7 +69,8 @@ impl<'a> Surface<'a> {
             Smoothing::Unstated => CREASE_COSINE,
             Smoothing::Group(_) => FOLD_COSINE,
         };
-        let fan = &self.fans[self.points[position as usize] as usize];
+        let fan =
+            &self.fans.get_or_init(|| self.gather_fans())[self.points[position as usize] as usize];
         let neighbours = fan.iter().step_by(fan.len().div_ceil(MAX_NEIGHBOURS));
         let smooth = neighbours.filter_map(|&(index, angle)| {
             let other = &self.geometry.triangles[index as usize];

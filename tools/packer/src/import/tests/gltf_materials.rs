@@ -192,3 +192,28 @@ fn a_texture_that_cannot_be_used_is_named_and_left_out() {
     assert_warned(&model, "lost wood.png");
     assert_eq!(model.materials[0].texture, None);
 }
+
+#[test]
+fn a_lit_glowing_surface_is_as_bright_as_in_linear_light() {
+    let material = convert(json!({
+        "pbrMetallicRoughness": {"baseColorFactor": [0.5, 0.1, 0.2141, 1]}, "emissiveFactor": [0.5, 0.1141, 0]}));
+    assert_eq!(
+        bytes(material.color + material.emission.extend(0.0)),
+        [255, 128, 128, 255]
+    );
+}
+
+#[test]
+fn blending_is_kept_only_where_something_shows_through() {
+    for (texel, vertex, expected) in [
+        (255, 1.0, Alpha::Opaque),
+        (254, 1.0, Alpha::Blend),
+        (255, 0.5, Alpha::Blend),
+    ] {
+        let mut file = File::triangle();
+        file.texture(&png([0, 0, 0, texel]));
+        file.attribute("COLOR_0", &[[1f32, 1.0, 1.0, vertex]; 3], F32);
+        let blended = json!({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}});
+        assert_eq!(with_material(file, blended).materials[0].alpha, expected);
+    }
+}
