@@ -1,0 +1,186 @@
+//! No bytes can make a cartridge panic or hang.
+
+use halation_core::cartridge::{Cartridge, CartridgeError, Header, Record, Section};
+use halation_core::image::Rgb565;
+use halation_core::stage::{Grip, Preset, Settings, StageError};
+use halation_packer::model::{Material, Model};
+use halation_packer::{Packed, bake, pack, pack_baked, pack_model, shapes};
+
+use crate::playing::{drag, frame, size, stage};
+
+const HEADER: usize = size_of::<Header>();
+
+fn ball() -> Model {
+    Model::single(shapes::sphere(8, 4), Material::default())
+}
+
+fn refusal(bytes: &[u8]) -> Option<CartridgeError> {
+    Packed::from_bytes(bytes)
+        .err()
+        .map(|error| error.downcast().unwrap())
+}
+
+fn table(bytes: &[u8]) -> Vec<Section> {
+    let header: Header = bytemuck::pod_read_unaligned(&bytes[..HEADER]);
+    bytemuck::pod_collect_to_vec(
+        &bytes[HEADER..][..header.sections as usize * size_of::<Section>()],
+    )
+}
+
+fn reseal(bytes: &mut [u8]) {
+    let header = Header::sealing(&bytes[HEADER..], table(bytes).len() as u32);
+    bytes[..HEADER].copy_from_slice(bytemuck::bytes_of(&header));
+}
+
+#[test]
+fn packing_twice_gives_the_same_bytes() {
+    let [first, second] = [(); 2].map(|()| pack("affine", Preset::Board).unwrap());
+    assert!(first.bytes() == second.bytes());
+}
+
+#[test]
+fn meshes_and_materials_come_back_as_they_went_in() {
+    let baked = bake::model(&ball(), &bake::Options::default()).unwrap();
+    let packed = pack_baked(&baked).unwrap();
+    let cartridge = packed.cartridge();
+    assert_eq!(cartridge.mesh(0), Some(baked.meshes[0].view()));
+    assert_eq!(cartridge.material(0), Some(baked.material(0)));
+    assert_eq!(cartridge.mesh(1), None);
+    let refused = halation_core::stage::Stage::new(cartridge, Settings::board(size(8, 8)), [0; 0]);
+    assert_eq!(refused.err(), Some(StageError::NoCamera));
+}
+
+#[test]
+fn every_changed_bit_and_every_cut_is_noticed() {
+    let packed = pack_baked(&bake::model(&ball(), &bake::Options::default()).unwrap()).unwrap();
+    let good = packed.bytes();
+    for bit in 0..good.len() * 8 {
+        let mut bytes = good.to_vec();
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        let error = refusal(&bytes).unwrap_or_else(|| panic!("bit {bit} went unnoticed"));
+        match bit {
+            0..64 => assert_eq!(error, CartridgeError::Foreign),
+            64 => assert_eq!(error, CartridgeError::Damaged),
+            65..96 => assert_eq!(error, CartridgeError::Newer),
+            128.. => assert_eq!(error, CartridgeError::Damaged),
+            _ => {}
+        }
+    }
+    for length in Header::MAGIC.len()..good.len() {
+        assert_eq!(refusal(&good[..length]), Some(CartridgeError::Truncated));
+    }
+}
+
+#[test]
+fn erased_flash_may_follow_but_the_start_must_be_aligned() {
+    let packed = pack_model(ball(), Preset::Board).unwrap();
+    let flash = [packed.bytes(), &[0xff; 99]].concat();
+    assert!(Packed::from_bytes(&flash).unwrap().bytes() == packed.bytes());
+    let shifted: Vec<u32> = bytemuck::pod_collect_to_vec(&[&[0], packed.bytes()].concat());
+    let refused = Cartridge::new(&bytemuck::cast_slice(&shifted)[1..]);
+    assert_eq!(refused.err(), Some(CartridgeError::Misaligned));
+}
+
+#[test]
+fn a_section_with_an_unknown_tag_is_skipped() {
+    let packed = pack_model(ball(), Preset::Board).unwrap();
+    let mut bytes = packed.bytes().to_vec();
+    let index = table(&bytes)
+        .iter()
+        .position(|it| &it.tag == b"FROM")
+        .unwrap();
+    bytes[HEADER + index * size_of::<Section>()..][..4].copy_from_slice(b"SAND");
+    reseal(&mut bytes);
+    let settings = Settings::board(size(32, 24));
+    let [before, after] = [packed, Packed::from_bytes(&bytes).unwrap()]
+        .map(|it| frame::<Rgb565>(&mut stage(&it, settings)));
+    assert!(before == after);
+}
+
+/// Knuth's 64-bit linear congruential generator.
+struct Random(u64);
+
+impl Random {
+    fn word(&mut self) -> u32 {
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
+        (self.0 >> 32) as u32
+    }
+
+    fn below(&mut self, limit: usize) -> usize {
+        self.word() as usize % limit
+    }
+
+    /// Overwrites words, choosing the section first so that the small ones get their share.
+    fn mutate(&mut self, bytes: &mut [u8]) {
+        let sections = table(bytes);
+        for _ in 0..=self.below(12) {
+            let Section { tag, span } = sections[self.below(sections.len())];
+            let repeats = if tag == u8::TAG { 200 } else { 1 };
+            for _ in 0..repeats {
+                let at = span.offset as usize + 4 * self.below(span.length as usize / 4);
+                let choices = [
+                    0,
+                    1,
+                    u32::MAX,
+                    1 << 31,
+                    (1 << 31) - 1,
+                    self.word(),
+                    self.word() >> self.below(32),
+                ];
+                bytes[at..at + 4]
+                    .copy_from_slice(&choices[self.below(choices.len())].to_le_bytes());
+            }
+        }
+        if self.below(16) == 0 {
+            bytes[HEADER + self.below(size_of_val(&sections[..]))] = self.word() as u8;
+        }
+        reseal(bytes);
+    }
+}
+
+#[test]
+fn mutated_cartridges_are_refused_or_drawn() {
+    let originals = [
+        pack("affine", Preset::Board),
+        pack_model(ball(), Preset::Desktop),
+    ]
+    .map(Result::unwrap);
+    let (mut drawn, mut refused) = (0, 0);
+    for seed in 0..3000 {
+        let mut random = Random(seed);
+        let mut bytes = originals[seed as usize % 2].bytes().to_vec();
+        random.mutate(&mut bytes);
+        let playable = |it: &Packed| {
+            !it.cartridge()
+                .records::<halation_core::cartridge::CameraRecord>()
+                .is_empty()
+        };
+        let Some(packed) = Packed::from_bytes(&bytes).ok().filter(playable) else {
+            refused += 1;
+            continue;
+        };
+        let preset = [Settings::board, Settings::desktop][random.below(2)];
+        let shape = size(1 + random.below(48) as u16, 1 + random.below(48) as u16);
+        let mut stage = stage(
+            &packed,
+            Settings {
+                plain: random.below(4) == 0,
+                ..preset(shape)
+            },
+        );
+        for grip in [Grip::Primary, Grip::Secondary] {
+            let mut input = drag(grip, [(); 2].map(|()| random.below(2000) as i32 - 1000));
+            input.zoom = (random.word() as i8).into();
+            stage.tick(&input);
+        }
+        frame::<Rgb565>(&mut stage);
+        drawn += 1;
+    }
+    assert!(
+        drawn > 500 && refused > 500,
+        "{drawn} drawn, {refused} refused"
+    );
+}

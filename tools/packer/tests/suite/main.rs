@@ -1,0 +1,8 @@
+//! Packs scenes and plays them.
+
+mod camera;
+mod cartridges;
+mod frames;
+mod playing;
+mod scene_files;
+mod studio;
