@@ -8,11 +8,11 @@ use super::pen::Pen;
 use super::placement::{Placement, join};
 use super::projector::Corner;
 use super::{Cluster, Mesh, Statistics, View};
-use crate::lanes::{One, three};
+use crate::lanes::{One, keep_rolled, three};
 use crate::light::{Material, Sample, Shading, Surface, UNIT_BITS, dot, normalize};
 use crate::math::{Cofactors, Factor, wide};
-use crate::raster::Outline;
 use crate::raster::vertex::UV;
+use crate::raster::{Outline, Window};
 
 pub type Corners = [Corner; Cluster::MAX_VERTICES];
 
@@ -30,8 +30,8 @@ pub struct MeshPass<'a> {
     normal_matrix: [[i32; 3]; 3],
     /// Whether the transform changes the lengths of normals.
     is_distorted: bool,
-    is_mirrored: bool,
-    is_double_sided: bool,
+    /// What a clockwise and an anticlockwise triangle show, or 0 if they are not drawn.
+    sides: [u16; 2],
     is_flat: bool,
     needs_position: bool,
 }
@@ -65,6 +65,7 @@ impl<'a> MeshPass<'a> {
                     dot(normal_matrix[i].map(One), normal_matrix[j].map(One)).0 >> UNIT_BITS;
                 product.abs_diff(i32::from(i == j) << UNIT_BITS) < 16
             });
+        let back = if material.double_sided { BACK } else { 0 };
         let can_cull = !material.double_sided && mesh.clusters.len() > 1;
         let from_view = can_cull
             .then(|| cofactors.inverse(placement.to_view.translation))
@@ -78,8 +79,11 @@ impl<'a> MeshPass<'a> {
                 .and_then(|from_view| Eye::new(&from_view, mesh.exponent, view.reach.is_none())),
             normal_matrix,
             is_distorted: !is_rotation,
-            is_mirrored: cofactors.determinant < 0,
-            is_double_sided: material.double_sided,
+            sides: if cofactors.determinant < 0 {
+                [FRONT, back]
+            } else {
+                [back, FRONT]
+            },
             is_flat: shading(mesh, material) == Shading::Flat,
             needs_position: surface.needs_position(),
         }
@@ -132,10 +136,30 @@ impl<'a> MeshPass<'a> {
         for corner in spare {
             corner.outside = Corner::MISSING;
         }
+        let projector = &self.placement.projector;
         for (index, (position, corner)) in positions.iter().zip(used).enumerate() {
-            let clip = self.placement.clip(position, || self.fine(first + index));
-            self.placement.projector.place(corner, clip, &pen.window);
+            let clip = self.placement.clip_narrowly(position);
+            if self.placement.is_plain(clip) {
+                (corner.clip, corner.shaded_side) = (clip, 0);
+                projector.project_coarsely(clip, &mut corner.vertex);
+                corner.note_sides(&pen.window);
+            } else {
+                self.place_carefully(position, first + index, &pen.window, corner);
+            }
+            keep_rolled();
         }
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn place_carefully(
+        &self,
+        position: &[i16; 3],
+        vertex: usize,
+        window: &Window,
+        corner: &mut Corner,
+    ) {
+        let clip = self.placement.clip(position, &self.fine(vertex));
+        self.placement.projector.place(corner, clip, window);
     }
 
     #[inline(always)]
@@ -163,7 +187,7 @@ impl<'a> MeshPass<'a> {
                 continue;
             }
             let area = Outline::area(three!(|i| corners[indices[i]].vertex.screen));
-            let Some(side) = self.side(area) else {
+            let Some(side) = self.side(area < 0) else {
                 continue;
             };
             for index in indices {
@@ -171,18 +195,15 @@ impl<'a> MeshPass<'a> {
                     self.shade(&mut corners[index], first + index, side);
                 }
             }
-            pen.draw(three!(|i| &corners[indices[i]].vertex), area);
+            let [a, b, c] = three!(|i| &corners[indices[i]].vertex);
+            pen.draw(a, b, c);
         }
     }
 
-    /// The side that shows of a triangle with this area on the screen, if it is drawn.
+    /// The side of a triangle that shows, if it is drawn.
     #[inline(always)]
-    fn side(&self, area: i64) -> Option<u16> {
-        match (area < 0) != self.is_mirrored {
-            _ if area == 0 => None,
-            true => Some(FRONT),
-            false => self.is_double_sided.then_some(BACK),
-        }
+    fn side(&self, is_anticlockwise: bool) -> Option<u16> {
+        Some(self.sides[usize::from(is_anticlockwise)]).filter(|&side| side != 0)
     }
 
     /// For a triangle that needs corners of its own, to clip or to shade flat.
@@ -216,7 +237,9 @@ impl<'a> MeshPass<'a> {
         } else {
             Outline::area(shared.map(|corner| corner.vertex.screen))
         };
-        let Some(side) = self.side(area) else { return };
+        let Some(side) = self.side(area < 0) else {
+            return;
+        };
         let vertices = indices.map(|index| first + index);
         let face = self.is_flat.then(|| self.face(vertices, shared));
         for ((corner, shared), vertex) in polygon.corners.iter_mut().zip(shared).zip(vertices) {

@@ -66,20 +66,20 @@ impl<'a> Pen<'a> {
     }
 
     #[inline(never)]
-    pub fn draw(&mut self, vertices: [&Vertex; 3], area: i64) {
-        let corners = [vertices[0].screen, vertices[1].screen, vertices[2].screen];
-        if let Some(outline) = Outline::new(corners, &self.window) {
+    pub fn draw(&mut self, a: &Vertex, b: &Vertex, c: &Vertex) {
+        if self
+            .triangle
+            .draw([a, b, c], &self.window, &self.style, self.fill)
+        {
             self.statistics.triangles = self.statistics.triangles.wrapping_add(1);
-            self.triangle
-                .draw(&outline, area, vertices, &self.style, self.fill);
         }
     }
 
     /// Draws a triangle if the sign of its area is `winding`, or any sign if that is zero.
     pub fn draw_wound(&mut self, vertices: [&Vertex; 3], winding: i64) {
         let area = Outline::area(vertices.map(|vertex| vertex.screen));
-        if area != 0 && area.signum() != -winding {
-            self.draw(vertices, area);
+        if area.signum() != -winding {
+            self.draw(vertices[0], vertices[1], vertices[2]);
         }
     }
 

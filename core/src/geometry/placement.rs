@@ -22,6 +22,9 @@ pub struct Placement {
     pub narrow: [Row; 3],
     /// The w from which that is less than 1/8 pixel.
     narrow_from: i32,
+    /// The range of w that is also between the near and far planes.
+    plain_from: i32,
+    plain_length: u32,
 }
 
 impl Placement {
@@ -66,34 +69,48 @@ impl Placement {
         let wide = rows.map(|row| row.map(|term| wide::descale(term, shift)));
         let halve = |weight: i32| (weight + (1 << 14)) >> 15;
         let projector = Projector::new(view, fraction_bits - shift);
+        let narrow_from = if projector.is_fast {
+            projector.half_side << 15
+        } else {
+            i32::MAX
+        };
+        let plain_from = narrow_from.max(projector.near);
         Self {
             to_view,
             projector,
             wide,
             narrow: wide.map(|[x, y, z, constant]| [halve(x), halve(y), halve(z), constant]),
-            narrow_from: if projector.is_fast {
-                projector.half_side << 15
-            } else {
-                i32::MAX
-            },
+            narrow_from,
+            plain_from,
+            plain_length: projector.far.saturating_sub(plain_from).max(0) as u32,
         }
     }
 
-    /// A vertex in clip space. `fine` is asked only if it matters.
+    /// A vertex in clip space.
     #[inline(always)]
-    pub fn clip(&self, position: &[i16; 3], fine: impl FnOnce() -> [i16; 3]) -> [i32; 3] {
-        let narrowly = |[x, y, z, constant]: &Row| {
+    pub fn clip(&self, position: &[i16; 3], fine: &[i16; 3]) -> [i32; 3] {
+        let narrow = self.projector.is_fast.then(|| self.clip_narrowly(position));
+        narrow
+            .filter(|clip| clip[2] >= self.narrow_from)
+            .unwrap_or_else(|| self.clip_widely(&join(position, fine)))
+    }
+
+    #[inline(always)]
+    pub fn clip_narrowly(&self, position: &[i16; 3]) -> [i32; 3] {
+        three!(|i| {
+            let [x, y, z, constant] = self.narrow[i];
             constant
                 + x * i32::from(position[0])
                 + y * i32::from(position[1])
                 + z * i32::from(position[2])
-        };
-        let w = narrowly(&self.narrow[2]);
-        if w >= self.narrow_from {
-            [narrowly(&self.narrow[0]), narrowly(&self.narrow[1]), w]
-        } else {
-            self.clip_widely(&join(position, &fine()))
-        }
+        })
+    }
+
+    /// A quick test that most vertices pass: the narrow result stands, and needs no clipping.
+    #[inline(always)]
+    pub fn is_plain(&self, [x, y, w]: [i32; 3]) -> bool {
+        let is_within = |c: i32| (c.wrapping_add(w) as u32) < (w as u32) << 1;
+        (w.wrapping_sub(self.plain_from) as u32) < self.plain_length && is_within(x) && is_within(y)
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
@@ -106,7 +123,7 @@ impl Placement {
     }
 
     pub fn corner(&self, position: &[i16; 3], fine: &[i16; 3], window: &Window) -> Corner {
-        self.projector.corner(self.clip(position, || *fine), window)
+        self.projector.corner(self.clip(position, fine), window)
     }
 }
 

@@ -40,6 +40,22 @@ impl Corner {
     pub fn needs_clipping(&self) -> bool {
         self.outside & Self::CLIP_MASK != 0
     }
+
+    /// Notes which sides of the window it is beyond, once it is projected.
+    #[inline(always)]
+    pub fn note_sides(&mut self, window: &Window) {
+        let [x, y] = self.vertex.screen.map(|c| c >> SUBPIXEL_BITS);
+        let beyond = [
+            x,
+            window.width - 1 - x,
+            y - window.top,
+            window.bottom - 1 - y,
+        ];
+        let signs = beyond
+            .iter()
+            .fold(0, |signs, &by| (signs << 1) | (by as u32 >> 31));
+        self.outside = (signs << CLIP_PLANES) as u16;
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -134,12 +150,7 @@ impl Projector {
             }
         }
         self.project(clip, &mut corner.vertex);
-        let [x, y] = corner.vertex.screen;
-        let is_negative = |value: i32| (value >> 31) as u16;
-        corner.outside = is_negative(x) & 1 << CLIP_PLANES
-            | is_negative((window.width << SUBPIXEL_BITS) - x) & 2 << CLIP_PLANES
-            | is_negative(y - (window.top << SUBPIXEL_BITS)) & 4 << CLIP_PLANES
-            | is_negative((window.bottom << SUBPIXEL_BITS) - y) & 8 << CLIP_PLANES;
+        corner.note_sides(window);
     }
 
     #[inline(never)]
@@ -167,10 +178,15 @@ impl Projector {
     /// as nearly as clipping's rounding leaves it.
     #[inline(always)]
     pub fn project(&self, clip: [i32; 3], vertex: &mut Vertex) {
-        if !self.is_fast {
-            return self.project_finely(clip, vertex);
+        if self.is_fast {
+            self.project_coarsely(clip, vertex)
+        } else {
+            self.project_finely(clip, vertex)
         }
-        let [x, y, w] = clip;
+    }
+
+    #[inline(always)]
+    pub fn project_coarsely(&self, [x, y, w]: [i32; 3], vertex: &mut Vertex) {
         let Reciprocal { mantissa, shift } = Reciprocal::coarse(w.max(LEAST_DIVISOR / 2) as u32);
         // In 16 bits, as x and y are at most twice w. Whatever they are, the result is in range.
         let to_subpixels = |c: i32| {

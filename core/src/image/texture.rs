@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::lanes::keep_rolled;
+
 /// A texture's pixels: every mip level in turn, largest first, each from its top row down.
 /// A level is half as wide and high as the one before, but never less than 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,6 +149,7 @@ impl<'a> Texture<'a> {
         (0..level)
             .map(|larger| self.side_bits(larger))
             .map(|[across, down]| 1 << (across + down))
+            .inspect(|_| keep_rolled())
             .sum()
     }
 }

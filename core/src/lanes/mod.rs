@@ -183,6 +183,14 @@ macro_rules! word {
 word!(u16, load_u16, store_u16);
 word!(u32, load_u32, store_u32);
 
+/// Keeps a board's compiler from unrolling the loop that this is in. Most spans are a few pixels,
+/// so unrolling them costs more than it saves.
+#[inline(always)]
+pub(crate) fn keep_rolled() {
+    #[cfg(target_os = "none")]
+    core::hint::black_box(());
+}
+
 /// `[f(0), f(1), f(2)]`. Unlike `array::map` it is certain to be inlined, which kernels need.
 macro_rules! three {
     (|$i:ident| $value:expr) => {

@@ -23,7 +23,7 @@ impl<'a> Shader for Phong<'a> {
     }
 
     #[inline(always)]
-    fn detail(&self, footprint: [u32; 2]) -> Self::Detail {
+    fn detail(&self, footprint: [u32; 2]) -> Option<Self::Detail> {
         self.0.general.detail(footprint)
     }
 

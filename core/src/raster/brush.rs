@@ -2,19 +2,39 @@
 
 use core::ops::Range;
 
+use bytemuck::Zeroable;
+
 use super::perspective::Divider;
-use super::vertex::{DEPTH, LIGHT, SLOTS, SMALL_BITS};
-use super::{Blend, Canvas, Depth, Triangle};
+use super::plane::Plane;
+use super::triangle::{is_plainly_linear, slots_to_correct};
+use super::vertex::{DEPTH, LIGHT, SLOTS, SMALL_BITS, UV, Vertex};
+use super::{Blend, Canvas, Depth, Style, Triangle};
 use crate::image::Format;
-use crate::lanes::{Kernel, Lanes, One, Word};
+use crate::lanes::{Kernel, Lanes, One, Word, keep_rolled};
 use crate::math::reciprocal::INVERSES;
 use crate::math::wide;
+
+/// Runs `body` for each slot that the shader reads, unrolled so that slots can live in registers.
+macro_rules! for_each_slot {
+    ($shader:ty, |$slot:ident| $body:expr) => {
+        for_each_slot!($shader, $slot, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12)
+    };
+    ($shader:ty, $slot:ident, $body:expr, $($index:literal)*) => {
+        $(if const { $index == DEPTH || <$shader>::SLOTS.start <= $index && <$shader>::SLOTS.end > $index } {
+            let $slot: usize = $index;
+            $body;
+        })*
+    };
+}
 
 /// Where set-up ends and a kernel begins.
 pub trait Fill {
     /// The slots that it reads besides depth, and whether it chooses between mip levels.
     fn needs(&self) -> (Range<usize>, bool);
+    /// Paints the spans of a triangle that is set up.
     fn fill(&mut self, triangle: &Triangle);
+    /// Paints one that has only its spans and coarse weights so far.
+    fn fill_small(&mut self, triangle: &mut Triangle, vertices: &[&Vertex; 3], style: &Style);
 }
 
 /// A shaded pixel.
@@ -40,7 +60,7 @@ pub trait Shader {
     fn has_mips(&self) -> bool;
 
     /// Chooses levels for texture coordinates that move by `footprint` a pixel.
-    fn detail(&self, footprint: [u32; 2]) -> Self::Detail;
+    fn detail(&self, footprint: [u32; 2]) -> Option<Self::Detail>;
 
     /// How far to shift a slot left before stepping it, to save doing so at each pixel.
     #[inline(always)]
@@ -67,23 +87,39 @@ impl<F: Format, D: Depth, S: Shader> Fill for Brush<'_, '_, F, D, S> {
         (S::SLOTS, self.shader.has_mips())
     }
 
+    #[inline(never)]
     fn fill(&mut self, triangle: &Triangle) {
-        if S::IS_SIMPLE && triangle.corrected == 0 {
-            self.canvas.simd.run(Stroke::<_, true>(self, triangle));
+        self.canvas
+            .simd
+            .run(Stroke::<_, false>(self, triangle, &triangle.planes));
+    }
+
+    fn fill_small(&mut self, triangle: &mut Triangle, vertices: &[&Vertex; 3], style: &Style) {
+        if S::IS_SIMPLE
+            && (is_plainly_linear(vertices, S::SLOTS.start < LIGHT, style)
+                || slots_to_correct(vertices, S::SLOTS, style) == 0)
+        {
+            let weights = triangle.weights.as_coarse();
+            let mut planes = [Plane::zeroed(); SLOTS];
+            for_each_slot!(S, |slot| planes[slot] = weights.of_slot(vertices, slot));
+            self.canvas
+                .simd
+                .run(Stroke::<_, true>(self, triangle, &planes));
         } else {
-            self.fill_in_pieces(triangle);
+            triangle.set_up(vertices, style);
+            self.fill(triangle);
         }
     }
 }
 
-struct Stroke<'a, B, const IS_LINEAR: bool>(&'a mut B, &'a Triangle);
+struct Stroke<'a, B, const IS_LINEAR: bool>(&'a mut B, &'a Triangle, &'a [Plane; SLOTS]);
 
 impl<F: Format, D: Depth, S: Shader, const IS_LINEAR: bool> Kernel
     for Stroke<'_, Brush<'_, '_, F, D, S>, IS_LINEAR>
 {
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
-        let Self(brush, triangle) = self;
+        let Self(brush, triangle, planes) = self;
         let Canvas { color, depth, .. } = &mut *brush.canvas;
         let width = usize::from(color.frame_size().width());
         let mut row_start = (triangle.top as usize)
@@ -98,13 +134,19 @@ impl<F: Format, D: Depth, S: Shader, const IS_LINEAR: bool> Kernel
             depth,
             shader: &brush.shader,
         };
-        let detail = pixels.shader.detail(triangle.footprint());
+        let fastest = |plane: &Plane| plane.dx.unsigned_abs().max(plane.dy.unsigned_abs());
+        let Some(detail) = pixels
+            .shader
+            .detail([fastest(&planes[UV]), fastest(&planes[UV + 1])])
+        else {
+            return;
+        };
         for (&[left, right], y) in triangle.spans().iter().zip(triangle.top..) {
             if left < right {
                 let columns = i32::from(left)..i32::from(right);
                 if IS_LINEAR {
                     let mut run = Run::new(row_start, columns.clone());
-                    run.follow_planes::<S>(triangle, columns.start, y, 0);
+                    run.follow_planes::<S>(planes, columns.start, y, 0);
                     pixels.paint(zero, &run, &detail);
                 } else {
                     pixels.paint_pieces(zero, triangle, (row_start, y), columns, detail);
@@ -113,26 +155,6 @@ impl<F: Format, D: Depth, S: Shader, const IS_LINEAR: bool> Kernel
             row_start = row_start.wrapping_add(width);
         }
     }
-}
-
-impl<F: Format, D: Depth, S: Shader> Brush<'_, '_, F, D, S> {
-    #[inline(never)]
-    fn fill_in_pieces(&mut self, triangle: &Triangle) {
-        self.canvas.simd.run(Stroke::<_, false>(self, triangle));
-    }
-}
-
-/// Runs `body` for each slot that the shader reads, unrolled so that slots can live in registers.
-macro_rules! for_each_slot {
-    ($shader:ty, |$slot:ident| $body:expr) => {
-        for_each_slot!($shader, $slot, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12)
-    };
-    ($shader:ty, $slot:ident, $body:expr, $($index:literal)*) => {
-        $(if const { $index == DEPTH || <$shader>::SLOTS.start <= $index && <$shader>::SLOTS.end > $index } {
-            let $slot: usize = $index;
-            $body;
-        })*
-    };
 }
 
 /// Neighbouring pixels of a row, across which every slot is linear.
@@ -158,10 +180,10 @@ impl Run {
 
     /// Takes the slots from `first` on straight from their planes.
     #[inline(always)]
-    fn follow_planes<S: Shader>(&mut self, triangle: &Triangle, x: i32, y: i32, first: usize) {
+    fn follow_planes<S: Shader>(&mut self, planes: &[Plane; SLOTS], x: i32, y: i32, first: usize) {
         for_each_slot!(S, |slot| if slot == DEPTH || slot >= first {
-            self.start[slot] = triangle.planes[slot].at(x, y);
-            self.step[slot] = triangle.planes[slot].dx;
+            self.start[slot] = planes[slot].at(x, y);
+            self.step[slot] = planes[slot].dx;
         });
     }
 }
@@ -201,7 +223,7 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
         columns: Range<i32>,
         mut detail: S::Detail,
     ) {
-        let has_perspective = S::IS_SIMPLE || triangle.corrected > 0;
+        let has_perspective = triangle.corrected > 0;
         let mut x = columns.start;
         let mut here = if has_perspective {
             Some(divide::<S>(triangle, x, y))
@@ -210,15 +232,21 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
         };
         while x < columns.end {
             let mut run = Run::new(row_start, x..columns.end);
-            run.follow_planes::<S>(triangle, x, y, if has_perspective { LIGHT } else { 0 });
+            run.follow_planes::<S>(
+                &triangle.planes,
+                x,
+                y,
+                if has_perspective { LIGHT } else { 0 },
+            );
             if let Some((divider, start)) = here {
                 if self.shader.has_mips() {
-                    detail = self.shader.detail(triangle.perspective.footprint(
-                        &triangle.planes,
-                        x,
-                        y,
-                        divider,
-                    ));
+                    let footprint = triangle
+                        .perspective
+                        .footprint(&triangle.planes, x, y, divider);
+                    let Some(finer) = self.shader.detail(footprint) else {
+                        return;
+                    };
+                    detail = finer;
                 }
                 // A piece is aimed at the next one's first pixel, and the last at its own end:
                 // past the triangle's edge, q may reach zero.
@@ -293,6 +321,7 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
                 }
             }
             for_each_slot!(S, |slot| slots[slot] = slots[slot] + strides[slot]);
+            keep_rolled();
         }
     }
 

@@ -8,6 +8,7 @@
 use core::ops::Range;
 
 use super::vertex::SUBPIXEL_BITS;
+use crate::lanes::keep_rolled;
 use crate::math::reciprocal::INVERSES;
 use crate::math::wide::{self, IS_ARMV6M};
 
@@ -36,20 +37,13 @@ pub fn first_pixel(subpixel: i32) -> i32 {
     (subpixel + HALF_PIXEL - 1) >> SUBPIXEL_BITS
 }
 
-/// A triangle whose bounding box holds a pixel centre of the window.
-pub struct Outline {
-    /// From top to bottom.
-    corners: [Point; 3],
-    pub(super) rows: Range<i32>,
-    /// The longer side of the bounding box, in subpixels.
-    pub(super) extent: i32,
-    /// Whether 32-bit edges that are not cut to the window will do.
-    is_plain: bool,
-    width: i32,
-}
+/// A triangle's corners, from top to bottom.
+#[derive(Clone, Copy)]
+pub struct Outline(pub [Point; 3]);
 
 impl Outline {
     /// Twice the area in square subpixels, negative if the corners run anticlockwise on the screen.
+    /// They may be in any order.
     #[inline(always)]
     pub fn area([a, b, c]: [Point; 3]) -> i64 {
         let [bx, by, cx, cy] = [b[0] - a[0], b[1] - a[1], c[0] - a[0], c[1] - a[1]];
@@ -60,80 +54,64 @@ impl Outline {
         wide::product(bx, cy) - wide::product(cx, by)
     }
 
+    /// Those of the window's rows whose centres it crosses.
     #[inline(always)]
-    pub fn new([mut a, mut b, mut c]: [Point; 3], window: &Window) -> Option<Self> {
-        let (left, right) = (a[0].min(b[0]).min(c[0]), a[0].max(b[0]).max(c[0]));
-        if first_pixel(left) == first_pixel(right) {
-            return None;
-        }
-        if a[1] > b[1] {
-            (a, b) = (b, a);
-        }
-        if b[1] > c[1] {
-            (b, c) = (c, b);
-        }
-        if a[1] > b[1] {
-            (a, b) = (b, a);
-        }
-        let rows = first_pixel(a[1]).max(window.top)..first_pixel(c[1]).min(window.bottom);
-        if rows.is_empty() {
-            return None;
-        }
-        let extent = (right - left).max(c[1] - a[1]);
-        let is_plain = extent < SMALL_EXTENT
-            && left >= 0
-            && right <= window.width.min(SmallEdge::MAX_X) << SUBPIXEL_BITS;
-        Some(Self {
-            corners: [a, b, c],
-            rows,
-            extent,
-            is_plain,
-            width: window.width,
-        })
+    pub(super) fn rows(&self, window: &Window) -> Range<i32> {
+        first_pixel(self.0[0][1]).max(window.top)..first_pixel(self.0[2][1]).min(window.bottom)
     }
 
+    /// Its height or its reach to either side, in subpixels: at least half of its width.
     #[inline(always)]
-    pub(super) fn is_small(&self) -> bool {
-        self.extent < SMALL_EXTENT
+    pub(super) fn extent(&self) -> i32 {
+        let [a, b, c] = self.0;
+        (c[1] - a[1])
+            .max((b[0] - a[0]).abs())
+            .max((c[0] - a[0]).abs())
     }
 
-    /// Fills in one span for each row from `top` down.
+    /// Its area, if 32-bit edges that are not cut to the window will do.
     #[inline(always)]
-    pub(super) fn cover(&self, top: i32, spans: &mut [Span]) {
-        if self.is_plain {
-            self.walk::<SmallEdge>(top, spans);
-        } else {
-            self.walk_large(top, spans);
-        }
+    pub(super) fn small_area(&self, window: &Window) -> Option<i32> {
+        let [a, b, c] = self.0;
+        let [bx, by, cx, cy] = [b[0] - a[0], b[1] - a[1], c[0] - a[0], c[1] - a[1]];
+        let is_near = |dx: i32| ((dx + SMALL_EXTENT / 2) as u32) < SMALL_EXTENT as u32;
+        let right = window.width.min(SmallEdge::MAX_X) << SUBPIXEL_BITS;
+        let is_inside = |x: i32| x as u32 <= right as u32;
+        let is_small = cy < SMALL_EXTENT && is_near(bx) && is_near(cx);
+        (is_small && is_inside(a[0]) && is_inside(b[0]) && is_inside(c[0]))
+            .then(|| bx * cy - cx * by)
     }
 
-    #[inline(never)]
-    fn walk_large(&self, top: i32, spans: &mut [Span]) {
-        self.walk::<LargeEdge>(top, spans);
-    }
-
+    /// Fills in one span for each row from `top` down. The middle corner is to the left of the
+    /// long edge if the area is negative.
     #[inline(always)]
-    fn walk<E: Edge>(&self, top: i32, spans: &mut [Span]) {
-        let [a, b, c] = self.corners;
-        let long_side = usize::from(E::bends_left(self.corners));
+    pub(super) fn cover<E: Edge>(
+        &self,
+        bends_left: bool,
+        top: i32,
+        width: i32,
+        spans: &mut [Span],
+    ) {
+        let [a, b, c] = self.0;
         let upper_rows = ((first_pixel(b[1]) - top).max(0) as usize).min(spans.len());
-        let mut long = E::new(a, c, top);
         let (upper, lower) = spans.split_at_mut(upper_rows);
-        for (part, from, to, top) in [(upper, a, b, top), (lower, b, c, top + upper_rows as i32)] {
+        let mut long = E::new(a, c, top);
+        let mut walk = |part: &mut [Span], from: Point, to: Point, top: i32| {
             if !part.is_empty() {
                 let mut short = E::new(from, to, top);
                 for span in part {
-                    span[long_side] = long.next_column(self.width);
-                    span[1 - long_side] = short.next_column(self.width);
+                    span[usize::from(bends_left)] = long.next_column(width);
+                    span[usize::from(!bends_left)] = short.next_column(width);
+                    keep_rolled();
                 }
             }
-        }
+        };
+        walk(upper, a, b, top);
+        walk(lower, b, c, top + upper_rows as i32);
     }
 }
 
-trait Edge {
-    /// Whether the middle corner is to the left of the long edge.
-    fn bends_left(corners: [Point; 3]) -> bool;
+pub trait Edge {
     /// The edge at `row`, whose centre it must cross.
     fn new(from: Point, to: Point, row: i32) -> Self;
     /// The first column whose centre is not left of the edge. Then steps down a row.
@@ -141,7 +119,7 @@ trait Edge {
 }
 
 /// In pixels with 20 fraction bits.
-struct SmallEdge {
+pub struct SmallEdge {
     x: u32,
     slope: i32,
 }
@@ -163,11 +141,6 @@ impl SmallEdge {
 
 impl Edge for SmallEdge {
     #[inline(always)]
-    fn bends_left([a, b, c]: [Point; 3]) -> bool {
-        (b[0] - a[0]) * (c[1] - a[1]) < (c[0] - a[0]) * (b[1] - a[1])
-    }
-
-    #[inline(always)]
     fn new(from: Point, to: Point, row: i32) -> Self {
         let slope = Self::slope(to[0] - from[0], to[1] - from[1], !IS_ARMV6M);
         let down = (row << SUBPIXEL_BITS) + HALF_PIXEL - from[1];
@@ -187,16 +160,12 @@ impl Edge for SmallEdge {
 }
 
 /// In pixels with 40 fraction bits.
-struct LargeEdge {
+pub struct LargeEdge {
     x: i64,
     slope: i64,
 }
 
 impl Edge for LargeEdge {
-    fn bends_left(corners: [Point; 3]) -> bool {
-        Outline::area(corners) < 0
-    }
-
     fn new(from: Point, to: Point, row: i32) -> Self {
         let dx = to[0] - from[0];
         let steepness =
@@ -233,10 +202,25 @@ mod tests {
         };
         let mut rows = [[b'.'; 6]; 5];
         for (&triangle, mark) in triangles.iter().zip(b'a'..) {
-            let outline = Outline::new(triangle, &window).unwrap();
-            let mut spans = std::vec![[0; 2]; outline.rows.len()];
-            outline.cover(outline.rows.start, &mut spans);
-            for (y, [left, right]) in outline.rows.clone().zip(spans) {
+            let mut outline = Outline(triangle);
+            outline.0.sort_by_key(|corner| corner[1]);
+            let (rows_crossed, bends_left) = (outline.rows(&window), Outline::area(outline.0) < 0);
+            let mut spans = std::vec![[0; 2]; rows_crossed.len()];
+            match outline.small_area(&window) {
+                Some(_) => outline.cover::<SmallEdge>(
+                    bends_left,
+                    rows_crossed.start,
+                    window.width,
+                    &mut spans,
+                ),
+                None => outline.cover::<LargeEdge>(
+                    bends_left,
+                    rows_crossed.start,
+                    window.width,
+                    &mut spans,
+                ),
+            }
+            for (y, [left, right]) in rows_crossed.zip(spans) {
                 for pixel in &mut rows[y as usize][left.into()..right.into()] {
                     *pixel = if *pixel == b'.' { mark } else { b'#' };
                 }

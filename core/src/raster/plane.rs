@@ -5,9 +5,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::vertex::{SMALL_BITS, SUBPIXEL_BITS};
+use super::vertex::{DEPTH, LIGHT, SMALL_BITS, SUBPIXEL_BITS, Vertex};
+use crate::lanes::three;
 use crate::math::reciprocal::Reciprocal;
-use crate::math::wide;
+use crate::math::wide::{self, IS_ARMV6M};
 
 /// Sums wrap: a sliver's plane is steep and its origin far away, but the values at covered
 /// pixels fit, and so come out right.
@@ -30,6 +31,8 @@ impl Plane {
 }
 
 /// The weights of the second and third corners.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Weights {
     /// At `pixel`, per column and per row.
     terms: [[i32; 2]; 3],
@@ -40,7 +43,7 @@ pub struct Weights {
 
 impl Weights {
     /// [`Self::coarse`] needs twice the area to be at least this many square subpixels.
-    pub const MIN_COARSE_AREA: u64 = 4;
+    pub const MIN_COARSE_AREA: u32 = 4;
 
     /// For small triangles, in 32-bit products. Values land within 1/30 pixel of their place.
     #[inline(always)]
@@ -90,9 +93,42 @@ impl Weights {
         }
     }
 
-    /// The plane through three values that differ by less than 2³¹.
+    /// These weights, which the caller knows to be coarse, so that the compiler knows too.
     #[inline(always)]
-    pub fn plane(&self, [a, b, c]: [i32; 3]) -> Plane {
+    pub fn as_coarse(&self) -> Self {
+        Self {
+            fraction_bits: SMALL_BITS,
+            ..*self
+        }
+    }
+
+    /// The plane of one of the vertices' slots.
+    #[inline(always)]
+    pub fn of_slot(&self, vertices: &[&Vertex; 3], slot: usize) -> Plane {
+        let values = three!(|i| vertices[i].slots[slot]);
+        match (LIGHT..DEPTH).contains(&slot) {
+            true if self.fraction_bits == SMALL_BITS => self.small_plane(values),
+            true => self.plane(three!(|i| values[i] << SMALL_BITS)),
+            false if self.fraction_bits == SMALL_BITS && !IS_ARMV6M => {
+                self.as_coarse().plane_inline(values)
+            }
+            false => self.plane(values),
+        }
+    }
+
+    /// The plane through three values that differ by less than 2³¹.
+    #[inline(never)]
+    pub fn plane(&self, values: [i32; 3]) -> Plane {
+        // A constant shift spares a Cortex-M0+ a call.
+        if IS_ARMV6M && self.fraction_bits == SMALL_BITS {
+            self.as_coarse().plane_inline(values)
+        } else {
+            self.plane_inline(values)
+        }
+    }
+
+    #[inline(always)]
+    fn plane_inline(&self, [a, b, c]: [i32; 3]) -> Plane {
         let (to_b, to_c) = (b.wrapping_sub(a), c.wrapping_sub(a));
         self.assemble(a, |[of_b, of_c]| {
             let half = 1 << (self.fraction_bits - 1);
@@ -103,10 +139,7 @@ impl Weights {
 
     /// The plane through three small values, with `SMALL_BITS` more fraction bits.
     #[inline(always)]
-    pub fn small_plane(&self, [a, b, c]: [i32; 3]) -> Plane {
-        if self.fraction_bits != SMALL_BITS {
-            return self.plane([a << SMALL_BITS, b << SMALL_BITS, c << SMALL_BITS]);
-        }
+    fn small_plane(&self, [a, b, c]: [i32; 3]) -> Plane {
         let (to_b, to_c) = (b.wrapping_sub(a), c.wrapping_sub(a));
         self.assemble(a << SMALL_BITS, |[of_b, of_c]| {
             to_b.wrapping_mul(of_b)

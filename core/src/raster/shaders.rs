@@ -28,8 +28,8 @@ impl<const CHANNELS: usize> Shader for Solid<CHANNELS> {
     }
 
     #[inline(always)]
-    fn detail(&self, _: [u32; 2]) -> i32 {
-        self.color as i32
+    fn detail(&self, _: [u32; 2]) -> Option<i32> {
+        Some(self.color as i32)
     }
 
     #[inline(always)]
@@ -118,8 +118,9 @@ impl<'a, const CHANNELS: usize, T: Texel> Tiled<'a, CHANNELS, T> {
 
 /// A mip level, as [`Tiled`] addresses it.
 #[derive(Clone, Copy)]
-pub struct Tile<'a, T> {
+pub struct Tile<'a, T: Texel> {
     texels: &'a [T],
+    palette: T::Palette<'a>,
     side_bits: [u32; 2],
 }
 
@@ -134,15 +135,14 @@ impl<'a, const CHANNELS: usize, T: Texel> Shader for Tiled<'a, CHANNELS, T> {
     }
 
     #[inline(always)]
-    fn detail(&self, footprint: [u32; 2]) -> Tile<'a, T> {
+    fn detail(&self, footprint: [u32; 2]) -> Option<Tile<'a, T>> {
         let Level { start, side_bits } = Level::of(self.texture, footprint);
-        let texels = self
-            .texels
-            .get(start..start + (1 << (side_bits[0] + side_bits[1])));
-        Tile {
-            texels: texels.unwrap_or(self.texels),
+        let last = (1_usize << (side_bits[0] + side_bits[1])) - 1;
+        Some(Tile {
+            texels: self.texels.get(start..)?.get(..=last)?,
             side_bits,
-        }
+            palette: self.palette,
+        })
     }
 
     #[inline(always)]
@@ -156,7 +156,7 @@ impl<'a, const CHANNELS: usize, T: Texel> Shader for Tiled<'a, CHANNELS, T> {
     fn shade<F: Format, L: Lanes>(&self, tile: &Tile<'a, T>, slots: &[L; SLOTS]) -> Fragment<L> {
         let column = slots[UV].shr_unsigned(UV_BITS) & ((1 << tile.side_bits[0]) - 1);
         let index = (slots[UV + 1].shr_unsigned(UV_BITS) << tile.side_bits[0]) | column;
-        let palette = self.palette;
+        let palette = tile.palette;
         modulate::<F, L, CHANNELS>(
             index.look_up_wrapping(tile.texels, |texel| texel.color(palette)),
             slots,
@@ -253,8 +253,9 @@ impl Shader for General<'_> {
     }
 
     #[inline]
-    fn detail(&self, footprint: [u32; 2]) -> Self::Detail {
-        [self.texture, self.emission_texture].map(|texture| Some(Level::of(texture?, footprint)))
+    fn detail(&self, footprint: [u32; 2]) -> Option<Self::Detail> {
+        let level = |texture: Option<&Texture<'_>>| Some(Level::of(texture?, footprint));
+        Some([level(self.texture), level(self.emission_texture)])
     }
 
     #[inline(always)]

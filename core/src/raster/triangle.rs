@@ -4,11 +4,12 @@ use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::coverage::{SPAN_ROWS, Span};
+use super::coverage::{LargeEdge, SPAN_ROWS, SmallEdge, Span};
 use super::perspective::Perspective;
 use super::plane::{Plane, Weights};
-use super::vertex::{DEPTH, DEPTH_FLOOR, LIGHT, SLOTS, SUBPIXEL_BITS, UV, Vertex};
-use super::{Fill, Outline};
+use super::vertex::{DEPTH, DEPTH_FLOOR, FULL, LIGHT, SLOTS, SUBPIXEL_BITS, Vertex};
+use super::{Fill, Outline, Window};
+use crate::lanes::three;
 use crate::math::wide;
 
 /// Across more subpixels than this, a texture coordinate's rounded step would drift visibly.
@@ -36,6 +37,7 @@ pub struct Triangle {
     span_count: u32,
     /// Slots before this one are perspective-correct: 0, `LIGHT` or `DEPTH`.
     pub(super) corrected: u32,
+    pub(super) weights: Weights,
     pub(super) planes: [Plane; SLOTS],
     pub(super) perspective: Perspective,
     spans: [Span; SPAN_ROWS],
@@ -47,116 +49,144 @@ impl Triangle {
         &self.spans[..(self.span_count as usize).min(SPAN_ROWS)]
     }
 
-    /// `area` is [`Outline::area`] of the vertices, and not zero.
+    /// Whether it crossed any row of the window. The vertices may be in any order.
     #[inline(always)]
     pub fn draw(
         &mut self,
-        outline: &Outline,
-        area: i64,
-        vertices: [&Vertex; 3],
+        [mut a, mut b, mut c]: [&Vertex; 3],
+        window: &Window,
+        style: &Style,
+        fill: &mut dyn Fill,
+    ) -> bool {
+        if a.screen[1] > b.screen[1] {
+            (a, b) = (b, a);
+        }
+        if b.screen[1] > c.screen[1] {
+            (b, c) = (c, b);
+            if a.screen[1] > b.screen[1] {
+                (a, b) = (b, a);
+            }
+        }
+        let outline = Outline([a.screen, b.screen, c.screen]);
+        let rows = outline.rows(window);
+        if rows.is_empty() {
+            return false;
+        }
+        self.top = rows.start;
+        let vertices = [a, b, c];
+        match outline.small_area(window) {
+            Some(area) if area.unsigned_abs() >= Weights::MIN_COARSE_AREA => {
+                let count = (rows.end - rows.start) as usize % SPAN_ROWS;
+                self.span_count = count as u32;
+                self.weights = Weights::coarse(outline.0, area);
+                outline.cover::<SmallEdge>(area < 0, rows.start, 0, &mut self.spans[..count]);
+                fill.fill_small(self, &vertices, style);
+            }
+            _ => self.draw_large(&vertices, window, style, fill),
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn draw_large(
+        &mut self,
+        vertices: &[&Vertex; 3],
+        window: &Window,
         style: &Style,
         fill: &mut dyn Fill,
     ) {
-        let corners = [vertices[0].screen, vertices[1].screen, vertices[2].screen];
-        if outline.is_small() && area.unsigned_abs() >= Weights::MIN_COARSE_AREA {
-            self.set_up(
-                &Weights::coarse(corners, area as i32),
-                outline.extent,
-                vertices,
-                style,
-            );
-        } else {
-            self.set_up_large(
-                &Weights::fine(corners, area),
-                outline.extent,
-                vertices,
-                style,
-            );
+        let outline = outline_of(vertices);
+        let (area, bottom) = (Outline::area(outline.0), outline.rows(window).end);
+        if area == 0 {
+            return;
         }
-        self.top = outline.rows.start;
-        while self.top < outline.rows.end {
-            let count = ((outline.rows.end - self.top) as usize).min(SPAN_ROWS);
+        self.weights = Weights::fine(outline.0, area);
+        self.set_up(vertices, style);
+        while self.top < bottom {
+            let count = ((bottom - self.top) as usize).min(SPAN_ROWS);
             self.span_count = count as u32;
-            outline.cover(self.top, &mut self.spans[..count]);
+            outline.cover::<LargeEdge>(area < 0, self.top, window.width, &mut self.spans[..count]);
             fill.fill(self);
             self.top += count as i32;
         }
     }
 
+    /// Finds the planes for [`Fill::fill`].
     #[inline(never)]
-    fn set_up_large(
-        &mut self,
-        weights: &Weights,
-        extent: i32,
-        vertices: [&Vertex; 3],
-        style: &Style,
-    ) {
-        self.set_up(weights, extent, vertices, style);
-    }
-
-    #[inline(always)]
-    fn set_up(&mut self, weights: &Weights, extent: i32, vertices: [&Vertex; 3], style: &Style) {
-        let [a, b, c] = vertices;
-        let values = |slot: usize| [a.slots[slot], b.slots[slot], c.slots[slot]];
-        let depths = values(DEPTH);
-        self.planes[DEPTH] = weights.plane(depths);
-        let end = style.slots.end.min(DEPTH);
-        let q = if style.is_perspective {
-            depths.map(|depth| depth.wrapping_sub(DEPTH_FLOOR))
-        } else {
-            [1; 3]
-        };
-        let corrected = slots_to_correct(q, extent, vertices, style);
+    pub(super) fn set_up(&mut self, vertices: &[&Vertex; 3], style: &Style) {
+        let (weights, end) = (&self.weights, style.slots.end.min(DEPTH));
+        let corrected = slots_to_correct(vertices, style.slots.clone(), style);
         self.corrected = corrected as u32;
         if corrected > 0 {
             let (slots, quality) = (
                 style.slots.start..end.min(corrected),
                 (style.tolerance_bits, style.has_mips),
             );
-            self.perspective
-                .set_up(&mut self.planes, slots, (weights, vertices, q), quality);
-        } else {
-            for slot in style.slots.start..LIGHT {
-                self.planes[slot] = weights.plane(values(slot));
-            }
+            self.perspective.set_up(
+                &mut self.planes,
+                slots,
+                (weights, *vertices, nearness(vertices, style)),
+                quality,
+            );
         }
-        for slot in corrected.max(LIGHT)..end {
-            self.planes[slot] = weights.small_plane(values(slot));
+        for slot in (corrected.max(style.slots.start)..end).chain([DEPTH]) {
+            self.planes[slot] = weights.of_slot(vertices, slot);
         }
-    }
-
-    /// See [`Perspective::footprint`]; this is for linear texture coordinates.
-    #[inline(always)]
-    pub(super) fn footprint(&self) -> [u32; 2] {
-        let fastest = |plane: &Plane| plane.dx.unsigned_abs().max(plane.dy.unsigned_abs());
-        [fastest(&self.planes[UV]), fastest(&self.planes[UV + 1])]
     }
 }
 
-/// Linear stepping errs by at most a quarter of a value's range, times q's relative spread.
 #[inline(always)]
-fn slots_to_correct(q: [i32; 3], extent: i32, vertices: [&Vertex; 3], style: &Style) -> usize {
-    let least = q[0].min(q[1]).min(q[2]);
-    let spread = q[0].max(q[1]).max(q[2]).wrapping_sub(least);
-    let allowed = least >> (style.tolerance_bits - 2);
-    let shows = |range: i32| wide::product(range, spread) > i64::from(allowed) << SUBPIXEL_BITS;
-    let has_large_slots = style.slots.start < LIGHT;
-    if !has_large_slots && spread <= allowed >> 4 {
-        return 0;
+fn outline_of(vertices: &[&Vertex; 3]) -> Outline {
+    Outline(three!(|i| vertices[i].screen))
+}
+
+/// In proportion to 1/distance.
+#[inline(always)]
+fn nearness(vertices: &[&Vertex; 3], style: &Style) -> [i32; 3] {
+    if style.is_perspective {
+        three!(|i| vertices[i].slots[DEPTH].wrapping_sub(DEPTH_FLOOR))
+    } else {
+        [1; 3]
     }
+}
+
+/// A quick test that most small triangles pass, and that implies [`slots_to_correct`] is 0.
+#[inline(always)]
+pub(super) fn is_plainly_linear(vertices: &[&Vertex; 3], is_textured: bool, style: &Style) -> bool {
+    let [a, b, c] = three!(|i| vertices[i].slots[DEPTH]);
+    let spread = a.max(b).max(c).wrapping_sub(a.min(b).min(c));
+    let allowed = a.min(b).min(c).wrapping_sub(DEPTH_FLOOR) >> (style.tolerance_bits + 2);
+    // That allows for a range of 256: all of light's, or 16 pixels.
+    spread <= allowed && (!is_textured || outline_of(vertices).extent() <= FULL)
+}
+
+/// Where the slots that need perspective end: at 0, `LIGHT` or `DEPTH`.
+///
+/// Linear stepping errs by at most a quarter of a value's range, times q's relative spread.
+#[inline(never)]
+pub(super) fn slots_to_correct(
+    vertices: &[&Vertex; 3],
+    slots: Range<usize>,
+    style: &Style,
+) -> usize {
+    let range = |[a, b, c]: [i32; 3]| a.max(b).max(c).wrapping_sub(a.min(b).min(c));
+    let q = nearness(vertices, style);
+    let allowed =
+        i64::from(q[0].min(q[1]).min(q[2]) >> (style.tolerance_bits - 2)) << SUBPIXEL_BITS;
+    let shows = |of_value: i32| wide::product(of_value, range(q)) > allowed;
+    let (extent, is_textured) = (outline_of(vertices).extent(), slots.start < LIGHT);
     if !shows(extent) {
-        return if has_large_slots && extent > LONGEST_LINEAR_EXTENT {
+        return if is_textured && extent > LONGEST_LINEAR_EXTENT {
             LIGHT
         } else {
             0
         };
     }
-    let mut widest = 0;
-    for slot in LIGHT..style.slots.end.min(DEPTH) {
-        let [a, b, c] = vertices.map(|vertex| vertex.slots[slot]);
-        widest = widest.max(a.max(b).max(c).wrapping_sub(a.min(b).min(c)));
-    }
-    match (shows(widest), has_large_slots) {
+    let small_slots = LIGHT..slots.end.min(DEPTH);
+    let widest = small_slots
+        .map(|slot| range(three!(|i| vertices[i].slots[slot])))
+        .fold(0, i32::max);
+    match (shows(widest), is_textured) {
         (true, _) => DEPTH,
         (false, true) => LIGHT,
         (false, false) => 0,
