@@ -3,14 +3,15 @@
 //! A cluster's vertices are all projected, but lit only when a visible triangle needs them.
 
 use super::clip::Polygon;
-use super::cull::{Eye, Frustum};
+use super::cull::Frustum;
+use super::orientation::Orientation;
 use super::pen::Pen;
 use super::placement::{Placement, join};
 use super::projector::Corner;
 use super::{Cluster, Mesh, Statistics, View};
 use crate::lanes::{One, keep_rolled, three};
-use crate::light::{Material, Sample, Shading, Surface, UNIT_BITS, dot, normalize};
-use crate::math::{Cofactors, Factor, wide};
+use crate::light::{Material, Sample, Shading, Surface, normalize};
+use crate::math::wide;
 use crate::raster::vertex::UV;
 use crate::raster::{Outline, Window};
 
@@ -26,14 +27,10 @@ pub struct MeshPass<'a> {
     mesh: &'a Mesh<'a>,
     placement: &'a Placement,
     surface: &'a Surface<'a>,
-    eye: Option<Eye>,
-    normal_matrix: [[i32; 3]; 3],
-    /// Whether the transform changes the lengths of normals.
-    is_distorted: bool,
+    orientation: &'a Orientation,
     /// What a clockwise and an anticlockwise triangle show, or 0 if they are not drawn.
     sides: [u16; 2],
     is_flat: bool,
-    needs_position: bool,
 }
 
 /// What a mesh can be shaded with: without normals, only its faces have any.
@@ -51,41 +48,22 @@ impl<'a> MeshPass<'a> {
         material: &Material<'_>,
         placement: &'a Placement,
         surface: &'a Surface<'a>,
+        orientation: &'a Orientation,
     ) -> Self {
-        let cofactors = Cofactors::of(&placement.to_view);
-        let dropped = (Factor::FRAC_NBITS - UNIT_BITS) as i32;
-        let normal_matrix = cofactors
-            .normal_matrix()
-            .rows
-            .map(|row| row.bits().map(|c| wide::descale(c.into(), dropped)));
-        let is_rotation = [(0, 0), (1, 1), (2, 2), (0, 1), (1, 2), (2, 0)]
-            .into_iter()
-            .all(|(i, j)| {
-                let product =
-                    dot(normal_matrix[i].map(One), normal_matrix[j].map(One)).0 >> UNIT_BITS;
-                product.abs_diff(i32::from(i == j) << UNIT_BITS) < 16
-            });
         let back = if material.double_sided { BACK } else { 0 };
-        let can_cull = !material.double_sided && mesh.clusters.len() > 1;
-        let from_view = can_cull
-            .then(|| cofactors.inverse(placement.to_view.translation))
-            .flatten();
+        let sides = if orientation.is_mirrored {
+            [FRONT, back]
+        } else {
+            [back, FRONT]
+        };
         Self {
             view,
             mesh,
             placement,
             surface,
-            eye: from_view
-                .and_then(|from_view| Eye::new(&from_view, mesh.exponent, view.reach.is_none())),
-            normal_matrix,
-            is_distorted: !is_rotation,
-            sides: if cofactors.determinant < 0 {
-                [FRONT, back]
-            } else {
-                [back, FRONT]
-            },
+            orientation,
+            sides,
             is_flat: shading(mesh, material) == Shading::Flat,
-            needs_position: surface.needs_position(),
         }
     }
 
@@ -99,6 +77,7 @@ impl<'a> MeshPass<'a> {
         for cluster in self.mesh.clusters {
             if frustum.excludes(&cluster.bounds)
                 || self
+                    .orientation
                     .eye
                     .as_ref()
                     .is_some_and(|eye| eye.sees_only_backs(cluster))
@@ -272,16 +251,16 @@ impl<'a> MeshPass<'a> {
     #[inline(never)]
     fn shade(&self, corner: &mut Corner, vertex: usize, side: u16) {
         let normal = self.mesh.normals.get(vertex).unwrap_or(&[0; 3]);
-        self.shade_as(
-            corner,
-            vertex,
-            side,
-            three!(|i| normal[i].into()),
-            corner.clip,
-        );
+        let normal = three!(|i| normal[i].into());
+        if self.orientation.turned_lights.is_some() && side == FRONT {
+            self.fill_slots(corner, vertex, normal, None);
+            corner.shaded_side = FRONT;
+        } else {
+            self.shade_as(corner, vertex, side, normal, corner.clip);
+        }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn shade_as(
         &self,
         corner: &mut Corner,
@@ -290,30 +269,43 @@ impl<'a> MeshPass<'a> {
         normal: [i32; 3],
         clip: [i32; 3],
     ) {
-        let normal = three!(|i| One(if side == BACK { -normal[i] } else { normal[i] }));
-        let mut normal = three!(|i| dot(self.normal_matrix[i].map(One), normal) >> UNIT_BITS);
-        if self.is_distorted {
-            normal = normalize(normal);
-        }
-        let sample = Sample {
-            normal: three!(|i| normal[i].0),
-            position: if self.needs_position {
-                self.view
-                    .unproject(clip, self.placement.projector.unit_bits)
-            } else {
-                [0; 3]
-            },
-            color: self
-                .mesh
-                .colors
-                .get(vertex)
-                .copied()
-                .unwrap_or([u8::MAX; 4]),
-        };
+        let normal = self.orientation.toward_lights(if side == BACK {
+            normal.map(i32::wrapping_neg)
+        } else {
+            normal
+        });
+        let position = self.surface.needs_position().then(|| {
+            self.view
+                .unproject(clip, self.placement.projector.unit_bits)
+        });
+        self.fill_slots(corner, vertex, normal, position);
+        corner.shaded_side = side;
+    }
+
+    #[inline(always)]
+    fn fill_slots(
+        &self,
+        corner: &mut Corner,
+        vertex: usize,
+        normal: [i32; 3],
+        position: Option<[i32; 3]>,
+    ) {
+        let color = self
+            .mesh
+            .colors
+            .get(vertex)
+            .copied()
+            .unwrap_or([u8::MAX; 4]);
         let slots = &mut corner.vertex.slots;
         [slots[UV], slots[UV + 1]] = self.mesh.uvs.get(vertex).copied().unwrap_or_default();
-        self.surface.shade(&sample, slots);
-        corner.shaded_side = side;
+        self.surface.shade(
+            &Sample {
+                normal,
+                position,
+                color,
+            },
+            slots,
+        );
     }
 }
 

@@ -43,6 +43,7 @@ mod clip;
 mod clusters;
 mod cull;
 mod mesh;
+mod orientation;
 mod painter;
 mod pen;
 mod placement;

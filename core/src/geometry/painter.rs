@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::clip::Polygon;
 use super::clusters::{Corners, MeshPass, shading};
 use super::cull::Frustum;
+use super::orientation::Orientation;
 use super::pen::Pen;
 use super::placement::Placement;
 use super::sprites::Quad;
@@ -73,7 +74,9 @@ impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
             shading(mesh, material),
             !mesh.colors.is_empty(),
         );
-        let pass = MeshPass::new(view, mesh, material, &placement, &surface);
+        let orientation = Orientation::new(view, mesh, material, &placement.to_view, &surface);
+        let surface = surface.under(orientation.turned_lights.as_ref().unwrap_or(&view.lighting));
+        let pass = MeshPass::new(view, mesh, material, &placement, &surface, &orientation);
         self.with_pen(&surface, &mut |pen, corners, polygon| {
             pass.draw(&frustum, pen, corners, polygon)
         });

@@ -98,7 +98,7 @@ impl Quad {
     pub fn draw(&mut self, surface: &Surface<'_>, pen: &mut Pen<'_>, polygon: &mut Polygon) {
         let sample = Sample {
             normal: [0; 3],
-            position: [0; 3],
+            position: None,
             color: [u8::MAX; 4],
         };
         for corner in &mut self.corners {

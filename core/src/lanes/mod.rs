@@ -191,6 +191,17 @@ pub(crate) fn keep_rolled() {
     core::hint::black_box(());
 }
 
+/// Hides a loop's counter from a board's compiler. It would keep a running sum for everything
+/// that depends on the counter, and has no registers for them.
+#[inline(always)]
+pub(crate) fn unsummed(counter: i32) -> i32 {
+    if cfg!(target_os = "none") {
+        core::hint::black_box(counter)
+    } else {
+        counter
+    }
+}
+
 /// `[f(0), f(1), f(2)]`. Unlike `array::map` it is certain to be inlined, which kernels need.
 macro_rules! three {
     (|$i:ident| $value:expr) => {

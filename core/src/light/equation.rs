@@ -4,7 +4,7 @@
 
 use super::{Light, Lights};
 use crate::image::{Color, Ratio};
-use crate::lanes::{Lanes, three};
+use crate::lanes::{Lanes, One, keep_rolled, three};
 use crate::math::reciprocal::Reciprocal;
 use crate::math::{Affine, Direction, Factor, wide};
 use crate::raster::shaders::General;
@@ -111,14 +111,29 @@ impl Lighting {
         }
     }
 
-    /// The first `CHANNELS` channels of the light at a point. Highlights need a `shininess`.
+    /// The same lights for normals that have yet to be turned by `rotation`. Turning a few lights
+    /// back is cheaper than turning every normal. Not for lamps or highlights, which need places.
+    pub fn before(&self, rotation: &[[i32; 3]; 3]) -> Self {
+        let turn_back = |vector: [i32; 3]| {
+            three!(|i| (dot(three!(|j| One(rotation[j][i])), vector.map(One)) >> UNIT_BITS).0)
+        };
+        let mut turned = self.clone();
+        turned.up = turn_back(self.up);
+        for source in &mut turned.sources {
+            source.vector = turn_back(source.vector);
+        }
+        turned
+    }
+
+    /// The first `CHANNELS` channels of the light at a point. Lamps need its position, and
+    /// highlights a shininess too.
     #[inline(always)]
     pub fn receive<L: Lanes, const CHANNELS: usize>(
         &self,
         normal: [L; 3],
-        position: [L; 3],
-        shininess: Option<i32>,
+        place: Option<([L; 3], Option<i32>)>,
     ) -> Received<L> {
+        let (position, shininess) = place.unwrap_or((normal, None));
         let zero = normal[0].splat(0);
         let mut diffuse = three!(|i| zero.splat(self.level[i]));
         if self.tilt[..CHANNELS].iter().any(|&tilt| tilt != 0) {
@@ -137,9 +152,10 @@ impl Lighting {
             mirrored = three!(|i| ray[i] - ((normal[i] * twice_along) >> UNIT_BITS));
         }
         for source in &self.sources {
+            keep_rolled();
             let mut toward = three!(|i| zero.splat(source.vector[i]));
             let mut color = three!(|i| zero.splat(source.color[i]));
-            if let Some(reach) = &source.reach {
+            if let (Some(reach), Some(_)) = (&source.reach, place) {
                 let offset = three!(|i| toward[i] - position[i]);
                 let strength = reach.strength(offset);
                 if !L::any(zero.less(strength)) {

@@ -5,9 +5,9 @@ use core::ops::Range;
 use super::{Surface, normalize};
 use crate::image::Format;
 use crate::lanes::{Lanes, three};
+use crate::raster::Shader;
 use crate::raster::shaders::General;
 use crate::raster::vertex::{DEPTH, LIGHT, NORMAL, POSITION, SLOTS};
-use crate::raster::{Blend, Fragment, Shader};
 
 /// The `LIGHT` slots hold the vertex colour.
 pub struct Phong<'a>(pub &'a Surface<'a>);
@@ -28,23 +28,30 @@ impl<'a> Shader for Phong<'a> {
     }
 
     #[inline(always)]
-    fn blend(&self) -> Blend {
-        self.0.general.blend
+    fn writes_depth(&self) -> bool {
+        self.0.general.writes_depth()
     }
 
     #[inline(always)]
-    fn shade<F: Format, L: Lanes>(&self, levels: &Self::Detail, slots: &[L; SLOTS]) -> Fragment<L> {
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        levels: &Self::Detail,
+        slots: &[L; SLOTS],
+        old: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
         let surface = self.0;
         let normal = normalize(three!(|i| slots[NORMAL + i]));
         let position = three!(|i| slots[POSITION + i]);
         let received = surface
             .lighting
-            .receive::<L, 3>(normal, position, surface.shininess);
+            .receive::<L, 3>(normal, Some((position, surface.shininess)));
         let light = surface.reflect(received.diffuse);
         let tinted =
             three!(|i| (light[i] * General::fraction(slots[LIGHT + i])) >> General::LIGHT_BITS);
+        let gloss = surface.gloss(received.highlight);
         surface
             .general
-            .combine(levels, slots, tinted, surface.gloss(received.highlight))
+            .combine::<F, L>(levels, slots, tinted, gloss, (old, passed))
     }
 }

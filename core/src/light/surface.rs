@@ -6,7 +6,7 @@ use super::{Lighting, Material, Shading, UNIT_BITS};
 use crate::image::{Color, Format, Ratio, Xrgb8888};
 use crate::lanes::{Lanes, One, three};
 use crate::math::{Fx, wide};
-use crate::raster::shaders::{General, Solid, Tiled};
+use crate::raster::shaders::{General, Smooth, Solid, Tiled};
 use crate::raster::vertex::{ALPHA, FULL, GLOSS, LIGHT, NORMAL, NORMAL_BITS, POSITION, SLOTS};
 use crate::raster::{Blend, Brush, Canvas, Depth, Fill, Shader};
 
@@ -26,12 +26,12 @@ enum Payload {
     Geometry,
 }
 
-/// A point of a mesh, in view space.
+/// A point of a mesh, in the space of the lights.
 pub struct Sample {
     /// A unit vector.
     pub normal: [i32; 3],
-    /// Read only if [`Surface::needs_position`].
-    pub position: [i32; 3],
+    /// Wanted only if [`Surface::needs_position`].
+    pub position: Option<[i32; 3]>,
     pub color: [u8; 4],
 }
 
@@ -129,8 +129,8 @@ impl<'a> Surface<'a> {
             && self.shininess.is_none();
         let is_drawn = match (self.payload, general.texture) {
             (Payload::Geometry, _) => paint(canvas, draw, Some(Phong(self))),
-            (Payload::Color, _) => paint(canvas, draw, Some(Solid::<3> { color: 0 })),
-            (Payload::Grey, None) => paint(canvas, draw, Some(Solid::<1> { color: self.solid })),
+            (Payload::Color, _) => paint(canvas, draw, Some(Smooth)),
+            (Payload::Grey, None) => paint(canvas, draw, Some(Solid::new::<F>(self.solid))),
             (Payload::Grey, Some(texture)) => {
                 paint(canvas, draw, Tiled::<1, u8>::new(texture))
                     || paint(canvas, draw, Tiled::<1, u32>::new(texture))
@@ -150,25 +150,42 @@ impl<'a> Surface<'a> {
         self.payload == Payload::Geometry || self.shininess.is_some() || self.lighting.has_lamps
     }
 
+    /// The same surface under other lights of the same colours.
+    pub fn under(self, lighting: &'a Lighting) -> Self {
+        Self { lighting, ..self }
+    }
+
     /// Fills in every slot that the kernel reads, except texture coordinates and depth.
     #[inline(always)]
     pub fn shade(&self, sample: &Sample, slots: &mut [i32; SLOTS]) {
         if self.payload == Payload::Grey {
-            slots[LIGHT] = to_steps(self.reflect(self.receive::<1>(sample).diffuse)[0].0);
+            slots[LIGHT] =
+                to_steps(((self.receive::<1>(sample).diffuse[0] * self.color[0]) >> LIGHT_BITS).0);
         } else {
-            self.shade_in_color(sample, slots);
+            self.shade_in_color(sample.normal, sample.position, sample.color, slots);
         }
     }
 
     #[inline(never)]
-    fn shade_in_color(&self, sample: &Sample, slots: &mut [i32; SLOTS]) {
+    fn shade_in_color(
+        &self,
+        normal: [i32; 3],
+        position: Option<[i32; 3]>,
+        color: [u8; 4],
+        slots: &mut [i32; SLOTS],
+    ) {
+        let sample = &Sample {
+            normal,
+            position,
+            color,
+        };
         // From 255ths to 4096ths.
         let tint = sample.color.map(|byte| (i32::from(byte) * 4112 + 128) >> 8);
         slots[ALPHA] = (self.alpha * tint[3] + WHOLE / 2) >> LIGHT_BITS;
         if self.payload == Payload::Geometry {
             let dropped = UNIT_BITS - NORMAL_BITS;
             for i in 0..3 {
-                slots[POSITION + i] = sample.position[i];
+                slots[POSITION + i] = position.unwrap_or_default()[i];
                 slots[LIGHT + i] = to_steps(tint[i]);
                 slots[NORMAL + i] = (One(sample.normal[i]) + (1 << (dropped - 1))).0 >> dropped;
             }
@@ -200,8 +217,9 @@ impl<'a> Surface<'a> {
                 let shininess = if CHANNELS == 1 { None } else { self.shininess };
                 self.lighting.receive::<One, CHANNELS>(
                     sample.normal.map(One),
-                    sample.position.map(One),
-                    shininess,
+                    sample
+                        .position
+                        .map(|position| (position.map(One), shininess)),
                 )
             }
         }

@@ -1,6 +1,5 @@
 //! How a new pixel meets the old one.
 
-use super::Fragment;
 use crate::image::Format;
 use crate::lanes::{Lanes, three};
 
@@ -29,29 +28,30 @@ impl Blend {
         matches!(self, Self::Opaque | Self::Mask { .. })
     }
 
-    /// Which of the pixels that passed the depth test are drawn.
-    #[inline(always)]
-    pub(super) fn keeps<L: Lanes>(self, passed: L::Mask, alpha: L) -> L::Mask {
-        match self {
-            Self::Mask { cutoff } => {
-                // Alpha is out of 256, so bytes past the middle have gained one.
-                passed & alpha.at_least(alpha.splat(i32::from(cutoff) + i32::from(cutoff > 128)))
-            }
-            _ => passed,
-        }
-    }
-
-    /// The word that replaces `old`.
+    /// The word that replaces `old`, and where it does. `color` is in 256ths of a byte with the
+    /// half that rounds it added, and `alpha` is out of 256.
     #[inline(always)]
     pub(super) fn apply<F: Format, L: Lanes>(
         self,
-        Fragment { color, alpha }: Fragment<L>,
+        color: [L; 3],
+        alpha: L,
         old: L,
-    ) -> L {
-        const HALF: i32 = 0x80;
-        if self.writes_depth() {
-            return F::pack(color);
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        match self {
+            Self::Opaque => (F::pack(color), passed),
+            Self::Mask { cutoff } => {
+                // Alpha is out of 256, so bytes past the middle have gained one.
+                let least = i32::from(cutoff) + i32::from(cutoff > 128);
+                (F::pack(color), passed & alpha.at_least(alpha.splat(least)))
+            }
+            Self::Alpha | Self::Add => (self.mix::<F, L>(color, alpha, old), passed),
         }
+    }
+
+    #[inline(always)]
+    fn mix<F: Format, L: Lanes>(self, color: [L; 3], alpha: L, old: L) -> L {
+        const HALF: i32 = 0x80;
         let old = F::unpack(old);
         F::pack(three!(|i| {
             let behind = (old[i] << 8) + HALF;

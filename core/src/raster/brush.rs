@@ -8,9 +8,9 @@ use super::perspective::Divider;
 use super::plane::Plane;
 use super::triangle::{is_plainly_linear, slots_to_correct};
 use super::vertex::{DEPTH, LIGHT, SLOTS, SMALL_BITS, UV, Vertex};
-use super::{Blend, Canvas, Depth, Style, Triangle};
+use super::{Canvas, Depth, Style, Triangle};
 use crate::image::Format;
-use crate::lanes::{Kernel, Lanes, One, Word, keep_rolled};
+use crate::lanes::{Kernel, Lanes, One, Word, keep_rolled, unsummed};
 use crate::math::reciprocal::INVERSES;
 use crate::math::wide;
 
@@ -37,43 +37,44 @@ pub trait Fill {
     fn fill_small(&mut self, triangle: &mut Triangle, vertices: &[&Vertex; 3], style: &Style);
 }
 
-/// A shaded pixel.
-pub struct Fragment<L> {
-    /// As [`Format::pack`] takes it. A shader that blends keeps it below 2¹⁶, and adds the half
-    /// that rounds it.
-    pub color: [L; 3],
-    /// From 0 to `FULL`.
-    pub alpha: L,
-}
-
 /// A kind of surface.
 pub trait Shader {
     /// The slots that it reads, besides depth.
     const SLOTS: Range<usize>;
-    /// A simple shader is cheap enough to deserve a second loop for triangles that need no
+    /// A simple shader is opaque, and cheap enough to deserve a second loop for triangles that need no
     /// perspective. It does not clamp: small slots come with half a step added, which rounds them
     /// and keeps set-up's errors from taking them out of range.
     const IS_SIMPLE: bool;
     /// The mip levels in use.
     type Detail: Copy;
 
-    fn has_mips(&self) -> bool;
+    #[inline(always)]
+    fn has_mips(&self) -> bool {
+        false
+    }
 
     /// Chooses levels for texture coordinates that move by `footprint` a pixel.
     fn detail(&self, footprint: [u32; 2]) -> Option<Self::Detail>;
 
-    /// How far to shift a slot left before stepping it, to save doing so at each pixel.
+    /// Scales a slot's start or step, to save doing so at each pixel.
     #[inline(always)]
-    fn prescale(_detail: &Self::Detail, _slot: usize) -> u32 {
-        0
+    fn prescale(_detail: &Self::Detail, _slot: usize, value: i32) -> i32 {
+        value
     }
 
     #[inline(always)]
-    fn blend(&self) -> Blend {
-        Blend::Opaque
+    fn writes_depth(&self) -> bool {
+        true
     }
 
-    fn shade<F: Format, L: Lanes>(&self, detail: &Self::Detail, slots: &[L; SLOTS]) -> Fragment<L>;
+    /// The word that replaces `old`, and where it does, given where the depth test `passed`.
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        detail: &Self::Detail,
+        slots: &[L; SLOTS],
+        old: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask);
 }
 
 /// A shader at work on a canvas.
@@ -122,9 +123,7 @@ impl<F: Format, D: Depth, S: Shader, const IS_LINEAR: bool> Kernel
         let Self(brush, triangle, planes) = self;
         let Canvas { color, depth, .. } = &mut *brush.canvas;
         let width = usize::from(color.frame_size().width());
-        let mut row_start = (triangle.top as usize)
-            .wrapping_sub(color.range().start.into())
-            .wrapping_mul(width);
+        let band_top = usize::from(color.range().start);
         let color = color.pixels_mut();
         let Some(depth) = depth.get_mut(..color.len()) else {
             return;
@@ -143,7 +142,8 @@ impl<F: Format, D: Depth, S: Shader, const IS_LINEAR: bool> Kernel
         };
         for (&[left, right], y) in triangle.spans().iter().zip(triangle.top..) {
             if left < right {
-                let columns = i32::from(left)..i32::from(right);
+                let (columns, y) = (i32::from(left)..i32::from(right), unsummed(y));
+                let row_start = (y as usize).wrapping_sub(band_top).wrapping_mul(width);
                 if IS_LINEAR {
                     let mut run = Run::new(row_start, columns.clone());
                     run.follow_planes::<S>(planes, columns.start, y, 0);
@@ -152,7 +152,6 @@ impl<F: Format, D: Depth, S: Shader, const IS_LINEAR: bool> Kernel
                     pixels.paint_pieces(zero, triangle, (row_start, y), columns, detail);
                 }
             }
-            row_start = row_start.wrapping_add(width);
         }
     }
 }
@@ -290,10 +289,9 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
         for_each_slot!(S, |slot| {
             let half_step =
                 i32::from(S::IS_SIMPLE && (LIGHT..DEPTH).contains(&slot)) << (SMALL_BITS - 1);
-            let shift = S::prescale(detail, slot);
-            let step = zero.splat(run.step[slot].wrapping_shl(shift));
-            slots[slot] =
-                zero.indices() * step + run.start[slot].wrapping_add(half_step).wrapping_shl(shift);
+            let step = zero.splat(S::prescale(detail, slot, run.step[slot]));
+            slots[slot] = zero.indices() * step
+                + S::prescale(detail, slot, run.start[slot].wrapping_add(half_step));
             strides[slot] = step * L::COUNT as i32;
         });
         let mut remaining = zero.splat(run.length as i32) - zero.indices();
@@ -309,14 +307,14 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
             }
             // For cheap shaders, eight lanes cost less than a branch that is hard to predict.
             if L::COUNT > 1 && S::IS_SIMPLE || L::any(shows) {
-                let (blend, old) = (self.shader.blend(), F::Word::load(zero, color));
-                let fragment = self.shader.shade::<F, L>(detail, &slots);
-                let shows = blend.keeps(shows, fragment.alpha);
-                Word::store(
-                    L::select(shows, blend.apply::<F, L>(fragment, old), old),
-                    color,
-                );
-                if blend.writes_depth() {
+                // Writing depth first, where shading cannot undo it, frees a register.
+                if S::IS_SIMPLE {
+                    D::store(L::select(shows, new_depth, old_depth), depth);
+                }
+                let old = F::Word::load(zero, color);
+                let (new, shows) = self.shader.shade::<F, L>(detail, &slots, old, shows);
+                Word::store(L::select(shows, new, old), color);
+                if !S::IS_SIMPLE && self.shader.writes_depth() {
                     D::store(L::select(shows, new_depth, old_depth), depth);
                 }
             }

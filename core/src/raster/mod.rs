@@ -20,7 +20,7 @@ mod triangle;
 pub(crate) mod vertex;
 
 pub use blend::Blend;
-pub(crate) use brush::{Brush, Fill, Fragment, Shader};
+pub(crate) use brush::{Brush, Fill, Shader};
 pub use canvas::{Canvas, Depth};
 pub(crate) use coverage::{Outline, Window, first_pixel};
 pub(crate) use triangle::{Style, Triangle};

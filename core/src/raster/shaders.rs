@@ -1,47 +1,99 @@
 //! The surfaces whose light comes from their vertices.
 //!
 //! [`General`] can draw any of them. The others are the common opaque cases, cut down to what a
-//! board's registers can hold. Each comes with one channel of light, for white lights, or three.
+//! board's registers can hold. White lights need only one channel.
 
 use core::ops::Range;
 
 use super::sampler::{ALTERNATE_BYTES, Level};
 use super::vertex::{ALPHA, DEPTH, FULL, GLOSS, LIGHT, SLOTS, SMALL_BITS, UV, UV_BITS};
-use super::{Blend, Fragment, Shader};
+use super::{Blend, Shader};
 use crate::image::{Filter, Format, Texels, Texture, Wrap, Xrgb8888};
-use crate::lanes::{Lanes, three};
+use crate::lanes::{Lanes, One, keep_rolled, three};
 
-/// One colour times the light; or, with three channels, light that is already the colour.
-pub struct Solid<const CHANNELS: usize> {
-    /// `0x00RRGGBB`.
-    pub color: u32,
+/// Light that is already the colour.
+pub struct Smooth;
+
+impl Shader for Smooth {
+    const SLOTS: Range<usize> = LIGHT..LIGHT + 3;
+    const IS_SIMPLE: bool = true;
+    type Detail = ();
+
+    #[inline(always)]
+    fn detail(&self, _: [u32; 2]) -> Option<()> {
+        Some(())
+    }
+
+    #[inline(always)]
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        (): &(),
+        slots: &[L; SLOTS],
+        _: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        (
+            F::pack(three!(|i| slots[LIGHT + i] >> (SMALL_BITS - 8))),
+            passed,
+        )
+    }
 }
 
-impl<const CHANNELS: usize> Shader for Solid<CHANNELS> {
-    const SLOTS: Range<usize> = LIGHT..LIGHT + CHANNELS;
+/// One colour times one channel of light.
+pub struct Solid {
+    /// `0x00RRGGBB`.
+    color: i32,
+    /// A 16-bit format shows only 64 levels, which one lane looks up faster than it works out.
+    ramp: [u16; 128],
+}
+
+impl Solid {
+    pub fn new<F: Format>(color: u32) -> Self {
+        let mut solid = Self {
+            color: color as i32,
+            ramp: [0; 128],
+        };
+        for level in (0..=FULL / 4).filter(|_| F::BITS[0] < 8) {
+            solid.ramp[level as usize] = solid.at_level::<F, One>(One(level)).0 as u16;
+            keep_rolled();
+        }
+        solid
+    }
+
+    #[inline(always)]
+    fn at_level<F: Format, L: Lanes>(&self, level: L) -> L {
+        modulate_evenly::<F, L>(
+            level.splat(self.color),
+            ((level << 2) + 2).min(level.splat(FULL)),
+        )
+    }
+}
+
+impl Shader for Solid {
+    const SLOTS: Range<usize> = LIGHT..LIGHT + 1;
     const IS_SIMPLE: bool = true;
-    type Detail = i32;
+    type Detail = ();
 
     #[inline(always)]
-    fn has_mips(&self) -> bool {
-        false
+    fn detail(&self, _: [u32; 2]) -> Option<()> {
+        Some(())
     }
 
     #[inline(always)]
-    fn detail(&self, _: [u32; 2]) -> Option<i32> {
-        Some(self.color as i32)
-    }
-
-    #[inline(always)]
-    fn shade<F: Format, L: Lanes>(&self, &color: &i32, slots: &[L; SLOTS]) -> Fragment<L> {
-        let alpha = slots[LIGHT].splat(FULL);
-        if CHANNELS == 1 {
-            return modulate::<F, L, 1>(alpha.splat(color), slots);
-        }
-        Fragment {
-            color: three!(|i| slots[LIGHT + i] >> (SMALL_BITS - 8)),
-            alpha,
-        }
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        (): &(),
+        slots: &[L; SLOTS],
+        _: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        let light = slots[LIGHT] >> SMALL_BITS;
+        let word = match (F::BITS[0], L::COUNT) {
+            (8, _) => modulate_evenly::<F, L>(light.splat(self.color), light),
+            (_, 1) => (light >> 2).look_up_wrapping(&self.ramp, u32::from),
+            _ => self.at_level::<F, L>(light >> 2),
+        };
+        (word, passed)
     }
 }
 
@@ -97,11 +149,9 @@ impl Texel for u8 {
 impl<'a, const CHANNELS: usize, T: Texel> Tiled<'a, CHANNELS, T> {
     /// Whether this kernel or its twin for the other kind of texel can draw the texture.
     pub fn suits(texture: &Texture<'_>) -> bool {
-        // Prescaled coordinates have this many bits left for the texel.
-        let fits = texture
-            .side_bits(0)
-            .iter()
-            .all(|&bits| bits <= 32 - UV_BITS);
+        // Prescaled coordinates have only so many bits left for the texel.
+        let [across, down] = texture.side_bits(0);
+        let fits = across <= 32 - UV_BITS && across + down <= 32 - ROW_SHIFT;
         fits && texture.filter == Filter::Nearest && texture.wrap == [Wrap::Repeat; 2]
     }
 
@@ -116,12 +166,18 @@ impl<'a, const CHANNELS: usize, T: Texel> Tiled<'a, CHANNELS, T> {
     }
 }
 
+/// Coordinates are prescaled so that constant shifts turn them into an index. This is v's.
+const ROW_SHIFT: u32 = 12;
+
 /// A mip level, as [`Tiled`] addresses it.
 #[derive(Clone, Copy)]
 pub struct Tile<'a, T: Texel> {
     texels: &'a [T],
     palette: T::Palette<'a>,
-    side_bits: [u32; 2],
+    column_bits: u32,
+    last_column: i32,
+    /// Left and then right, to bring the row's place in the index to `ROW_SHIFT`.
+    row_shifts: [u32; 2],
 }
 
 impl<'a, const CHANNELS: usize, T: Texel> Shader for Tiled<'a, CHANNELS, T> {
@@ -136,54 +192,74 @@ impl<'a, const CHANNELS: usize, T: Texel> Shader for Tiled<'a, CHANNELS, T> {
 
     #[inline(always)]
     fn detail(&self, footprint: [u32; 2]) -> Option<Tile<'a, T>> {
-        let Level { start, side_bits } = Level::of(self.texture, footprint);
-        let last = (1_usize << (side_bits[0] + side_bits[1])) - 1;
+        let Level {
+            start,
+            side_bits: [column_bits, row_bits],
+        } = Level::of(self.texture, footprint);
+        let (index_bits, unshifted_bits) = (column_bits + row_bits, UV_BITS - ROW_SHIFT);
         Some(Tile {
-            texels: self.texels.get(start..)?.get(..=last)?,
-            side_bits,
+            texels: self.texels.get(start..)?.get(..=(1 << index_bits) - 1)?,
             palette: self.palette,
+            column_bits,
+            last_column: (1 << column_bits) - 1,
+            row_shifts: [
+                index_bits.saturating_sub(unshifted_bits),
+                unshifted_bits.saturating_sub(index_bits),
+            ],
         })
     }
 
     #[inline(always)]
-    fn prescale(tile: &Tile<'a, T>, slot: usize) -> u32 {
-        tile.side_bits
-            .get(slot.wrapping_sub(UV))
-            .map_or(0, |&bits| bits)
+    fn prescale(tile: &Tile<'a, T>, slot: usize, value: i32) -> i32 {
+        match slot {
+            UV => value.wrapping_shl(tile.column_bits),
+            _ if slot == UV + 1 => value
+                .wrapping_shl(tile.row_shifts[0])
+                .wrapping_shr(tile.row_shifts[1]),
+            _ => value,
+        }
     }
 
     #[inline(always)]
-    fn shade<F: Format, L: Lanes>(&self, tile: &Tile<'a, T>, slots: &[L; SLOTS]) -> Fragment<L> {
-        let column = slots[UV].shr_unsigned(UV_BITS) & ((1 << tile.side_bits[0]) - 1);
-        let index = (slots[UV + 1].shr_unsigned(UV_BITS) << tile.side_bits[0]) | column;
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        tile: &Tile<'a, T>,
+        slots: &[L; SLOTS],
+        _: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        let index = ((slots[UV] >> UV_BITS) & tile.last_column)
+            | ((slots[UV + 1] >> ROW_SHIFT) & !tile.last_column);
         let palette = tile.palette;
-        modulate::<F, L, CHANNELS>(
-            index.look_up_wrapping(tile.texels, |texel| texel.color(palette)),
-            slots,
+        let texel = index.look_up_wrapping(tile.texels, |texel| texel.color(palette));
+        if CHANNELS == 1 {
+            return (
+                modulate_evenly::<F, L>(texel, slots[LIGHT] >> SMALL_BITS),
+                passed,
+            );
+        }
+        let bytes = Xrgb8888::unpack(texel);
+        (
+            F::pack(three!(
+                |i| bytes[i] * (slots[LIGHT + i] >> SMALL_BITS) + half::<F>()
+            )),
+            passed,
         )
     }
 }
 
+/// Rounding the ninth bit is not worth an instruction to a format that keeps five.
 #[inline(always)]
-fn modulate<F: Format, L: Lanes, const CHANNELS: usize>(
-    texel: L,
-    slots: &[L; SLOTS],
-) -> Fragment<L> {
-    // Rounding the ninth bit is not worth an instruction to a format that keeps five.
-    let half = if F::BITS[0] == 8 { 0x80 } else { 0 };
-    let color = if CHANNELS == 1 {
-        let light = slots[LIGHT] >> SMALL_BITS;
-        let red_blue = (texel & ALTERNATE_BYTES) * light + (half << 16 | half);
-        let green = (texel & 0xff00) * light + (half << 8);
-        [red_blue.shr_unsigned(16), green.shr_unsigned(8), red_blue]
-    } else {
-        let bytes = Xrgb8888::unpack(texel);
-        three!(|i| bytes[i] * (slots[LIGHT + i] >> SMALL_BITS) + half)
-    };
-    Fragment {
-        color,
-        alpha: texel.splat(FULL),
-    }
+fn half<F: Format>() -> i32 {
+    if F::BITS[0] == 8 { 0x80 } else { 0 }
+}
+
+/// A texel times light from 0 to `FULL`, in two products.
+#[inline(always)]
+fn modulate_evenly<F: Format, L: Lanes>(texel: L, light: L) -> L {
+    let red_blue = (texel & ALTERNATE_BYTES) * light + half::<F>() * 0x1_0001;
+    let green = (texel & 0xff00) * light + (half::<F>() << 8);
+    F::pack([red_blue.shr_unsigned(16), green.shr_unsigned(8), red_blue])
 }
 
 /// Any textures, emission, highlights and blending.
@@ -209,13 +285,14 @@ impl General<'_> {
 
     /// The texel times `light`, plus emission and `gloss`, which is in 256ths of a byte.
     #[inline(always)]
-    pub fn combine<L: Lanes>(
+    pub fn combine<F: Format, L: Lanes>(
         &self,
         levels: &[Option<Level>; 2],
         slots: &[L; SLOTS],
         light: [L; 3],
         gloss: [L; 3],
-    ) -> Fragment<L> {
+        (old, passed): (L, L::Mask),
+    ) -> (L, L::Mask) {
         let mut texels = [slots[UV].splat(-1); 2];
         for (i, texture) in [self.texture, self.emission_texture]
             .into_iter()
@@ -232,10 +309,12 @@ impl General<'_> {
         });
         // 257 / 65536 is 1 / 255.
         let alpha = texels[0].shr_unsigned(24) * 257 * Self::fraction(slots[ALPHA]);
-        Fragment {
+        self.blend.apply::<F, L>(
             color,
-            alpha: ((alpha + (1 << 19)) >> 20).clamp(0, FULL),
-        }
+            ((alpha + (1 << 19)) >> 20).clamp(0, FULL),
+            old,
+            passed,
+        )
     }
 }
 
@@ -259,18 +338,20 @@ impl Shader for General<'_> {
     }
 
     #[inline(always)]
-    fn blend(&self) -> Blend {
-        self.blend
+    fn writes_depth(&self) -> bool {
+        self.blend.writes_depth()
     }
 
     #[inline(always)]
-    fn shade<F: Format, L: Lanes>(&self, levels: &Self::Detail, slots: &[L; SLOTS]) -> Fragment<L> {
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        levels: &Self::Detail,
+        slots: &[L; SLOTS],
+        old: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
         let light = three!(|i| Self::fraction(slots[LIGHT + i]));
-        self.combine(
-            levels,
-            slots,
-            light,
-            three!(|i| slots[GLOSS + i] >> (SMALL_BITS - 8)),
-        )
+        let gloss = three!(|i| slots[GLOSS + i] >> (SMALL_BITS - 8));
+        self.combine::<F, L>(levels, slots, light, gloss, (old, passed))
     }
 }
