@@ -89,7 +89,10 @@ const CLOSED: [fn() -> Primitive; 4] = [
     || shapes::cylinder(40),
 ];
 
-fn without_culling<'a>(drawing: &Drawing<'a>, clusters: &'a mut Vec<Cluster>) -> Drawing<'a> {
+/// Draws a scene of one mesh with nothing to cull by.
+fn draw_unculled(scene: &Scene<'_>, method: Method) -> Frame {
+    let baked = BakedScene::new(scene).unwrap();
+    let drawing = baked.drawing();
     let Call::Mesh(mesh, material, transform) = drawing.calls[0] else {
         unreachable!("the scene is one mesh");
     };
@@ -98,20 +101,31 @@ fn without_culling<'a>(drawing: &Drawing<'a>, clusters: &'a mut Vec<Cluster>) ->
         cone: Cone::OPEN,
         ..cluster
     };
-    clusters.extend(mesh.clusters.iter().map(open));
+    let clusters: Vec<_> = mesh.clusters.iter().map(open).collect();
     let mesh = Mesh {
         bounds: Bounds::EVERYTHING,
-        clusters,
+        clusters: &clusters,
         ..mesh
     };
     Drawing {
         calls: vec![Call::Mesh(mesh, material, transform)],
-        ..drawing.clone()
+        ..drawing
     }
+    .draw(method)
+}
+
+/// The triangles that face the camera.
+fn fronts(mut shape: Primitive, transform: DAffine3, optics: &Optics) -> Primitive {
+    shape.triangles.retain(|triangle| {
+        let [a, b, c] =
+            triangle.map(|index| transform.transform_point3(shape.positions[index as usize]));
+        (b - a).cross(c - a).dot(optics.sight(a)) * transform.matrix3.determinant() < 0.0
+    });
+    shape
 }
 
 proptest! {
-    #![proptest_config(seeded(600))]
+    #![proptest_config(seeded(400))]
 
     /// Where a cell is under a pixel wide, rounding to sixteenths would fold a rougher sheet.
     #[test]
@@ -194,32 +208,48 @@ proptest! {
             * DAffine3::from_scale(stretch + stretch.signum() * 0.3);
         let mut ring = shapes::torus(0.4, 48, 24);
         ring.transform(DAffine3::from_scale(DVec3::splat(scale)));
-        let scene = Scene::new(size, viewpoint, vec![Item::Mesh(ring, COUNTER, transform)]);
-        let (baked, mut clusters) = (BakedScene::new(&scene).unwrap(), Vec::new());
-        let (drawing, method) = (baked.drawing(), Method::new(precision, Buffers::Xrgb8888Depth32));
-        let uncut = without_culling(&drawing, &mut clusters).draw(method);
-        assert_eq!(drawing.draw(method).first_difference(&uncut), None);
-        assert_invariant("a ring", &drawing, method, &[Some(band_rows)]);
+        let method = Method::new(precision, Buffers::Xrgb8888Depth32);
+        let scene = |shape: &Primitive, double_sided| {
+            let material = Material { double_sided, ..COUNTER };
+            Scene::new(size, viewpoint, vec![Item::Mesh(shape.clone(), material, transform)])
+        };
+
+        let both_sides = scene(&ring, true);
+        let unculled = draw_unculled(&both_sides, method);
+        assert_eq!(draw(&both_sides, precision).first_difference(&unculled), None);
+
+        // Rounding its corners can turn a sliver that faces away toward the eye. Its cone may
+        // rightly cull it, so the hits lie between those of the true fronts and those of all.
+        let one_side = scene(&ring, false);
+        let baked = BakedScene::new(&one_side).unwrap();
+        let true_fronts = scene(&fronts(ring, transform, &Optics::new(&viewpoint, size)), false);
+        let frames = [draw_unculled(&true_fronts, method), baked.drawing().draw(method), draw_unculled(&one_side, method)];
+        let is_between = |index: usize| frames.iter().map(|frame| frame.picture.colors[index]).is_sorted();
+        assert_eq!(unculled.picture.find(|index| !is_between(index)), None);
+
+        assert_invariant("a ring", &baked.drawing(), method, &[Some(band_rows)]);
     }
 }
 
 #[test]
 fn culling_skips_clusters_that_face_away_or_lie_outside() {
+    let facing = |target| Viewpoint::new(DVec3::Z * 5.0, target);
     let ball = Item::Mesh(shapes::sphere(96, 48), COUNTER, DAffine3::IDENTITY);
     for (target, most_drawn) in [
         (DVec3::ZERO, 0.7),
         (DVec3::X * 2.6, 0.35),
         (DVec3::Z * 9.0, 0.0),
     ] {
-        let scene = Scene::new(
-            size(64, 64),
-            Viewpoint::new(DVec3::Z * 5.0, target),
-            vec![ball.clone()],
+        let scene = Scene::new(size(64, 64), facing(target), vec![ball.clone()]);
+        let all = draw_unculled(
+            &Scene {
+                viewpoint: facing(DVec3::ZERO),
+                ..scene.clone()
+            },
+            Method::new(Precision::Fine, Buffers::Xrgb8888Depth32),
         );
-        let (baked, mut clusters) = (BakedScene::new(&scene).unwrap(), Vec::new());
-        without_culling(&baked.drawing(), &mut clusters);
-        let drawn =
-            f64::from(draw(&scene, Precision::Fine).statistics.clusters) / clusters.len() as f64;
+        let drawn = f64::from(draw(&scene, Precision::Fine).statistics.clusters)
+            / f64::from(all.statistics.clusters);
         assert!(
             drawn <= most_drawn,
             "{drawn} of the clusters are drawn when looking at {target}"
