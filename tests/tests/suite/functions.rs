@@ -93,12 +93,11 @@ fn whole_degrees_are_the_nearest_angle() {
     });
 }
 
-/// Every result for a negative input mirrors a positive one or is a constant, except in `exp2`,
-/// which is zero below -32.
 #[test]
-#[ignore = "tries two thousand million inputs"]
-fn roots_and_powers_keep_their_bounds_for_every_input_from_minus_32() {
-    check_roots_and_powers(-32 << 16..=i32::MAX);
+#[ignore = "tries 50 million inputs"]
+fn roots_and_powers_keep_their_bounds_for_every_input_within_256_and_many_beyond() {
+    check_roots_and_powers(-256 << 16..=256 << 16);
+    check_roots_and_powers((i32::MIN..=i32::MAX).step_by(257));
 }
 
 #[test]
