@@ -7,13 +7,12 @@ use fearless_simd::{i32x8, mask32x8, u16x8, u32x8};
 
 use super::{Kernel, Lanes, Operators};
 
-/// Each level is a full copy of every kernel, so there are few.
+/// Each level is a full copy of every kernel, and doubles the time to compile, so an x86 processor
+/// without AVX2 runs one lane.
 #[derive(Clone, Copy, Debug)]
 pub enum Level {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     Avx2(fearless_simd::Avx2),
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    Sse4(fearless_simd::Sse4_2),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
 }
@@ -24,8 +23,6 @@ impl Level {
         let levels: [Option<Self>; _] = [
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             detected.as_avx2().map(Self::Avx2),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            detected.as_sse4_2().map(Self::Sse4),
             #[cfg(target_arch = "aarch64")]
             detected.as_neon().map(Self::Neon),
         ];
@@ -37,8 +34,6 @@ impl Level {
         match self {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Self::Avx2(simd) => run_on(simd, kernel),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Sse4(simd) => run_on(simd, kernel),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(simd) => run_on(simd, kernel),
         }
