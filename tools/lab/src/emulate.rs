@@ -81,7 +81,7 @@ impl Options {
             let same = same_file::is_same_file(input, &self.output).unwrap_or(false);
             ensure!(!same, "{name} is one of the inputs: choose another output");
         }
-        let (recording, seed) = self.recording()?;
+        let (recording, seed) = self.recording(packed.cartridge().checksum())?;
 
         let processor = match self.board {
             Board::M0 => Processor::M0,
@@ -114,13 +114,18 @@ impl Options {
     }
 
     /// The recording's bytes, or none, and the seed to use.
-    fn recording(&self) -> Result<(Vec<u8>, u32)> {
+    fn recording(&self, checksum: u32) -> Result<(Vec<u8>, u32)> {
         let Some(path) = &self.replay else {
             return Ok((Vec::new(), self.seed));
         };
         let failure = || format!("cannot replay {}", path.display());
         let bytes = fs::read(path).with_context(failure)?;
         let recording = Recording::new(&bytes).with_context(failure)?;
+        if recording.checksum() != checksum {
+            eprintln!(
+                "warning: the recording is of another scene or preset, so the frames will differ"
+            );
+        }
         let seed = recording.seed();
         Ok((bytes, seed))
     }

@@ -1,0 +1,28 @@
+//! Checks that run the firmware in QEMU. `cargo xtask test` installs what they need.
+
+mod commands;
+mod gallery;
+mod images;
+mod same_pixels;
+
+use std::sync::OnceLock;
+
+use halation_lab::qemu::{Image, Processor};
+use halation_workloads::job::Request;
+
+/// The player for a processor, built once.
+fn player(processor: Processor) -> &'static Image {
+    static IMAGES: [OnceLock<Image>; 3] = [const { OnceLock::new() }; 3];
+    IMAGES[processor as usize].get_or_init(|| Image::build(processor, "player").unwrap())
+}
+
+/// The frame after some ticks.
+fn request(size: [u16; 2], ticks: u32, flags: u16) -> Request {
+    Request {
+        size,
+        band_rows: 16,
+        flags,
+        subject: ticks,
+        seed: 7,
+    }
+}
