@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::projector::{CLIP_PLANES, Corner, Projector};
+use crate::lanes::keep_rolled;
 use crate::math::reciprocal::Reciprocal;
 use crate::math::wide;
 
@@ -86,7 +87,9 @@ fn crossing(projector: &Projector, plane: u32, ends: [&Corner; 2]) -> Option<(Co
     let mut corner = *ends[inner];
     let own = corner.clip.iter_mut().chain(&mut corner.vertex.slots);
     for (value, &other) in own.zip(ends[outer].clip.iter().chain(&ends[outer].vertex.slots)) {
-        *value = wide::descale(wide::dot(&[*value, other], &[(1 << 30) - t, t]), 30);
+        let sum = wide::product(*value, (1 << 30) - t) + wide::product(other, t);
+        *value = ((sum + (1 << 29)) >> 30) as i32;
+        keep_rolled();
     }
     Some((corner, outer))
 }

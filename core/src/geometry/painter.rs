@@ -15,7 +15,7 @@ use crate::light::{Material, Shading, Surface};
 use crate::math::Affine;
 use crate::raster::{Canvas, Depth, Triangle};
 
-/// A painter's working memory, about 7 KiB. Each thread needs its own. What it holds between
+/// A painter's working memory, about 8 KiB. Each thread needs its own. What it holds between
 /// uses does not matter.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -23,6 +23,7 @@ pub struct Scratch {
     corners: Corners,
     polygon: Polygon,
     triangle: Triangle,
+    palette: [u32; 256],
 }
 
 impl Scratch {
@@ -122,9 +123,10 @@ impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
             corners,
             polygon,
             triangle,
+            palette,
         } = self.scratch;
         let window = self.canvas.window();
-        surface.with_kernel(self.canvas, &mut |fill| {
+        surface.with_kernel(self.canvas, palette, &mut |fill| {
             let mut pen = Pen::new(self.view, window, triangle, fill);
             draw(&mut pen, corners, polygon);
             self.statistics += pen.statistics;

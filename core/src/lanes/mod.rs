@@ -113,19 +113,9 @@ mod sealed {
         /// Writes the first `COUNT` words, if there are so many.
         fn store_u32(self, words: &mut [u32]);
 
-        /// Each lane's entry in `table`, through `f`; zero past the end.
+        /// Each lane's entry in `table`, through `f`. Indices wrap round its length, a power of two.
         #[inline(always)]
         fn look_up<T: Copy>(self, table: &[T], f: impl Fn(T) -> u32) -> Self {
-            self.map(|index| {
-                table
-                    .get(index as u32 as usize)
-                    .map_or(0, |&entry| f(entry) as i32)
-            })
-        }
-
-        /// The same, but indices wrap round a table whose length is a power of two.
-        #[inline(always)]
-        fn look_up_wrapping<T: Copy>(self, table: &[T], f: impl Fn(T) -> u32) -> Self {
             let Some(last) = table.len().checked_sub(1) else {
                 return self.splat(0);
             };

@@ -6,9 +6,9 @@ use super::{Lighting, Material, Shading, UNIT_BITS};
 use crate::image::{Color, Format, Ratio, Xrgb8888};
 use crate::lanes::{Lanes, One, three};
 use crate::math::{Fx, wide};
-use crate::raster::shaders::{General, Smooth, Solid, Tiled};
+use crate::raster::shaders::{General, Smooth, Solid, can_tile, with_tiles};
 use crate::raster::vertex::{ALPHA, FULL, GLOSS, LIGHT, NORMAL, NORMAL_BITS, POSITION, SLOTS};
-use crate::raster::{Blend, Brush, Canvas, Depth, Fill, Shader};
+use crate::raster::{Blend, Brush, Canvas, Depth, Fill};
 
 const LIGHT_BITS: u32 = General::LIGHT_BITS;
 const WHOLE: i32 = 1 << LIGHT_BITS;
@@ -82,9 +82,7 @@ impl<'a> Surface<'a> {
         .filter(|_| only_reflects && !has_colors);
         let payload = match (general.texture, white_peak) {
             _ if shading == Shading::Phong => Payload::Geometry,
-            (Some(texture), Some(_))
-                if color == [color[0]; 3] && Tiled::<1, u8>::suits(texture) =>
-            {
+            (Some(texture), Some(_)) if color == [color[0]; 3] && can_tile(texture) => {
                 Payload::Grey
             }
             // Grey light is limited before it meets the colour, so neither may pass the range.
@@ -108,41 +106,38 @@ impl<'a> Surface<'a> {
         }
     }
 
-    /// Lends `draw` the fastest kernel for this surface.
+    /// Lends `draw` the fastest kernel for this surface. `palette` is working memory.
     pub fn with_kernel<F: Format, D: Depth>(
         &self,
         canvas: &mut Canvas<'_, F, D>,
+        palette: &mut [u32; 256],
         draw: &mut dyn FnMut(&mut dyn Fill),
     ) {
-        fn paint<F: Format, D: Depth>(
-            canvas: &mut Canvas<'_, F, D>,
-            draw: &mut dyn FnMut(&mut dyn Fill),
-            shader: Option<impl Shader>,
-        ) -> bool {
-            shader
-                .map(|shader| draw(&mut Brush { canvas, shader }))
-                .is_some()
-        }
-        let general = &self.general;
+        let general = self.general;
         let is_plain = general.blend == Blend::Opaque
             && general.emission == [0; 3]
             && self.shininess.is_none();
-        let is_drawn = match (self.payload, general.texture) {
-            (Payload::Geometry, _) => paint(canvas, draw, Some(Phong(self))),
-            (Payload::Color, _) => paint(canvas, draw, Some(Smooth)),
-            (Payload::Grey, None) => paint(canvas, draw, Some(Solid::new::<F>(self.solid))),
-            (Payload::Grey, Some(texture)) => {
-                paint(canvas, draw, Tiled::<1, u8>::new(texture))
-                    || paint(canvas, draw, Tiled::<1, u32>::new(texture))
+        match (self.payload, general.texture) {
+            (Payload::Geometry, _) => draw(&mut Brush {
+                canvas,
+                shader: Phong(self),
+            }),
+            (Payload::Color, _) => draw(&mut Brush {
+                canvas,
+                shader: Smooth,
+            }),
+            (Payload::Grey, None) => draw(&mut Brush {
+                canvas,
+                shader: Solid::new::<F>(self.solid),
+            }),
+            (Payload::Grey, Some(texture)) => with_tiles::<F, D, 1>(texture, canvas, palette, draw),
+            (Payload::Light, Some(texture)) if is_plain && can_tile(texture) => {
+                with_tiles::<F, D, 3>(texture, canvas, palette, draw)
             }
-            (Payload::Light, Some(texture)) if is_plain => {
-                paint(canvas, draw, Tiled::<3, u8>::new(texture))
-                    || paint(canvas, draw, Tiled::<3, u32>::new(texture))
-            }
-            (Payload::Light, _) => false,
-        };
-        if !is_drawn {
-            paint(canvas, draw, Some(*general));
+            (Payload::Light, _) => draw(&mut Brush {
+                canvas,
+                shader: general,
+            }),
         }
     }
 

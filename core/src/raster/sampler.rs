@@ -11,7 +11,7 @@ pub const ALTERNATE_BYTES: i32 = 0x00ff_00ff;
 #[derive(Clone, Copy)]
 pub struct Level {
     /// Where its texels start.
-    pub start: usize,
+    start: usize,
     /// Base-2 logarithms of its width and height.
     pub side_bits: [u32; 2],
 }
@@ -67,13 +67,21 @@ impl Level {
 
     #[inline(always)]
     fn fetch<L: Lanes>(&self, texture: &Texture<'_>, index: L) -> L {
-        let index = index + self.start as i32;
         match texture.texels() {
-            Texels::Direct(colors) => index.look_up(colors, |color| color),
+            Texels::Direct(colors) => index.look_up(self.part_of(colors), |color| color),
             Texels::Paletted { indices, palette } => {
-                index.look_up(indices, |entry| palette[usize::from(entry)])
+                index.look_up(self.part_of(indices), |entry| palette[usize::from(entry)])
             }
         }
+    }
+
+    /// This level's texels, out of all the texture's.
+    #[inline(always)]
+    pub fn part_of<'a, T>(&self, texels: &'a [T]) -> &'a [T] {
+        let count = 1 << (self.side_bits[0] + self.side_bits[1]);
+        texels
+            .get(self.start..self.start + count)
+            .unwrap_or_default()
     }
 }
 

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::coverage::{LargeEdge, SPAN_ROWS, SmallEdge, Span};
 use super::perspective::Perspective;
 use super::plane::{Plane, Weights};
-use super::vertex::{DEPTH, DEPTH_FLOOR, FULL, LIGHT, SLOTS, SUBPIXEL_BITS, Vertex};
+use super::vertex::{DEPTH, DEPTH_FLOOR, FULL, LIGHT, SLOTS, SMALL_BITS, SUBPIXEL_BITS, Vertex};
 use super::{Fill, Outline, Window};
 use crate::lanes::three;
 use crate::math::wide;
@@ -47,6 +47,22 @@ impl Triangle {
     #[inline(always)]
     pub(super) fn spans(&self) -> &[Span] {
         &self.spans[..(self.span_count as usize).min(SPAN_ROWS)]
+    }
+
+    /// How many pixels its spans hold.
+    pub(super) fn pixels(&self) -> u32 {
+        self.spans()
+            .iter()
+            .map(|&[left, right]| u32::from(right.saturating_sub(left)))
+            .sum()
+    }
+
+    /// The first `channels` of its light, if they are the same all over it.
+    pub(super) fn even_light(&self, channels: usize) -> Option<[i32; 3]> {
+        let planes = three!(|i| self.planes[LIGHT + i % channels.max(1)]);
+        let is_even =
+            self.corrected as usize != DEPTH && planes.iter().all(|plane| plane.dx | plane.dy == 0);
+        is_even.then(|| planes.map(|plane| plane.origin >> SMALL_BITS))
     }
 
     /// Whether it crossed any row of the window. The vertices may be in any order.

@@ -1,0 +1,103 @@
+//! The shader that can draw any surface.
+
+use core::ops::Range;
+
+use crate::image::{Format, Texture, Xrgb8888};
+use crate::lanes::{Lanes, three};
+use crate::raster::sampler::Level;
+use crate::raster::vertex::{ALPHA, DEPTH, FULL, GLOSS, LIGHT, SLOTS, SMALL_BITS, UV};
+use crate::raster::{Blend, Shader};
+
+/// Any textures, emission, highlights and blending.
+#[derive(Clone, Copy)]
+pub struct General<'a> {
+    pub texture: Option<&'a Texture<'a>>,
+    pub emission_texture: Option<&'a Texture<'a>>,
+    /// With [`Self::LIGHT_BITS`] fraction bits, at most 8.
+    pub emission: [i32; 3],
+    pub blend: Blend,
+}
+
+impl General<'_> {
+    /// Light is a fraction of the buffer's range with this many bits.
+    pub const LIGHT_BITS: u32 = 12;
+
+    /// A small slot that runs from 0 to `FULL`, with [`Self::LIGHT_BITS`] fraction bits.
+    #[inline(always)]
+    pub fn fraction<L: Lanes>(slot: L) -> L {
+        let shift = SMALL_BITS + 8 - Self::LIGHT_BITS;
+        (slot + (1 << (shift - 1))) >> shift
+    }
+
+    /// The texel times `light`, plus emission and `gloss`, which is in 256ths of a byte.
+    #[inline(always)]
+    pub fn combine<F: Format, L: Lanes>(
+        &self,
+        levels: &[Option<Level>; 2],
+        slots: &[L; SLOTS],
+        light: [L; 3],
+        gloss: [L; 3],
+        (old, passed): (L, L::Mask),
+    ) -> (L, L::Mask) {
+        let mut texels = [slots[UV].splat(-1); 2];
+        for (i, texture) in [self.texture, self.emission_texture]
+            .into_iter()
+            .enumerate()
+        {
+            if let (Some(texture), Some(level)) = (texture, &levels[i]) {
+                texels[i] = level.sample(texture, slots[UV], slots[UV + 1]);
+            }
+        }
+        let (albedo, glow) = (Xrgb8888::unpack(texels[0]), Xrgb8888::unpack(texels[1]));
+        let color = three!(|i| {
+            let sum = (albedo[i] * light[i] + glow[i] * self.emission[i]) >> (Self::LIGHT_BITS - 8);
+            (sum + gloss[i] + 0x80).clamp(0, 0xffff)
+        });
+        // 257 / 65536 is 1 / 255.
+        let alpha = texels[0].shr_unsigned(24) * 257 * Self::fraction(slots[ALPHA]);
+        self.blend.apply::<F, L>(
+            color,
+            ((alpha + (1 << 19)) >> 20).clamp(0, FULL),
+            old,
+            passed,
+        )
+    }
+}
+
+impl Shader for General<'_> {
+    const SLOTS: Range<usize> = UV..DEPTH;
+    const IS_SIMPLE: bool = false;
+    type Detail = [Option<Level>; 2];
+
+    #[inline(always)]
+    fn has_mips(&self) -> bool {
+        [self.texture, self.emission_texture]
+            .iter()
+            .flatten()
+            .any(|texture| texture.levels() > 1)
+    }
+
+    #[inline]
+    fn detail(&self, footprint: [u32; 2]) -> Option<Self::Detail> {
+        let level = |texture: Option<&Texture<'_>>| Some(Level::of(texture?, footprint));
+        Some([level(self.texture), level(self.emission_texture)])
+    }
+
+    #[inline(always)]
+    fn writes_depth(&self) -> bool {
+        self.blend.writes_depth()
+    }
+
+    #[inline(always)]
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        levels: &Self::Detail,
+        slots: &[L; SLOTS],
+        old: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        let light = three!(|i| Self::fraction(slots[LIGHT + i]));
+        let gloss = three!(|i| slots[GLOSS + i] >> (SMALL_BITS - 8));
+        self.combine::<F, L>(levels, slots, light, gloss, (old, passed))
+    }
+}

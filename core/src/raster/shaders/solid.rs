@@ -1,0 +1,95 @@
+//! Opaque surfaces without a texture.
+
+use core::ops::Range;
+
+use super::modulate_evenly;
+use crate::image::Format;
+use crate::lanes::{Lanes, One, keep_rolled, three};
+use crate::raster::Shader;
+use crate::raster::vertex::{FULL, LIGHT, SLOTS, SMALL_BITS};
+
+/// Light that is already the colour.
+pub struct Smooth;
+
+impl Shader for Smooth {
+    const SLOTS: Range<usize> = LIGHT..LIGHT + 3;
+    const IS_SIMPLE: bool = true;
+    type Detail = ();
+
+    #[inline(always)]
+    fn detail(&self, _: [u32; 2]) -> Option<()> {
+        Some(())
+    }
+
+    #[inline(always)]
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        (): &(),
+        slots: &[L; SLOTS],
+        _: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        (
+            F::pack(three!(|i| slots[LIGHT + i] >> (SMALL_BITS - 8))),
+            passed,
+        )
+    }
+}
+
+/// One colour times one channel of light.
+pub struct Solid {
+    /// `0x00RRGGBB`.
+    color: i32,
+    /// A 16-bit format shows only 64 levels, which one lane looks up faster than it works out.
+    ramp: [u16; 128],
+}
+
+impl Solid {
+    pub fn new<F: Format>(color: u32) -> Self {
+        let mut solid = Self {
+            color: color as i32,
+            ramp: [0; 128],
+        };
+        for level in (0..=FULL / 4).filter(|_| F::BITS[0] < 8) {
+            solid.ramp[level as usize] = solid.at_level::<F, One>(One(level)).0 as u16;
+            keep_rolled();
+        }
+        solid
+    }
+
+    #[inline(always)]
+    fn at_level<F: Format, L: Lanes>(&self, level: L) -> L {
+        modulate_evenly::<F, L>(
+            level.splat(self.color),
+            ((level << 2) + 2).min(level.splat(FULL)),
+        )
+    }
+}
+
+impl Shader for Solid {
+    const SLOTS: Range<usize> = LIGHT..LIGHT + 1;
+    const IS_SIMPLE: bool = true;
+    type Detail = ();
+
+    #[inline(always)]
+    fn detail(&self, _: [u32; 2]) -> Option<()> {
+        Some(())
+    }
+
+    #[inline(always)]
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        (): &(),
+        slots: &[L; SLOTS],
+        _: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        let light = slots[LIGHT] >> SMALL_BITS;
+        let word = match (F::BITS[0], L::COUNT) {
+            (8, _) => modulate_evenly::<F, L>(light.splat(self.color), light),
+            (_, 1) => (light >> 2).look_up(&self.ramp, u32::from),
+            _ => self.at_level::<F, L>(light >> 2),
+        };
+        (word, passed)
+    }
+}
