@@ -22,8 +22,8 @@ impl Default for BloomSettings {
     fn default() -> Self {
         const {
             Self {
-                threshold: Fx::lit("0.8"),
-                strength: Fx::lit("1.5"),
+                threshold: Fx::lit("0.85"),
+                strength: Fx::lit("1.6"),
             }
         }
     }
