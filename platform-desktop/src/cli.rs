@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 
 use crate::options::{Look, Playback, Quality};
 
@@ -30,6 +31,25 @@ pub struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub play: Play,
+}
+
+impl Cli {
+    /// The command on the command line. With bad usage or `--help`, it prints and exits.
+    pub fn read() -> Command {
+        match Self::try_parse() {
+            Ok(cli) => cli.command.unwrap_or(Command::Play(cli.play)),
+            // clap takes a mistyped command for SCENE, and then blames the word after it.
+            Err(error)
+                if error.kind() == ErrorKind::ArgumentConflict
+                    && error.get(ContextKind::InvalidSubcommand).is_some() =>
+            {
+                let cure = "give one SCENE; a command (play, render, info, pack or scenes) \
+                            goes before all else";
+                Self::command().error(error.kind(), cure).exit()
+            }
+            Err(error) => error.exit(),
+        }
+    }
 }
 
 #[derive(Subcommand)]

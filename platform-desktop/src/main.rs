@@ -18,13 +18,10 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use cli::{Cli, Command};
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let outcome = match cli.command.unwrap_or(Command::Play(cli.play)) {
+    let outcome = match Cli::read() {
         Command::Play(arguments) => commands::play::run(&arguments),
         Command::Render(arguments) => commands::render::run(&arguments),
         Command::Info(arguments) => commands::info::run(&arguments),

@@ -16,12 +16,11 @@ const MAX_FRAME: i64 = 24 * 60 * 60 * 60;
 const MAX_SCALE: i64 = 16;
 const MAX_THREADS: u16 = 256;
 
+/// The stage's presets, by their names on the command line.
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Quality {
-    /// Full textures and fine geometry
     #[default]
     Desktop,
-    /// What a microcontroller draws
     Board,
 }
 
@@ -45,7 +44,7 @@ pub struct Look {
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = value_parser!(u16).range(1..=MAX_SCALE))]
     pub scale: u16,
-    /// The level of quality
+    /// The level of quality; `board` is what a microcontroller draws
     #[arg(long, value_enum, default_value_t)]
     pub preset: Quality,
     /// Draw 16-bit pixels, as a board's panel takes them

@@ -3,6 +3,7 @@
 use std::iter;
 
 use anyhow::{Context, Result};
+use halation_core::cartridge::Cartridge;
 use halation_core::image::{Format, Rgb565, Xrgb8888};
 use halation_core::stage::{ArenaSize, Input, Settings, Stage};
 
@@ -16,6 +17,7 @@ use crate::scene::Scene;
 /// A stage with its memory, its source of input and its recorder.
 pub struct Session<'a> {
     scene: &'a Scene,
+    cartridge: Cartridge<'a>,
     look: Look,
     stage: Stage<'a, Vec<u32>>,
     replay: Box<dyn Iterator<Item = Input> + 'a>,
@@ -39,11 +41,13 @@ impl<'a> Session<'a> {
         let replay = scene.replay();
         let seed = replay.map(|recording| recording.seed()).or(playback.seed);
         let settings = settings(look, seed.unwrap_or(0), playback.threads());
-        let arena = vec![0; arena_words(scene, &settings)];
+        let cartridge = scene.packed.cartridge();
+        let arena = vec![0; arena_words(cartridge, &settings)];
         Ok(Self {
             scene,
+            cartridge,
             look: look.clone(),
-            stage: Stage::new(scene.packed.cartridge(), settings, arena)?,
+            stage: Stage::new(cartridge, settings, arena)?,
             replay: match replay {
                 Some(recording) => Box::new(recording.inputs()),
                 None => Box::new(iter::empty()),
@@ -58,7 +62,7 @@ impl<'a> Session<'a> {
     pub fn with_recorder(mut self, playback: &Playback) -> Result<Self> {
         if let Some(path) = &playback.record {
             let output = Output::new(path, &self.scene.inputs)?;
-            let checksum = self.scene.packed.cartridge().checksum();
+            let checksum = self.cartridge.checksum();
             let seed = self.stage.settings().seed;
             self.recorder = Some(Recorder::new(&output, seed, checksum)?);
         }
@@ -79,7 +83,7 @@ impl<'a> Session<'a> {
     pub fn set_look(&mut self, look: Look) -> Result<()> {
         let before = self.stage.settings();
         let settings = settings(&look, before.seed, before.threads);
-        let words = arena_words(self.scene, &settings);
+        let words = arena_words(self.cartridge, &settings);
         self.stage.arena_mut().resize(words, 0);
         self.look = look;
         Ok(self.stage.set_settings(settings)?)
@@ -143,7 +147,7 @@ fn settings(look: &Look, seed: u32, threads: u16) -> Settings {
     }
 }
 
-fn arena_words(scene: &Scene, settings: &Settings) -> usize {
-    let bytes = ArenaSize::new(settings, scene.packed.cartridge().places()).fastest;
+fn arena_words(cartridge: Cartridge, settings: &Settings) -> usize {
+    let bytes = ArenaSize::new(settings, cartridge.places()).fastest;
     bytes.div_ceil(size_of::<u32>())
 }

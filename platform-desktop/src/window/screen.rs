@@ -10,8 +10,8 @@ use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, Window, Wind
 use super::controls::Events;
 use crate::picture::Picture;
 
-/// What minifb reports for one notch of the wheel.
-const NOTCH: f32 = if cfg!(windows) { 12.0 } else { 1.0 };
+/// What minifb reports for one notch of the wheel. On X11 it counts the press and the release.
+const NOTCH: f32 = if cfg!(windows) { 12.0 } else { 2.0 };
 
 /// An open window.
 pub struct Screen {

@@ -60,6 +60,7 @@ fn bad_usage_is_status_2_and_names_the_cure() {
         ("render affine -o a.png --off bloom,blur", "scattering"),
         ("render affine -o a.png --record ./a.png", "same file"),
         ("pack pyramid.obj -o pyramid.obj", ".cart"),
+        ("rendr affine -o a.png", "render, info"),
         ("play affine --scale 0", "1..=16"),
     ] {
         folder.refuses(arguments, 2, words);

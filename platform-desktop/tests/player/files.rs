@@ -2,6 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::Stdio;
 
 use halation_core::stage::Recording;
 
@@ -75,7 +76,7 @@ fn ctrl_c_leaves_nothing_behind() {
     let before = folder.names();
     for (name, signal) in [("a.gif", "INT"), ("a.png", "TERM")] {
         let arguments = format!("render pyramid.obj --frames 36000 -o {name}");
-        let mut render = Running::start(&mut folder.command(&arguments));
+        let mut render = Running::start(folder.command(&arguments).stderr(Stdio::null()));
         wait_for("a draft", || (folder.names() != before).then_some(()));
         assert!(render.signal(signal));
         assert_eq!(

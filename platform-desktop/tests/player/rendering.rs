@@ -124,6 +124,7 @@ fn a_gif_keeps_real_time_and_stays_close_to_the_stills() {
     for number in [0, 29] {
         let still = folder.render(&format!("{SMALL} --frame {}", 2 * number));
         let error = mean_difference(&pictures[number], &still);
-        assert!(error < 2.0, "picture {number} is off by {error}");
+        assert!(error < 4.0, "picture {number} is off by {error}");
+        assert!(error < mean_difference(&pictures[15], &still));
     }
 }

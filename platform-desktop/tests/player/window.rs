@@ -18,10 +18,6 @@ fn recorded(folder: &Folder) -> Vec<Input> {
     })
 }
 
-fn wait_for_tick(folder: &Folder, what: &str, wanted: impl Fn(&Input) -> bool) {
-    wait_for(what, || recorded(folder).into_iter().find(&wanted));
-}
-
 /// Waits until the last sample is at the centre of this pixel of a window of this size.
 fn wait_for_pointer(folder: &Folder, [x, y]: [u32; 2], [width, height]: [u32; 2], grip: Grip) {
     let unit = f64::from(width.min(height)) / 2.0;
@@ -100,9 +96,15 @@ fn a_drag_orbits_and_replays_to_the_same_frame_in_render_and_in_the_window() {
     assert!(dragged != folder.render(&format!("{SMALL} --frame {frame}")));
 
     window.send("key space click 4");
-    wait_for_tick(&folder, "the wheel", |input| input.zoom == 1);
+    wait_for("one notch of the wheel", || {
+        let notches = recorded(&folder)
+            .into_iter()
+            .map(|input| input.zoom.to_num::<f64>());
+        (notches.sum::<f64>() == 1.0).then_some(())
+    });
     window.send("key Left");
-    wait_for_tick(&folder, "an arrow", |input| input.buttons == Buttons::LEFT);
+    let is_left = |input: &Input| input.buttons == Buttons::LEFT;
+    wait_for("an arrow", || recorded(&folder).into_iter().find(is_left));
     window.send("key space");
     let (_, last) = screenshot(&folder, &window);
     window.send("key q");
