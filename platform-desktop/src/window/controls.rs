@@ -15,7 +15,7 @@ pub const HELP: [(&str, &str); 12] = [
     ("Space", "pause"),
     (".", "step one tick"),
     ("B", "bloom on or off"),
-    ("S", "save a screenshot"),
+    ("S", "screenshot"),
     ("F", "frame time"),
     ("H", "this help"),
     ("Esc, Q", "quit"),

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use embedded_graphics::mono_font::MonoTextStyle;
-use embedded_graphics::mono_font::iso_8859_1::{FONT_6X13, FONT_6X13_BOLD};
+use embedded_graphics::mono_font::iso_8859_1::{FONT_7X13, FONT_7X13_BOLD};
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::Rectangle;
@@ -18,17 +18,19 @@ type Style = MonoTextStyle<'static, Rgb888>;
 const AMBER: Rgb888 = Rgb888::new(255, 190, 100);
 const TEAL: Rgb888 = Rgb888::new(90, 200, 190);
 const GREY: Rgb888 = Rgb888::new(140, 150, 170);
-const TITLE: Style = Style::new(&FONT_6X13_BOLD, Rgb888::WHITE);
-const KEY: Style = Style::new(&FONT_6X13_BOLD, AMBER);
-const BODY: Style = Style::new(&FONT_6X13, Rgb888::new(225, 230, 240));
-const FAINT: Style = Style::new(&FONT_6X13, GREY);
+const TITLE: Style = Style::new(&FONT_7X13_BOLD, Rgb888::WHITE);
+const KEY: Style = Style::new(&FONT_7X13_BOLD, AMBER);
+const BODY: Style = Style::new(&FONT_7X13, Rgb888::new(225, 230, 240));
+const FAINT: Style = Style::new(&FONT_7X13, GREY);
 
-const COLUMN: u32 = FONT_6X13.character_size.width;
+const COLUMN: u32 = FONT_7X13.character_size.width;
 const LINE: u32 = 15;
 const MARGIN: u32 = 8;
 const PADDING: Size = Size::new(10, 6);
-/// One bar for each frame. The height stands for two ticks.
-const GRAPH: Size = Size::new(150, 30);
+/// One bar for each frame.
+const GRAPH: Size = Size::new(161, 30);
+/// The width in which the help and the graph do not overlap.
+const BOTH_PANELS: u32 = 430;
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const MESSAGE_TIME: Duration = Duration::from_secs(4);
 
@@ -87,7 +89,8 @@ impl Overlay {
         if !self.quiet {
             self.draw_footer(glass, status);
         }
-        if self.timing {
+        let crowded = self.help && glass.size().width < BOTH_PANELS;
+        if self.timing && !crowded {
             self.draw_timing(glass, status);
         }
         if self.help {
@@ -124,14 +127,21 @@ impl Overlay {
         let mut fill = |offset: Size, size: Size, color: Rgb888| {
             let Ok(()) = glass.fill_solid(&Rectangle::new(graph + offset, size), color);
         };
-        for x in (0..GRAPH.width).step_by(3) {
-            fill(Size::new(x, GRAPH.height / 2), Size::new_equal(1), GREY);
-        }
+        let slowest = self.frames.iter().map(|frame| frame.0);
+        let ceiling = slowest.fold(TICK, Duration::max);
+        let height =
+            |time: Duration| ((time.div_duration_f32(ceiling) * GRAPH.height as f32) as u32).max(1);
         for (x, &(drawing, ticks)) in (0..GRAPH.width).rev().zip(self.frames.iter().rev()) {
-            let bar = drawing.div_duration_f32(2 * TICK) * GRAPH.height as f32;
-            let bar = (bar as u32).clamp(1, GRAPH.height);
+            let bar = height(drawing);
             let color = if ticks > 1 { AMBER } else { TEAL };
             fill(Size::new(x, GRAPH.height - bar), Size::new(1, bar), color);
+        }
+        for x in (0..GRAPH.width).step_by(3) {
+            fill(
+                Size::new(x, GRAPH.height - height(TICK)),
+                Size::new_equal(1),
+                GREY,
+            );
         }
     }
 }
@@ -180,7 +190,7 @@ fn panel(glass: &mut Glass, corner: Corner, content: Size) -> Point {
 
 fn badge(glass: &mut Glass, corner: Corner, parts: &[(&str, Style)]) {
     let columns: usize = parts.iter().map(|(text, _)| text.chars().count()).sum();
-    let content = Size::new(columns as u32 * COLUMN, FONT_6X13.character_size.height);
+    let content = Size::new(columns as u32 * COLUMN, FONT_7X13.character_size.height);
     let at = panel(glass, corner, content);
     write(glass, at, parts);
 }
