@@ -127,7 +127,12 @@ pub fn run(arguments: &Render) -> Result<()> {
     let session = &mut start()?.with_recorder(playback)?;
     match kind {
         Kind::Still | Kind::Numbered(_) => shots.take(session, "Rendering", |number, picture| {
-            outputs[number as usize].write(|file| png::write_still(file, picture))
+            let effort = if shots.count == 1 {
+                png::SMALL
+            } else {
+                png::QUICK
+            };
+            outputs[number as usize].write(|file| png::write_still(file, picture, effort))
         }),
         Kind::AnimatedPng => outputs[0].write(|file| {
             let mut png = Png::animated(file, size, shots.count, step)?;

@@ -207,7 +207,7 @@ impl<'a> Player<'a> {
     fn screenshot(&mut self) -> Result<String> {
         let (mut picture, mut bytes) = (Picture::default(), Vec::new());
         self.session.draw(&mut picture)?;
-        png::write_still(&mut bytes, &picture)?;
+        png::write_still(&mut bytes, &picture, png::QUICK)?;
         let frame = self.session.frame();
         let path = output::write_new_png(&self.scene.picture_stem(frame), &bytes)?;
 
