@@ -21,7 +21,7 @@ mod writer;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use halation_core::cartridge::{NONE, Role};
+use halation_core::cartridge::Role;
 use halation_core::stage::Preset;
 
 pub use self::built_in::{BUILT_IN, BuiltIn};
@@ -82,6 +82,6 @@ pub fn pack_model(model: model::Model, preset: Preset) -> Result<Packed> {
 /// Stores a baked model and nothing else, for a program that draws its meshes itself.
 pub fn pack_baked(model: &bake::BakedModel) -> Result<Packed> {
     let mut writer = Writer::default();
-    writer.model(model, NONE, Role::SUBJECT);
+    writer.model(model, Role::SUBJECT);
     writer.finish()
 }

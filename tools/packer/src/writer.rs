@@ -20,11 +20,11 @@ use crate::import::MAX_FILE_BYTES;
 pub struct Writer {
     pub warnings: Vec<String>,
     pub sources: Vec<PathBuf>,
+    pub source_triangles: usize,
     sections: BTreeMap<[u8; 4], Vec<u8>>,
     /// Where arrays lie in the data section, by their hash, so that each is stored once.
     stored: HashMap<u64, Span>,
     hasher: RandomState,
-    source_triangles: usize,
 }
 
 impl Writer {
@@ -81,8 +81,18 @@ impl Writer {
         self.push(MaterialRecord::new(material, textures))
     }
 
-    /// Adds a model's meshes, materials and instances, carried by `node`.
-    pub fn model(&mut self, model: &BakedModel, node: u32, role: Role) {
+    /// Adds a model where it stands.
+    pub fn model(&mut self, model: &BakedModel, role: Role) {
+        for instance in self.assets(model, role) {
+            self.push(instance);
+        }
+        if role == Role::SUBJECT {
+            self.source_triangles += model.source_triangles;
+        }
+    }
+
+    /// Adds a model's meshes and materials, and returns the instances that would draw it.
+    pub fn assets(&mut self, model: &BakedModel, role: Role) -> Vec<Instance> {
         let first_mesh = self.count::<MeshRecord>();
         for mesh in &model.meshes {
             let record = MeshRecord::new(&mesh.view(), |bytes| self.store(bytes));
@@ -91,19 +101,15 @@ impl Writer {
         let materials: Vec<_> = (0..model.materials.len())
             .map(|index| self.material(&model.material(index)))
             .collect();
-        for instance in &model.instances {
-            self.push(Instance {
-                node,
-                mesh: first_mesh + instance.mesh as u32,
-                material: materials[instance.material],
-                role,
-                transform: instance.transform,
-            });
-        }
-        if role == Role::SUBJECT {
-            self.source_triangles += model.source_triangles;
-        }
         self.warnings.extend_from_slice(&model.warnings);
+        let instances = model.instances.iter().map(|instance| Instance {
+            node: NONE,
+            mesh: first_mesh + instance.mesh as u32,
+            material: materials[instance.material],
+            role,
+            transform: instance.transform,
+        });
+        instances.collect()
     }
 
     /// Refuses to go on once there is more than could be read back.

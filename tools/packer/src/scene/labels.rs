@@ -4,6 +4,7 @@ use anyhow::Result;
 use glam::{DVec3, Vec3};
 use halation_core::cartridge::Label;
 use toml::Spanned;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Builder;
 use super::schema::{self, Align, Name};
@@ -38,11 +39,8 @@ impl Builder<'_> {
         };
         let on_screen = label.screen.map(|it| DVec3::new(it.0[0].0, it.0[1].0, 0.0));
         let position = on_screen.unwrap_or(label.position.unwrap_or_default().0);
-        let text = label
-            .text
-            .as_ref()
-            .map_or(Ok(""), |text| self.printable(text))?;
-        let text = text.replace("\r\n", "\n");
+        let text = label.text.as_ref().map(|text| self.printable(text));
+        let text = text.transpose()?.unwrap_or_default();
         let color = label.color.map_or(Vec3::ONE, |it| it.0);
         let record = Label {
             kind,
@@ -59,8 +57,8 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn printable<'t>(&self, at: &'t Name) -> Result<&'t str> {
-        let text = at.get_ref();
+    fn printable(&self, at: &Name) -> Result<String> {
+        let text: String = at.get_ref().replace("\r\n", "\n").nfc().collect();
         let limit = format!("`text` is at most {} bytes long", Label::MAX_BYTES);
         self.source
             .require(text.len() <= Label::MAX_BYTES, at, limit)?;

@@ -1,5 +1,6 @@
 //! Scene files: TOML in, a cartridge out.
 
+mod bodies;
 mod labels;
 mod look;
 mod materials;
@@ -13,6 +14,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use halation_core::cartridge::NONE;
@@ -20,6 +22,7 @@ use halation_core::stage::Preset;
 use serde::Deserialize;
 use toml::Spanned;
 
+use self::bodies::{Body, Recipe};
 use self::objects::Carrier;
 use self::schema::{File, Name};
 use crate::Packed;
@@ -81,11 +84,14 @@ struct Builder<'a> {
     writer: Writer,
     /// The node of each named object.
     nodes: HashMap<&'a str, u32>,
+    bodies: HashMap<Recipe<'a>, Rc<Body>>,
+    /// The stored material of billboards, by its name and the bits of its tint.
+    sprites: HashMap<(Option<&'a Name>, [u32; 3]), u32>,
     /// Everything at tick 0, and the outlines of what moves, for the camera and the floor.
     world: Model,
     /// The strongest emission.
     brightest: f32,
-    /// How many objects, lines and billboards there are, copies included.
+    /// How many objects, line segments, billboards and labels there are, copies included.
     places: usize,
 }
 
@@ -105,6 +111,8 @@ pub fn pack(text: &str, folder: &Path, preset: Preset) -> Result<Packed> {
         preset,
         writer: Writer::default(),
         nodes: HashMap::new(),
+        bodies: HashMap::new(),
+        sprites: HashMap::new(),
         world: Model::default(),
         brightest: 0.0,
         places: 0,

@@ -1,16 +1,13 @@
 //! The tree of objects: models, shapes, groups and copies.
 
 use anyhow::Result;
-use glam::{DAffine3, DVec3, Vec3};
-use halation_core::cartridge::{NONE, Node, Role, Step};
+use glam::{DAffine3, Vec3};
+use halation_core::cartridge::{NONE, Node, Step};
 use toml::Spanned;
 
 use super::schema::{Name, Object, Shape};
-use super::values::REACH;
 use super::{Builder, steps};
-use crate::model::{Bounds, Instance, Material, Mesh, Model, Primitive};
-use crate::studio::{bake_options, lighting};
-use crate::{bake, import, shapes};
+use crate::bake;
 
 /// The most objects, line segments and billboards, copies included.
 const MAX_PLACES: usize = 4096;
@@ -26,7 +23,7 @@ pub struct Carrier {
     pub node: u32,
     pub tint: Vec3,
     /// From the node to the world at each sampled moment, tick 0 first.
-    poses: [DAffine3; MOMENTS],
+    pub poses: [DAffine3; MOMENTS],
     depth: usize,
     is_copy: bool,
 }
@@ -148,14 +145,14 @@ impl<'a> Builder<'a> {
             for (moment, pose) in (0..).zip(&mut carrier.poses) {
                 *pose *= steps::matrix(&steps, moment * MOMENT_TICKS);
             }
-            let fits = carrier.poses.iter().all(|&pose| bake::affine(pose).is_ok());
-            let message =
-                "its `transform` and its parents' scale by over 127 or move by over 32767";
-            self.source.require(fits, at, message)?;
         }
+        let fits = |&pose: &DAffine3| bake::affine(pose * placement).is_ok();
+        let message = "its `transform` and its parents' scale by over 127 or move by over 32767";
+        self.source
+            .require(carrier.poses.iter().all(fits), at, message)?;
 
-        if let Some(model) = self.model(object)? {
-            self.add_model(at, model, placement, &carrier)?;
+        if object.model.is_some() || object.shape.is_some() {
+            self.add_body(at, placement, &carrier)?;
         }
         if let Some(name) = &object.name {
             if !carrier.is_copy {
@@ -217,128 +214,8 @@ impl<'a> Builder<'a> {
             step_count: steps.len() as u32,
         })
     }
-
-    fn model(&mut self, object: &Object) -> Result<Option<Model>> {
-        let Some(name) = &object.model else {
-            let single = |shape| Model::single(primitive(shape, object), Material::default());
-            return Ok(object.shape.map(single));
-        };
-        let path = import::files::locate(self.folder, name.get_ref());
-        let loaded = import::load(&path);
-        let mut model =
-            loaded.map_err(|error| self.source.error(name.span(), format!("{error:#}")))?;
-        if let Some(radius) = object.fit {
-            model.fit(radius.0);
-        }
-        self.brightest = self.brightest.max(lighting::tame_emission(&mut model));
-        self.writer.warnings.append(&mut model.warnings);
-        self.writer.sources.append(&mut model.sources);
-        Ok(Some(model))
-    }
-
-    fn add_model(
-        &mut self,
-        at: &Spanned<Object>,
-        mut model: Model,
-        placement: DAffine3,
-        carrier: &Carrier,
-    ) -> Result<()> {
-        let mut options = bake_options(self.preset);
-        if let Some(name) = &at.get_ref().material {
-            options.shading = self.dress(&mut model, name)?.unwrap_or(options.shading);
-        }
-        super::materials::tint(&mut model, carrier.tint);
-        for instance in &mut model.instances {
-            instance.transform = placement * instance.transform;
-        }
-        let bounds = model.bounds();
-        self.source.require(
-            bounds.min.abs().max(bounds.max.abs()).max_element() <= f64::from(REACH),
-            at,
-            format!(
-                "the object reaches over {REACH} units from the origin; give a model `fit = 1`"
-            ),
-        )?;
-        let baked = bake::model(&model, &options);
-        let baked = baked.map_err(|error| self.source.error(at.span(), error))?;
-        self.writer.model(&baked, carrier.node, Role::SUBJECT);
-        self.writer.check_size()?;
-
-        if carrier.poses.iter().any(|pose| *pose != carrier.poses[0]) {
-            self.make_room(&corners(&bounds), carrier);
-        }
-        let first_mesh = self.world.meshes.len();
-        for primitive in model
-            .meshes
-            .iter_mut()
-            .flat_map(|mesh| &mut mesh.primitives)
-        {
-            primitive.material += self.world.materials.len();
-        }
-        self.world.materials.append(&mut model.materials);
-        self.world.meshes.append(&mut model.meshes);
-        self.world
-            .instances
-            .extend(model.instances.into_iter().map(|it| Instance {
-                mesh: first_mesh + it.mesh,
-                transform: carrier.poses[0] * it.transform,
-                ..it
-            }));
-        let fits = self.world.source_triangles() <= import::MAX_TRIANGLES;
-        self.source.require(
-            fits,
-            at,
-            format!("a scene has at most {} triangles", import::MAX_TRIANGLES),
-        )
-    }
-
-    /// Lets the camera know everywhere that these points will go.
-    pub(super) fn make_room(&mut self, points: &[DVec3], carrier: &Carrier) {
-        let posed = |pose: DAffine3| {
-            points
-                .iter()
-                .map(move |&point| pose.transform_point3(point))
-        };
-        let positions = carrier.poses.into_iter().flat_map(posed).collect();
-        let primitives = vec![Primitive {
-            positions,
-            ..Primitive::default()
-        }];
-        self.world.instances.push(Instance {
-            name: String::new(),
-            mesh: self.world.meshes.len(),
-            transform: DAffine3::IDENTITY,
-        });
-        self.world.meshes.push(Mesh { primitives });
-    }
 }
 
 fn too_many() -> String {
-    format!("a scene has at most {MAX_PLACES} objects, line segments and billboards")
-}
-
-fn corners(bounds: &Bounds) -> [DVec3; 8] {
-    std::array::from_fn(|corner| {
-        let high = glam::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
-        DVec3::select(high, bounds.max, bounds.min)
-    })
-}
-
-fn primitive(shape: Shape, object: &Object) -> Primitive {
-    let asked = object.segments.map(|segments| segments.0.round() as u32);
-    let segments = asked.unwrap_or(32);
-    let across = (segments / 2).max(3);
-    match shape {
-        Shape::Cube => shapes::cube(),
-        Shape::Plane => shapes::plane(asked.unwrap_or(1)),
-        Shape::Disc => shapes::disc(segments, 1),
-        Shape::Sphere => shapes::sphere(segments, across),
-        Shape::Cylinder => shapes::cylinder(segments),
-        Shape::Cone => shapes::cone(segments),
-        Shape::Torus => shapes::torus(
-            object.tube.map_or(0.4, |tube| tube.0),
-            segments,
-            across.min(16),
-        ),
-    }
+    format!("a scene has at most {MAX_PLACES} objects, line segments, billboards and labels")
 }

@@ -26,7 +26,7 @@ macro_rules! tables {
 /// Declares keys that take one of a few words.
 macro_rules! words {
     ($($name:ident { $($word:ident),+ })+) => {$(
-        #[derive(Clone, Copy, PartialEq, Deserialize)]
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
         #[serde(rename_all = "kebab-case")]
         pub enum $name {
             $($word,)+

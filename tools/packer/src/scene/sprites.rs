@@ -7,13 +7,13 @@ use halation_core::math::{Angle, Factor};
 use toml::Spanned;
 
 use super::objects::Carrier;
-use super::schema::{Billboard, Line};
+use super::schema::{Billboard, Line, Name};
 use super::{Builder, materials};
 use crate::model::{Material, Model};
 use crate::studio::{bake_options, fixed};
 use crate::{bake, shapes};
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     pub(super) fn add_line(&mut self, at: &Spanned<Line>, carrier: &Carrier) -> Result<()> {
         let line = at.get_ref();
         let points = line.points.as_deref().unwrap_or_default();
@@ -48,20 +48,12 @@ impl Builder<'_> {
 
     pub(super) fn add_billboard(
         &mut self,
-        at: &Spanned<Billboard>,
+        at: &'a Spanned<Billboard>,
         carrier: &Carrier,
     ) -> Result<()> {
         let billboard = at.get_ref();
         self.admit(1, at)?;
-        // Baking a square in the material is the way to bake the material.
-        let mut square = Model::single(shapes::plane(1), Material::default());
-        if let Some(name) = &billboard.material {
-            self.dress(&mut square, name)?;
-        }
-        materials::tint(&mut square, carrier.tint);
-        let baked = bake::model(&square, &bake_options(self.preset))?;
-        let material = self.writer.material(&baked.material(0));
-
+        let material = self.sprite_material(billboard.material.as_ref(), carrier.tint)?;
         let center = billboard.position.unwrap_or_default().0;
         let [width, height] = billboard
             .size
@@ -78,5 +70,22 @@ impl Builder<'_> {
             )),
         });
         Ok(())
+    }
+
+    fn sprite_material(&mut self, name: Option<&'a Name>, tint: Vec3) -> Result<u32> {
+        let key = (name, tint.to_array().map(f32::to_bits));
+        if let Some(&index) = self.sprites.get(&key) {
+            return Ok(index);
+        }
+        // Baking a square in the material is the way to bake the material.
+        let mut square = Model::single(shapes::plane(1), Material::default());
+        if let Some(name) = name {
+            self.dress(&mut square, name)?;
+        }
+        materials::tint(&mut square, tint);
+        let baked = bake::model(&square, &bake_options(self.preset))?;
+        let index = self.writer.material(&baked.material(0));
+        self.sprites.insert(key, index);
+        Ok(index)
     }
 }

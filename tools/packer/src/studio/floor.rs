@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::{DAffine3, DVec2, DVec3, Vec3, Vec3Swizzles};
-use halation_core::cartridge::{NONE, Role};
+use halation_core::cartridge::Role;
 use halation_core::stage::Preset;
 use image::{GrayImage, Luma, Rgba, imageops};
 
@@ -37,7 +37,7 @@ pub fn add(writer: &mut Writer, model: &Model, color: Vec3, preset: Preset) -> R
     let mut place = |mut part: Model, half: DVec2, role| {
         let scale = DAffine3::from_scale(DVec3::new(half.x, half.x, half.y));
         part.instances[0].transform = DAffine3::from_translation(centre) * scale;
-        writer.model(&bake::model(&part, &bake_options(preset))?, NONE, role);
+        writer.model(&bake::model(&part, &bake_options(preset))?, role);
         anyhow::Ok(())
     };
     let radius = SPREAD * footprint.length().max(0.6 * bounds.radius);

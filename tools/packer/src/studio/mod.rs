@@ -5,7 +5,7 @@ pub mod floor;
 pub mod lighting;
 
 use anyhow::Result;
-use halation_core::cartridge::{NONE, Role};
+use halation_core::cartridge::Role;
 use halation_core::light::Shading;
 use halation_core::math::Fx;
 use halation_core::stage::Preset;
@@ -32,11 +32,7 @@ pub fn present(mut model: Model, preset: Preset) -> Result<Packed> {
 
     let mut writer = Writer::default();
     let brightest = lighting::tame_emission(&mut model);
-    writer.model(
-        &bake::model(&model, &bake_options(preset))?,
-        NONE,
-        Role::SUBJECT,
-    );
+    writer.model(&bake::model(&model, &bake_options(preset))?, Role::SUBJECT);
     let shot = match &model.camera {
         Some(camera) => Shot::through(camera, &model),
         None => {

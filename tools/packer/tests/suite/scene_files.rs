@@ -82,6 +82,23 @@ fn a_copy_brings_its_children_and_takes_a_tint() {
 }
 
 #[test]
+fn objects_that_are_alike_share_their_mesh() {
+    let body = "object = [{ shape = 'cube' }, { shape = 'cube', transform = [{ scale = 2 }] }]";
+    let summary = scene(body).unwrap().summary();
+    assert_eq!(
+        (summary.meshes, summary.instances, summary.source_triangles),
+        (1, 2, 24)
+    );
+}
+
+#[test]
+fn an_accent_may_be_a_character_of_its_own() {
+    let [whole, apart] = ["\u{e9}", "e\u{301}"]
+        .map(|text| scene(&format!("label = [{{ text = '{text}' }}]")).unwrap());
+    assert!(whole.bytes() == apart.bytes());
+}
+
+#[test]
 fn blended_things_are_drawn_far_to_near_whatever_their_order_in_the_file() {
     let body = format!(
         "{FLAT}material.red = {{ color = '#ff0000', alpha = 0.75 }}
