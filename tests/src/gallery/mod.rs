@@ -262,6 +262,18 @@ pub fn cameras(size: Size) -> Vec<Exhibit> {
         };
         exhibits.push((format!("{shading:?}, inside a room"), room));
     }
+    let corridor = DAffine3::from_scale(dvec3(1.5, 1.5, 8.0));
+    for (name, material) in [("plain", CLAY), ("textured", textured(Waves::SMOOTH))] {
+        let walls = Item::Mesh(
+            inside_out(painted(shapes::cube())),
+            shaded(Shading::Unlit, material),
+            corridor,
+        );
+        exhibits.push((
+            format!("vertex colours down a {name} corridor"),
+            daylight(size, vec![walls]),
+        ));
+    }
     for (segments, filter) in [
         (1, Filter::Bilinear),
         (1, Filter::Nearest),
