@@ -3,12 +3,14 @@
 use core::fmt;
 
 use bytemuck::{Pod, Zeroable};
-use crc::{CRC_32_ISO_HDLC, Crc};
+use crc::{CRC_32_ISO_HDLC, Crc, Table};
 
 #[cfg(target_endian = "big")]
 compile_error!("cartridges are little-endian and are read in place");
 
-static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
+/// KiB of tables. A board has little flash to spare, and a desktop has large cartridges to check.
+const CRC_TABLES: usize = if cfg!(target_os = "none") { 1 } else { 16 };
+static CRC: Crc<u32, Table<CRC_TABLES>> = Crc::<u32, Table<CRC_TABLES>>::new(&CRC_32_ISO_HDLC);
 
 /// The index that names nothing.
 pub const NONE: u32 = u32::MAX;

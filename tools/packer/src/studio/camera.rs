@@ -42,19 +42,26 @@ impl Shot {
         let bounds = model.bounds();
         let size = bounds.max - bounds.min;
         let is_flat = size.y < 0.15 * size.x.min(size.z);
-        let pitch = f64::to_radians(if is_flat { 35.0 } else { 16.0 });
+        let (yaw, pitch) = match front(model) {
+            _ if is_flat => (35.0, 35.0),
+            Some(front) => (front.to_degrees(), 6.0),
+            None => (35.0, 16.0),
+        };
+        let [yaw, pitch] = [yaw, pitch].map(f64::to_radians);
         let slope = (FOV.to_radians() / 2.0).tan();
 
         let to_view = DQuat::from_rotation_x(pitch);
         let outline: Vec<_> = swept(model, &bounds).map(|point| to_view * point).collect();
-        // The eye is where the two planes meet that graze the outline above and below.
+        // Where planes that graze the outline, above and below, cross the model's middle.
         let graze = |side: f64| {
             let heights = outline.iter().map(|p| side * p.y + p.z * slope * FILL);
             heights.fold(0.0, f64::max)
         };
         let (above, below) = (graze(1.0), graze(-1.0));
         let nearest = outline.iter().map(|p| p.z).fold(0.0, f64::max);
-        let distance = ((above + below) / (2.0 * slope * FILL))
+        // The whole way would fit tightest, but the model would wobble as the user orbits it.
+        let lift = (above - below) / 4.0;
+        let distance = ((above - lift).max(below + lift) / (slope * FILL))
             .max(2.5 * nearest)
             .max(0.01);
         let widest = outline
@@ -63,9 +70,9 @@ impl Shot {
             .fold(0.0, f64::max);
         Self {
             projection: CameraRecord::PERSPECTIVE,
-            target: bounds.centre() + DVec3::Y * (above - below) / 2.0 / pitch.cos(),
+            target: bounds.centre() + DVec3::Y * lift / pitch.cos(),
             distance,
-            angles: [first_yaw(model), pitch, 0.0],
+            angles: [yaw, pitch, 0.0],
             height: 2.0 * distance * slope,
             aspect: (widest / (slope * FILL)).clamp(0.25, 8.0),
             near: None,
@@ -133,9 +140,9 @@ impl Shot {
     }
 }
 
-/// Three-quarter view, unless one-sided faces clearly look one way, as a sign's or an open
-/// room's do. From behind, they would not be drawn.
-fn first_yaw(model: &Model) -> f64 {
+/// The yaw toward which one-sided faces clearly look, if they do, as a sign's or an open room's
+/// do. From behind, they would not be drawn.
+fn front(model: &Model) -> Option<f64> {
     let (mut facing, mut area) = (DVec3::ZERO, 0.0);
     for ([a, b, c], material) in triangles(model) {
         let normal = (b - a).cross(c - a);
@@ -144,11 +151,7 @@ fn first_yaw(model: &Model) -> f64 {
             facing += normal;
         }
     }
-    if facing.x.hypot(facing.z) > 0.08 * area {
-        facing.x.atan2(facing.z) + f64::to_radians(12.0)
-    } else {
-        f64::to_radians(35.0)
-    }
+    (facing.x.hypot(facing.z) > 0.08 * area).then(|| facing.x.atan2(facing.z))
 }
 
 /// Points around the solid that a model sweeps out as it turns, relative to its centre.

@@ -5,6 +5,7 @@ use halation_core::cartridge::{Ambient, Backdrop, BloomRecord, Exposure, LightRe
 use halation_core::image::Color;
 use halation_core::light::Lights;
 use halation_core::math::{Fx, Vec3};
+use halation_core::post::BloomSettings;
 
 use super::fixed;
 use crate::bake;
@@ -22,7 +23,7 @@ pub const BACKDROP: Backdrop = Backdrop {
 };
 
 pub const AMBIENT: Ambient = Ambient {
-    sky: Color::lit("0.37", "0.39", "0.43"),
+    sky: Color::lit("0.37", "0.385", "0.435"),
     ground: Color::lit("0.25", "0.24", "0.25"),
 };
 
@@ -31,7 +32,7 @@ pub const AMBIENT: Ambient = Ambient {
 const STUDIO: [(Vec3, Color); 3] = [
     (
         Vec3::lit("-0.6", "0.52", "0.6"),
-        Color::lit("0.62", "0.575", "0.48"),
+        Color::lit("0.62", "0.565", "0.48"),
     ),
     (
         Vec3::lit("0.74", "0.26", "-0.62"),
@@ -147,8 +148,12 @@ pub fn bloom(brightest: f32) -> BloomRecord {
     } else {
         1.0
     };
+    let BloomSettings {
+        threshold,
+        strength,
+    } = BloomSettings::default();
     BloomRecord {
-        threshold: const { Fx::lit("0.85") },
-        strength: fixed((1.6 + 0.4 * lost.log2().min(4.0)).into()),
+        threshold,
+        strength: strength + fixed((0.4 * lost.log2().min(4.0)).into()),
     }
 }
