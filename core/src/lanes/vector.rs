@@ -106,16 +106,15 @@ impl<S: Simd> Lanes for Eight<S> {
 
     #[inline(always)]
     fn highest_bit(self) -> Self {
-        let (mut rest, mut position) = (self, self.splat(0));
+        // Neighbouring pixels usually agree.
+        let first = (self.0[0] as u32 | 1).ilog2();
+        if (self >> first).0.simd_eq(1).all_true() {
+            return self.splat(first as i32);
+        }
+        let mut position = self.splat(0);
         for step in [16, 8, 4, 2, 1] {
-            let upper = rest >> step;
-            position = position
-                | Self::select(
-                    self.splat(0).less(upper),
-                    self.splat(step as i32),
-                    self.splat(0),
-                );
-            rest = Self::select(self.splat(0).less(upper), upper, rest);
+            let higher = position + step;
+            position = Self::select((self.0 >> higher.0).simd_gt(0), higher, position);
         }
         position
     }

@@ -2,6 +2,7 @@
 //!
 //! Colours are fractions of the buffer's range with [`General::LIGHT_BITS`] bits.
 
+use super::unit::{ONE, UNIT_BITS, dot, normalize};
 use super::{Light, Lights};
 use crate::image::{Color, Ratio};
 use crate::lanes::{Lanes, One, keep_rolled, three};
@@ -9,9 +10,6 @@ use crate::math::reciprocal::Reciprocal;
 use crate::math::{Affine, Direction, Factor, wide};
 use crate::raster::shaders::General;
 
-/// Unit vectors are `1 << UNIT_BITS` long.
-pub const UNIT_BITS: u32 = 14;
-const ONE: i32 = 1 << UNIT_BITS;
 /// The most that any colour or sum of light may be: 8 times the buffer's range.
 pub const BRIGHTEST: i32 = 8 << General::LIGHT_BITS;
 
@@ -165,12 +163,14 @@ impl Lighting {
                 color = three!(|i| (color[i] * strength) >> UNIT_BITS);
             }
             let facing = (dot(normal, toward) >> UNIT_BITS).max(zero);
+            if L::COUNT > 1 && !L::any(zero.less(facing)) {
+                continue;
+            }
             diffuse = three!(|i| diffuse[i] + ((color[i] * facing) >> UNIT_BITS));
-            if let Some(shininess) = shininess {
+            let Some(shininess) = shininess else { continue };
+            if let Some(lobe) = lobe(mirrored, toward, shininess) {
                 // Fading in near the terminator keeps a broad highlight from ending in a hard edge.
-                let shine = (lobe(mirrored, toward, shininess)
-                    * (facing << 3).min(zero.splat(ONE)))
-                    >> UNIT_BITS;
+                let shine = (lobe * (facing << 3).min(zero.splat(ONE))) >> UNIT_BITS;
                 highlight = three!(|i| highlight[i] + ((color[i] * shine) >> UNIT_BITS));
             }
         }
@@ -209,39 +209,17 @@ impl Reach {
 
 /// Phong's `cos^n` as `(1 - n d²/16)^8`, where d is the distance between the two unit vectors.
 /// Near the peak d keeps the precision that a cosine has lost, and any n costs three squarings.
+/// `None` stands for zero in every lane.
 #[inline(always)]
-fn lobe<L: Lanes>(mirrored: [L; 3], toward: [L; 3], shininess: i32) -> L {
+fn lobe<L: Lanes>(mirrored: [L; 3], toward: [L; 3], shininess: i32) -> Option<L> {
     let apart = three!(|i| mirrored[i] - toward[i]);
     let fall = ((dot(apart, apart) >> 10) * shininess) >> 7;
     let base = (fall.splat(1 << 15) - fall).max(fall.splat(0));
+    // Below a quarter, the eighth power rounds to nothing.
+    if !L::any(base.splat(1 << 13).less(base)) {
+        return None;
+    }
     let square = (base * base) >> 15;
     let fourth = (square * square) >> 15;
-    (fourth * fourth) >> (30 - UNIT_BITS)
-}
-
-#[inline(always)]
-pub fn dot<L: Lanes>(a: [L; 3], b: [L; 3]) -> L {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-/// A vector of any length as a unit vector, within 1 part in 3000.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-#[cfg_attr(target_os = "none", inline(never))]
-pub fn normalize<L: Lanes>(vector: [L; 3]) -> [L; 3] {
-    let one = vector[0].splat(1 << 15);
-    let largest = (vector[0].abs() | vector[1].abs() | vector[2].abs()) & i32::MAX;
-    let power = one.splat(14) - largest.highest_bit();
-    let vector = three!(|i| vector[i].shift_by(power));
-    // From a quarter to 3, and then to 1, with 15 fraction bits.
-    let square = dot(vector, vector).shr_unsigned(15);
-    let is_long = square.at_least(one);
-    let square = L::select(is_long, square >> 2, square);
-    // A parabola through 1/sqrt, then two Newton steps, with 14 fraction bits.
-    let mut inverse = (((((square * 26_837) >> 15) - 53_821) * square) >> 15) + 43_745;
-    for _ in 0..2 {
-        let nearly_one = (((inverse * inverse) >> 14) * square) >> 15;
-        inverse = (inverse * (one.splat(3 << 14) - nearly_one)) >> 15;
-    }
-    let inverse = L::select(is_long, inverse >> 1, inverse);
-    three!(|i| (vector[i] * inverse + (1 << 14)) >> 15)
+    Some((fourth * fourth) >> (30 - UNIT_BITS))
 }

@@ -8,8 +8,10 @@ mod lights;
 mod material;
 mod phong;
 mod surface;
+mod unit;
 
-pub(crate) use equation::{Lighting, UNIT_BITS, dot, normalize};
+pub(crate) use equation::Lighting;
 pub use lights::{Light, Lights};
 pub use material::{Blend, Material, Shading};
 pub(crate) use surface::{Sample, Surface};
+pub(crate) use unit::{UNIT_BITS, dot, normalize};

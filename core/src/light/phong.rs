@@ -2,12 +2,13 @@
 
 use core::ops::Range;
 
-use super::{Surface, normalize};
+use super::Surface;
+use super::unit::{UNIT_BITS, renormalize};
 use crate::image::Format;
 use crate::lanes::{Lanes, three};
 use crate::raster::Shader;
 use crate::raster::shaders::General;
-use crate::raster::vertex::{DEPTH, LIGHT, NORMAL, POSITION, SLOTS};
+use crate::raster::vertex::{DEPTH, LIGHT, NORMAL, NORMAL_BITS, POSITION, SLOTS, SMALL_BITS};
 
 /// The `LIGHT` slots hold the vertex colour.
 pub struct Phong<'a>(pub &'a Surface<'a>);
@@ -41,7 +42,9 @@ impl<'a> Shader for Phong<'a> {
         passed: L::Mask,
     ) -> (L, L::Mask) {
         let surface = self.0;
-        let normal = normalize(three!(|i| slots[NORMAL + i]));
+        let normal = renormalize(three!(
+            |i| slots[NORMAL + i] >> (NORMAL_BITS + SMALL_BITS - UNIT_BITS)
+        ));
         let position = three!(|i| slots[POSITION + i]);
         let received = surface
             .lighting

@@ -47,7 +47,7 @@ impl Divider {
 }
 
 impl Perspective {
-    /// Sets the planes of `slots`. The stepping error stays near `2^-tolerance_bits` pixel.
+    /// Sets the planes of `slots`. The stepping error stays near `2^-tolerance_bits` pixel, or 1/8.
     #[inline(never)]
     pub fn set_up(
         &mut self,
@@ -61,7 +61,7 @@ impl Perspective {
         self.q = weights.plane(q);
         self.least_q = q[0].min(q[1]).min(q[2]).max(1);
         // A piece of n pixels errs by n² |dq/dx| / 4q of them.
-        self.flatness = self.q.dx.unsigned_abs().leading_zeros() as i32 + 2 - tolerance_bits;
+        self.flatness = self.q.dx.unsigned_abs().leading_zeros() as i32 + 2 - tolerance_bits.min(3);
         self.longest_piece_bits = if has_mips { 5 } else { 6 };
         for (slot, plane) in (0..slots.end.min(DEPTH)).zip(planes).skip(slots.start) {
             let widen = if slot < LIGHT { 0 } else { SMALL_BITS };
@@ -106,18 +106,31 @@ impl Perspective {
 
     /// How far each texture coordinate moves from one pixel to the next, across or down.
     #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn footprint(&self, planes: &[Plane; SLOTS], x: i32, y: i32, divider: Divider) -> [u32; 2] {
-        [UV, UV + 1].map(|slot| {
-            let plane = &planes[slot];
-            let value = divider.divide(plane.at(x, y));
-            // The quotient rule, before the division by q.
-            let rate = |own: i32, of_q| {
-                own.wrapping_sub((wide::product(value, of_q) >> 30) as i32)
-                    .saturating_abs()
-            };
-            let fastest = rate(plane.dx, self.q.dx).max(rate(plane.dy, self.q.dy));
-            let shift = (32 + self.boost[slot]).saturating_sub(divider.zeros);
-            wide::descale(wide::product(fastest, divider.mantissa), shift as i32) as u32
-        })
+        [
+            self.fastest(planes, UV, (x, y), divider),
+            self.fastest(planes, UV + 1, (x, y), divider),
+        ]
+    }
+
+    #[inline(always)]
+    fn fastest(
+        &self,
+        planes: &[Plane; SLOTS],
+        slot: usize,
+        (x, y): (i32, i32),
+        divider: Divider,
+    ) -> u32 {
+        let plane = &planes[slot];
+        let value = divider.divide(plane.at(x, y));
+        // The quotient rule, before the division by q.
+        let rate = |own: i32, of_q| {
+            own.wrapping_sub((wide::product(value, of_q) >> 30) as i32)
+                .saturating_abs()
+        };
+        let fastest = rate(plane.dx, self.q.dx).max(rate(plane.dy, self.q.dy));
+        let shift = (32 + self.boost[slot]).saturating_sub(divider.zeros);
+        wide::saturate(wide::product(fastest, divider.mantissa).wrapping_shr(shift)) as u32
     }
 }

@@ -48,9 +48,16 @@ impl General<'_> {
                 texels[i] = level.sample(texture, slots[UV], slots[UV + 1]);
             }
         }
-        let (albedo, glow) = (Xrgb8888::unpack(texels[0]), Xrgb8888::unpack(texels[1]));
+        let (albedo, mut glow) = (
+            Xrgb8888::unpack(texels[0]),
+            three!(|i| old.splat(255 * self.emission[i])),
+        );
+        if self.emission_texture.is_some() {
+            let bytes = Xrgb8888::unpack(texels[1]);
+            glow = three!(|i| bytes[i] * self.emission[i]);
+        }
         let color = three!(|i| {
-            let sum = (albedo[i] * light[i] + glow[i] * self.emission[i]) >> (Self::LIGHT_BITS - 8);
+            let sum = (albedo[i] * light[i] + glow[i]) >> (Self::LIGHT_BITS - 8);
             (sum + gloss[i] + 0x80).clamp(0, 0xffff)
         });
         // 257 / 65536 is 1 / 255.
