@@ -81,11 +81,8 @@ impl<'a> Bloom<'a> {
 
     /// Collects the bright parts of a band. Every row must pass through here once, in any order.
     ///
-    /// The picture may instead be a pre-pass: the frame with both sides divided by 2, or by the
-    /// pyramid's reduction, rounding up.
-    ///
     /// # Errors
-    /// If the picture has another size, or the band cuts through a block of the first level.
+    /// If the frame has another size, or the band cuts through a block of the first level.
     /// Bands of a multiple of [`Pyramid::BAND_ROWS`] never do.
     pub fn extract(&mut self, hdr: &Rows<Xrgb8888>) -> Result<(), BufferError> {
         let mut whole = self.extractors(u16::MAX).next().ok_or(BufferError)?;
@@ -93,7 +90,7 @@ impl<'a> Bloom<'a> {
     }
 
     /// Shares out [`Self::extract`] for threads: one part for each `band_rows` of the frame,
-    /// from the top down.
+    /// from the top down. `band_rows` should be a multiple of [`Pyramid::BAND_ROWS`].
     pub fn extractors(&mut self, band_rows: u16) -> impl Iterator<Item = Extractor<'_>> {
         let (pyramid, response, simd) = (self.pyramid, self.response, self.simd);
         let rows = usize::from(band_rows >> pyramid.shift()).max(1);

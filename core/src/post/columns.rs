@@ -1,7 +1,4 @@
-//! Gives each lane a block of neighbouring pixels.
-//!
-//! A lane that holds one bloom texel needs the `N` pixels under it. So a run of pixels is dealt
-//! into `N` columns, and SIMD code is then the same as a board's code for a single block.
+//! Runs of `N` lanefuls of pixels: on a board, the width of one bloom texel.
 
 use crate::lanes::{Lanes, Word};
 
@@ -20,7 +17,7 @@ macro_rules! each_column {
 
 pub(super) use each_column;
 
-/// Reads `N * L::COUNT` words in their order. `N` is 1, 2 or 4.
+/// Reads `N * L::COUNT` words in their order. `N` is 2 or 4.
 #[inline(always)]
 pub fn load<L: Lanes, W: Word, const N: usize>(zero: L, words: &[W]) -> [L; 4] {
     let mut run = [zero; 4];
@@ -31,7 +28,7 @@ pub fn load<L: Lanes, W: Word, const N: usize>(zero: L, words: &[W]) -> [L; 4] {
 /// Deals a run into columns: word `N * lane + column` goes to that lane of that column.
 #[inline(always)]
 pub fn deal<L: Lanes, const N: usize>([a, b, c, d]: [L; 4]) -> [L; 4] {
-    let ([a, b], [c, d]) = (if N > 1 { a.deal(b) } else { [a, b] }, c.deal(d));
+    let ([a, b], [c, d]) = (a.deal(b), c.deal(d));
     if N < 4 {
         return [a, b, c, d];
     }

@@ -12,7 +12,7 @@ use crate::image::{BufferError, Rows, Xrgb8888};
 use crate::lanes::{Kernel, Lanes, One, Simd, three};
 use crate::math::Fx;
 
-/// The low bytes of both halves of a word: red and blue, or green once it is shifted down.
+/// The low bytes of both halves of a word: red and blue.
 const ALTERNATE_BYTES: i32 = 0x00ff_00ff;
 
 /// How the buffer's bytes become glow.
@@ -64,11 +64,11 @@ impl Extractor<'_> {
     /// # Errors
     /// As there, or if the rows are outside this band.
     pub fn extract(&mut self, hdr: &Rows<Xrgb8888>) -> Result<(), BufferError> {
+        if hdr.frame_size() != self.pyramid.size() {
+            return Err(BufferError);
+        }
         let (picture, level) = (Level::of(hdr.frame_size(), 0), self.pyramid.level(0));
-        let halvings = (0..=self.pyramid.shift())
-            .find(|&halvings| Level::of(self.pyramid.size(), halvings) == picture)
-            .ok_or(BufferError)?;
-        let shift = self.pyramid.shift() - halvings;
+        let shift = self.pyramid.shift();
         let (top, bottom) = (usize::from(hdr.range().start), usize::from(hdr.range().end));
         let aligned = |y: usize| y >> shift << shift == y || y == picture.height;
         let first = (top >> shift).checked_sub(self.top).ok_or(BufferError)?;
@@ -90,7 +90,6 @@ impl Extractor<'_> {
             scale: self.response.slope.to_bits() >> (2 * shift),
         };
         match shift {
-            0 => self.simd.run(Blocks::<1>(job)),
             1 => self.simd.run(Blocks::<2>(job)),
             _ => self.simd.run(Blocks::<4>(job)),
         }

@@ -358,23 +358,30 @@ fn faint_glow_falls_one_step_at_a_time() {
 }
 
 #[test]
-fn a_pre_pass_gives_the_glow_of_the_frame() {
-    let shot = Shot::new(size(322, 242), |x, y| {
-        u32::from(x / 4 % 9 == y / 4 % 7) * 0xff_d0_a0
-    });
-    let expected = shot.whole::<Xrgb8888>(Simd::best());
-    for by in [2, 4] {
-        let small = size(322u16.div_ceil(by), 242u16.div_ceil(by));
-        let mut pre_pass = Shot::new(small, |x, y| shot.hdr[(y * 322 + x) * usize::from(by)]);
-        let (mut memory, mut output) = (Vec::new(), vec![0; expected.len()]);
-        let mut bloom = shot.bloom(&mut memory, Simd::best());
-        bloom.extract(&rows(small, 0, &mut pre_pass.hdr)).unwrap();
-        let mut frame = rows::<Xrgb8888>(shot.size, 0, &mut output);
-        bloom
-            .blur()
-            .resolve(&rows(shot.size, 0, &mut shot.hdr.clone()), &mut frame)
-            .unwrap();
-        assert!(output == expected, "reduced by {by}");
+fn a_held_frame_gets_the_same_glow() {
+    let shot = Shot::lamps(size(70, 50));
+    let (mut memory, mut output) = (Vec::new(), vec![0; shot.size.pixels()]);
+    let mut bloom = shot.bloom(&mut memory, Simd::best());
+    bloom
+        .extract(&rows(shot.size, 0, &mut shot.hdr.clone()))
+        .unwrap();
+    let mut held = shot.mapped::<Xrgb8888>(Simd::best());
+    let mut frame = rows::<Xrgb8888>(shot.size, 0, &mut output);
+    bloom
+        .blur()
+        .add(&rows::<Xrgb8888>(shot.size, 0, &mut held), &mut frame)
+        .unwrap();
+    assert!(output == shot.whole::<Xrgb8888>(Simd::best()));
+}
+
+#[test]
+fn a_wide_frame_has_no_seams() {
+    // The glow is enlarged in strips, and the pattern repeats many times across them.
+    for reduction in [2, 4] {
+        let mut shot = Shot::new(size(4200, 2), |x, _| u32::from(x % 24 < 9) * 0xff00);
+        shot.pyramid = Pyramid::new(shot.size, reduction, 2).unwrap();
+        let glow = shot.glow().values;
+        assert!(glow[96] > glow[112] && glow[96..4000] == glow[120..4024]);
     }
 }
 
