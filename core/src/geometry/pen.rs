@@ -48,7 +48,7 @@ impl<'a> Pen<'a> {
         let tolerance_bits = if view.precision == Precision::Fast {
             2
         } else {
-            4
+            3
         };
         let style = Style {
             slots,

@@ -47,7 +47,7 @@ impl Divider {
 }
 
 impl Perspective {
-    /// Sets the planes of `slots`. The stepping error stays near `2^-tolerance_bits` pixel, or 1/8.
+    /// Sets the planes of `slots`. The stepping error stays near `2^-tolerance_bits` pixel.
     #[inline(never)]
     pub fn set_up(
         &mut self,
@@ -61,7 +61,7 @@ impl Perspective {
         self.q = weights.plane(q);
         self.least_q = q[0].min(q[1]).min(q[2]).max(1);
         // A piece of n pixels errs by n² |dq/dx| / 4q of them.
-        self.flatness = self.q.dx.unsigned_abs().leading_zeros() as i32 + 2 - tolerance_bits.min(3);
+        self.flatness = self.q.dx.unsigned_abs().leading_zeros() as i32 + 2 - tolerance_bits;
         self.longest_piece_bits = if has_mips { 5 } else { 6 };
         for (slot, plane) in (0..slots.end.min(DEPTH)).zip(planes).skip(slots.start) {
             let widen = if slot < LIGHT { 0 } else { SMALL_BITS };

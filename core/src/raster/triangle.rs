@@ -24,7 +24,7 @@ pub struct Style {
     /// Otherwise depth is not 1/distance, and everything is linear on the screen.
     pub is_perspective: bool,
     /// Perspective may be ignored where that moves a texel by about `2^-tolerance_bits` pixel,
-    /// or changes light by `2^(4 - tolerance_bits)` steps. From 2 to 4.
+    /// or changes light by `2^(4 - tolerance_bits)` steps. At least 2.
     pub tolerance_bits: i32,
 }
 
