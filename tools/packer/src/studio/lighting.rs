@@ -23,20 +23,20 @@ pub const BACKDROP: Backdrop = Backdrop {
 };
 
 pub const AMBIENT: Ambient = Ambient {
-    sky: Color::lit("0.37", "0.385", "0.435"),
-    ground: Color::lit("0.25", "0.24", "0.25"),
+    sky: Color::lit("0.32", "0.345", "0.41"),
+    ground: Color::lit("0.22", "0.21", "0.24"),
 };
 
-/// A warm key, a cool rim and a faint fill, in view space. With the hemisphere they bring white
-/// paint to about 1, so that it has a faint halo and only highlights and emission glare.
+/// A warm key, a cool rim and a faint fill, in view space. With the hemisphere and its own
+/// glow they bring white paint to about 1, so that only highlights and emission glare.
 const STUDIO: [(Vec3, Color); 3] = [
     (
         Vec3::lit("-0.6", "0.52", "0.6"),
-        Color::lit("0.62", "0.565", "0.48"),
+        Color::lit("0.61", "0.54", "0.43"),
     ),
     (
-        Vec3::lit("0.74", "0.26", "-0.62"),
-        Color::lit("0.45", "0.7", "1"),
+        Vec3::lit("0.76", "0.16", "-0.63"),
+        Color::lit("0.55", "0.76", "1.25"),
     ),
     (
         Vec3::lit("0.5", "-0.2", "0.84"),
@@ -141,19 +141,25 @@ pub fn exposure(brightest: f32) -> Exposure {
     }
 }
 
-/// The glow makes up some of what taming took away.
+/// Without emission, whatever is light gets a soft halo. As emission grows to white's double, the
+/// glow narrows to it and strengthens; beyond that it makes up some of what taming took away.
 pub fn bloom(brightest: f32) -> BloomRecord {
+    const SOFT: BloomSettings = BloomSettings {
+        threshold: Fx::lit("0.42"),
+        strength: Fx::lit("0.55"),
+    };
+    let (glare, toward) = (
+        BloomSettings::default(),
+        fixed((brightest - 1.0).clamp(0.0, 1.0).into()),
+    );
     let lost = if brightest > KNEE {
         brightest / tamed(brightest)
     } else {
         1.0
     };
-    let BloomSettings {
-        threshold,
-        strength,
-    } = BloomSettings::default();
     BloomRecord {
-        threshold,
-        strength: strength + fixed((0.4 * lost.log2().min(4.0)).into()),
+        threshold: toward.lerp(SOFT.threshold, glare.threshold),
+        strength: toward.lerp(SOFT.strength, glare.strength)
+            + fixed((0.4 * lost.log2().min(4.0)).into()),
     }
 }
