@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use halation_core::light::Shading;
-use halation_packer::model::glam::{DAffine3, DVec3, Vec4};
+use halation_packer::model::glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use halation_packer::model::{Filter, Material, Model, Primitive, TextureUse};
 use halation_packer::{Packed, bake, shapes};
 use halation_workloads::Workload;
@@ -59,6 +59,12 @@ fn room() -> Primitive {
     room.transform(DAffine3::from_scale(DVec3::splat(4.0)));
     room.normals.iter_mut().for_each(|normal| *normal *= -1.0);
     room.triangles.iter_mut().for_each(|face| face.swap(1, 2));
-    room.uvs.iter_mut().flatten().for_each(|uv| *uv *= 4.0);
+    // This lays the squares as they lay when the peers were measured.
+    let uv = |(position, normal): (&DVec3, &Vec3)| {
+        let axis = normal.abs().max_position();
+        let [u, v] = [1, 2].map(|next| position[(axis + next) % 3] as f32);
+        Vec2::new(u * normal[axis], v) / 2.0 + 2.0
+    };
+    room.uvs = Some(room.positions.iter().zip(&room.normals).map(uv).collect());
     room
 }

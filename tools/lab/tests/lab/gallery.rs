@@ -16,13 +16,14 @@ use halation_packer::shapes;
 /// The ground runs past the camera and the wall past every side of the frame, so both are clipped.
 const SURROUNDINGS: &str = r#"
 version = 1
-camera = { position = [1, 2, 9], target = [0, 0, 0], near = 0.5 }
+camera = { position = [0, 2, 11], target = [-0.5, -0.5, 0], near = 0.5 }
 ambient = { sky = [0.3, 0.3, 0.4], ground = [0.2, 0.1, 0.1] }
 light = [{ toward = [0.4, 0.7, 0.6] }, { position = [-2, 1, 2], range = 6, color = [1, 0.5, 0] }]
 line = [{ points = [[-4, -2, 30], [0, 3, -2], [4, 0, 1]], width = 2, strength = 2 }]
 billboard = [{ position = [3, 2, 2], size = [2, 2], roll = 30, material = "flare" }]
 [material.ground]
 pattern = "checker"
+color = [0.4, 0.4, 0.4]
 [material.flare]
 pattern = "glow"
 blend = "add"
