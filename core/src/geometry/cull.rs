@@ -1,6 +1,7 @@
 //! Skipping clusters that are outside the band or face away, in the mesh's own grid.
 //!
-//! Both tests err toward drawing, so they change no pixel.
+//! The box test errs toward drawing, so it changes no pixel. The cone test is the same in every
+//! band; all it can change is to drop a back face that rounding would have turned round.
 
 use super::placement::{Placement, Row};
 use super::{Bounds, Cluster};
