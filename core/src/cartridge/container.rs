@@ -144,7 +144,7 @@ impl Header {
     }
 }
 
-/// A cartridge whose header and checksum are right.
+/// A cartridge whose header and table are sound.
 #[derive(Clone, Copy)]
 pub(super) struct Container<'a> {
     pub header: &'a Header,
@@ -166,13 +166,12 @@ impl<'a> Container<'a> {
         }
         let bytes = bytes.get(..header.length as usize).ok_or(Truncated)?;
         let body = bytes.get(size_of::<Header>()..).ok_or(Damaged)?;
-        let sections = header.sections.min(Header::MAX_SECTIONS);
-        if *header != Header::sealing(body, sections) {
+        if header.version != Header::VERSION || header.sections > Header::MAX_SECTIONS {
             return Err(Damaged);
         }
         let table = Span {
             offset: 0,
-            length: sections * size_of::<Section>() as u32,
+            length: header.sections * size_of::<Section>() as u32,
         };
         let table: &[Section] = table.of(body).ok_or(Damaged)?;
         // The count is outside the checksum, so it must agree with where the sections start.
@@ -189,6 +188,12 @@ impl<'a> Container<'a> {
             bytes,
             table,
         })
+    }
+
+    /// Whether the checksum is right. This reads every byte.
+    pub fn is_intact(&self) -> bool {
+        let body = self.bytes.get(size_of::<Header>()..);
+        body.is_some_and(|body| CRC.checksum(body) == self.header.checksum)
     }
 
     /// A section's records. A missing section has none.

@@ -8,10 +8,12 @@ mod assets;
 mod container;
 mod graph;
 mod look;
+mod preset;
 mod view;
 
 pub use assets::{MaterialRecord, MeshRecord, TextureRecord};
 pub use container::{CartridgeError, Header, NONE, Record, Section, Span};
 pub use graph::{BillboardRecord, Cycle, Instance, Label, LineRecord, Node, Role, Source, Step};
 pub use look::{Ambient, Backdrop, BloomRecord, CameraRecord, Exposure, LightRecord, ScrollRecord};
+pub use preset::{Preset, PresetRecord};
 pub use view::Cartridge;

@@ -5,8 +5,8 @@ use core::fmt;
 use super::container::Container;
 use super::{
     Ambient, Backdrop, BillboardRecord, BloomRecord, CameraRecord, CartridgeError, Exposure,
-    Instance, Label, LightRecord, LineRecord, MaterialRecord, MeshRecord, NONE, Node, Record,
-    ScrollRecord, Step, TextureRecord,
+    Instance, Label, LightRecord, LineRecord, MaterialRecord, MeshRecord, NONE, Node, Preset,
+    PresetRecord, Record, ScrollRecord, Step, TextureRecord,
 };
 use crate::geometry::Mesh;
 use crate::image::Texture;
@@ -40,6 +40,22 @@ impl<'a> Cartridge<'a> {
     /// See [`CartridgeError`].
     pub fn new(bytes: &'a [u8]) -> Result<Self, CartridgeError> {
         let container = Container::open(bytes)?;
+        if !container.is_intact() {
+            return Err(CartridgeError::Damaged);
+        }
+        Self::check(container)
+    }
+
+    /// As [`Self::new`] without the checksum, the one check that reads every byte. It is for
+    /// bytes that are known to be intact: damage may show in the picture, but cannot panic.
+    ///
+    /// # Errors
+    /// See [`CartridgeError`].
+    pub fn without_checksum(bytes: &'a [u8]) -> Result<Self, CartridgeError> {
+        Self::check(Container::open(bytes)?)
+    }
+
+    fn check(container: Container<'a>) -> Result<Self, CartridgeError> {
         let cartridge = Self {
             container,
             data: container.section()?,
@@ -64,6 +80,12 @@ impl<'a> Cartridge<'a> {
     /// The CRC-32 of its contents, which tells cartridges apart.
     pub const fn checksum(&self) -> u32 {
         self.container.header.checksum
+    }
+
+    /// The preset that it was packed for. It plays at any.
+    pub fn preset(&self) -> Preset {
+        let record = self.records().first();
+        record.and_then(PresetRecord::view).unwrap_or_default()
     }
 
     /// Every record of one kind.
@@ -124,6 +146,7 @@ impl<'a> Cartridge<'a> {
     }
 
     fn check_assets(&self) -> Result<(), CartridgeError> {
+        self.require(|preset: &PresetRecord| preset.view().is_some())?;
         self.require(|mesh: &MeshRecord| mesh.view(self.data).is_some())?;
         self.require(|texture: &TextureRecord| texture.view(self.data).is_some())?;
         self.require(|material: &MaterialRecord| {

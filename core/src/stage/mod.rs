@@ -26,7 +26,9 @@ pub use input::{Buttons, Grip, Input, Pointer};
 pub use passes::Output;
 pub use recording::{Recording, RecordingError};
 pub use report::{StageError, Statistics};
-pub use settings::{Effects, Preset, Settings};
+pub use settings::{Effects, Settings};
+
+pub use crate::cartridge::Preset;
 
 use self::orbit::Orbit;
 use self::passes::Target;

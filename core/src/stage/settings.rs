@@ -1,19 +1,9 @@
 //! How a stage draws.
 
 use super::flags::flags;
+use crate::cartridge::Preset;
 use crate::image::Size;
 use crate::lanes::Simd;
-
-/// A level of quality. Each gives the same pixels on every processor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub enum Preset {
-    /// 32-bit depth and fine vertices.
-    #[default]
-    Desktop,
-    /// 16-bit depth and fast vertices.
-    Board,
-}
 
 flags! {
     /// The effects that a scene may use. Scenes have bloom and a floor's shadow; turning off

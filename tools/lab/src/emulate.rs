@@ -73,7 +73,7 @@ impl Options {
             extension.eq_ignore_ascii_case("png"),
             "{name} must end in .png"
         );
-        let packed = halation_packer::pack(&self.scene, Preset::Board)?;
+        let packed = halation_packer::load(&self.scene, Preset::Board)?;
         for warning in &packed.warnings {
             eprintln!("warning: {warning}");
         }

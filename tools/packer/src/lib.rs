@@ -20,7 +20,7 @@ mod writer;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use halation_core::cartridge::Role;
 use halation_core::stage::Preset;
 
@@ -28,11 +28,27 @@ pub use self::built_in::{BUILT_IN, BuiltIn};
 pub use self::packed::{Packed, Summary};
 use self::writer::Writer;
 
-/// Packs a built-in scene, a scene file or a model, or checks a cartridge and takes it as it is.
+/// Packs a built-in scene, a scene file or a model, or checks a cartridge that was packed for
+/// `preset`. A cartridge for another preset is refused, since it cannot be converted.
 ///
 /// For [`Preset::Board`], textures are small and paletted and shading is Gouraud's unless a
 /// scene file asks for another. The same input always gives the same bytes.
 pub fn pack(scene: impl AsRef<Path>, preset: Preset) -> Result<Packed> {
+    let packed = load(&scene, preset)?;
+    let found = packed.cartridge().preset();
+    ensure!(
+        found == preset,
+        "{} was packed for the {} preset, and a cartridge cannot be converted; \
+         pack its model or scene file with --preset {}",
+        scene.as_ref().display(),
+        found.name(),
+        preset.name()
+    );
+    Ok(packed)
+}
+
+/// As [`pack`], but takes a cartridge as it is, whatever preset it was packed for.
+pub fn load(scene: impl AsRef<Path>, preset: Preset) -> Result<Packed> {
     let path = scene.as_ref();
     if let Some(built_in) = BUILT_IN.iter().find(|it| path == Path::new(it.name)) {
         return pack_text(built_in.text, Path::new(""), preset);

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use halation_core::cartridge::{
-    Cartridge, LightRecord, MaterialRecord, MeshRecord, Role, Source, Span, TextureRecord,
+    Cartridge, CartridgeError, LightRecord, MaterialRecord, MeshRecord, Role, Source, Span,
+    TextureRecord,
 };
 use serde::Serialize;
 
@@ -50,9 +51,21 @@ pub struct Summary {
 impl Packed {
     /// Copies and checks a cartridge. Bytes after its end are dropped.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::checked_by(bytes, |aligned| Cartridge::new(aligned))
+    }
+
+    /// The same for bytes whose checksum has just been computed.
+    pub(crate) fn from_sealed(bytes: &[u8]) -> Result<Self> {
+        Self::checked_by(bytes, |aligned| Cartridge::without_checksum(aligned))
+    }
+
+    fn checked_by(
+        bytes: &[u8],
+        check: fn(&[u8]) -> Result<Cartridge<'_>, CartridgeError>,
+    ) -> Result<Self> {
         let words: Vec<u32> = bytemuck::pod_collect_to_vec(bytes);
         let aligned = &bytemuck::cast_slice(&words)[..bytes.len()];
-        let length = Cartridge::new(aligned)?.bytes().len();
+        let length = check(aligned)?.bytes().len();
         Ok(Self {
             warnings: Vec::new(),
             sources: Vec::new(),
@@ -66,9 +79,9 @@ impl Packed {
         &bytemuck::cast_slice(&self.words)[..self.length]
     }
 
-    /// The view that a stage plays. Making one reads every byte, so keep it.
+    /// The view that a stage plays.
     pub fn cartridge(&self) -> Cartridge<'_> {
-        Cartridge::new(self.bytes()).expect("the bytes were checked and cannot change")
+        Cartridge::without_checksum(self.bytes()).expect("the bytes were checked and cannot change")
     }
 
     /// Counts what it holds.

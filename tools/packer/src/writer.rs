@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use halation_core::cartridge::{
-    Header, Instance, MaterialRecord, MeshRecord, NONE, Record, Role, Section, Source, Span,
-    TextureRecord,
+    Header, Instance, MaterialRecord, MeshRecord, NONE, Preset, PresetRecord, Record, Role,
+    Section, Source, Span, TextureRecord,
 };
 use halation_core::image::Texture;
 use halation_core::light::Material;
@@ -28,6 +28,13 @@ pub struct Writer {
 }
 
 impl Writer {
+    /// Starts a cartridge that remembers what it is packed for.
+    pub fn new(preset: Preset) -> Self {
+        let mut writer = Self::default();
+        writer.push(PresetRecord::new(preset));
+        writer
+    }
+
     /// Adds a record to its section, and returns its index there.
     pub fn push<T: Record>(&mut self, record: T) -> u32 {
         let index = self.count::<T>();
@@ -147,7 +154,7 @@ impl Writer {
             self.sections.len() as u32,
         )));
 
-        let mut packed = Packed::from_bytes(&bytes)?;
+        let mut packed = Packed::from_sealed(&bytes)?;
         (packed.warnings, packed.sources) = (distinct(self.warnings), distinct(self.sources));
         Ok(packed)
     }

@@ -109,7 +109,7 @@ pub fn pack(text: &str, folder: &Path, preset: Preset) -> Result<Packed> {
         source,
         folder,
         preset,
-        writer: Writer::default(),
+        writer: Writer::new(preset),
         nodes: HashMap::new(),
         bodies: HashMap::new(),
         sprites: HashMap::new(),

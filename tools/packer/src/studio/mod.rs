@@ -30,7 +30,7 @@ pub fn present(mut model: Model, preset: Preset) -> Result<Packed> {
         if radius > 0.0 { RADIUS / radius } else { 1.0 },
     );
 
-    let mut writer = Writer::default();
+    let mut writer = Writer::new(preset);
     let brightest = lighting::tame_emission(&mut model);
     writer.model(&bake::model(&model, &bake_options(preset))?, Role::SUBJECT);
     let shot = match &model.camera {

@@ -4,7 +4,7 @@ use halation_core::cartridge::{Cartridge, CartridgeError, Header, Record, Sectio
 use halation_core::image::Rgb565;
 use halation_core::stage::{Grip, Preset, Settings, StageError};
 use halation_packer::model::{Material, Model};
-use halation_packer::{Packed, bake, pack, pack_baked, pack_model, shapes};
+use halation_packer::{Packed, bake, load, pack, pack_baked, pack_model, shapes};
 
 use crate::playing::{drag, frame, size, stage};
 
@@ -95,6 +95,39 @@ fn a_section_with_an_unknown_tag_is_skipped() {
     let [before, after] = [packed, Packed::from_bytes(&bytes).unwrap()]
         .map(|it| frame::<Rgb565>(&mut stage(&it, settings)));
     assert!(before == after);
+}
+
+#[test]
+fn a_cartridge_keeps_its_preset_and_is_not_packed_for_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.cart");
+    for [own, other] in [Preset::ALL, [Preset::Board, Preset::Desktop]] {
+        for packed in [pack("affine", own), pack_model(ball(), own)] {
+            std::fs::write(&path, packed.unwrap().bytes()).unwrap();
+            assert_eq!(load(&path, other).unwrap().cartridge().preset(), own);
+            assert_eq!(pack(&path, own).unwrap().cartridge().preset(), own);
+            let message = pack(&path, other).unwrap_err().to_string();
+            let cure = format!("--preset {}", other.name());
+            assert!(message.ends_with(&cure), "{message}");
+        }
+    }
+}
+
+#[test]
+fn leaving_out_the_checksum_leaves_every_other_check() {
+    let packed = pack_model(ball(), Preset::Board).unwrap();
+    let sections = table(packed.bytes());
+    let preset = sections.iter().find(|it| &it.tag == b"PSET").unwrap();
+    let refusals = |code| {
+        let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(packed.bytes());
+        words[preset.span.offset as usize / 4] = code;
+        let bytes = bytemuck::cast_slice(&words);
+        [Cartridge::new(bytes), Cartridge::without_checksum(bytes)].map(Result::err)
+    };
+    let damaged = Some(CartridgeError::Damaged);
+    assert_eq!(refusals(1), [None, None]);
+    assert_eq!(refusals(0), [damaged, None]);
+    assert_eq!(refusals(2), [damaged, damaged]);
 }
 
 /// Knuth's 64-bit linear congruential generator.
