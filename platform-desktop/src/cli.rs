@@ -1,16 +1,20 @@
 //! The commands and their own arguments. The doc comments here are the `--help` text.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
+use halation_core::stage::Preset;
+use halation_packer::BUILT_IN;
 
-use crate::options::{Look, Playback, Quality};
+use crate::options::{Look, Playback, preset_parser};
 
 /// Ten minutes at sixty pictures a second.
 const MAX_FRAMES: i64 = 36_000;
 const MAX_STEP: i64 = 3600;
+/// A word this many slips from a command is taken for a try at it.
+const MAX_SLIPS: usize = 2;
 
 const SCENE: &str =
     "A built-in scene's name, a .toml scene file, a .glb, .gltf or .obj model, or a .cart";
@@ -36,20 +40,62 @@ pub struct Cli {
 impl Cli {
     /// The command on the command line. With bad usage or `--help`, it prints and exits.
     pub fn read() -> Command {
-        match Self::try_parse() {
-            Ok(cli) => cli.command.unwrap_or(Command::Play(cli.play)),
-            // clap takes a mistyped command for SCENE, and then blames the word after it.
-            Err(error)
-                if error.kind() == ErrorKind::ArgumentConflict
-                    && error.get(ContextKind::InvalidSubcommand).is_some() =>
-            {
-                let cure = "give one SCENE; a command (play, render, info, pack or scenes) \
-                            goes before all else";
-                Self::command().error(error.kind(), cure).exit()
+        let mut command = take_negative_numbers(Self::command());
+        let parsed = command.try_get_matches_from_mut(std::env::args_os());
+        let parsed = parsed.and_then(|matches| Self::from_arg_matches(&matches));
+        // clap takes a mistyped command for SCENE, and then blames the word after it.
+        let has_two_scenes = parsed.as_ref().is_err_and(|error| {
+            error.kind() == ErrorKind::ArgumentConflict
+                && error.get(ContextKind::InvalidSubcommand).is_some()
+        });
+        let order = "a command (play, render, info, pack or scenes) goes before all else";
+        let stray = stray_word(&command);
+        let meant = stray.as_ref().and_then(|word| nearest(&command, word));
+        let complaint = match (stray, meant) {
+            (Some(word), Some(meant)) => {
+                format!("'{word}' is not a command or a scene; did you mean '{meant}'?")
             }
-            Err(error) => error.exit(),
-        }
+            (Some(word), None) if has_two_scenes => {
+                format!("'{word}' is not a command or a scene; {order}")
+            }
+            _ if has_two_scenes => format!("give one SCENE; {order}"),
+            _ => {
+                let cli = parsed.unwrap_or_else(|error| error.exit());
+                return cli.command.unwrap_or(Command::Play(cli.play));
+            }
+        };
+        let kind = ErrorKind::InvalidSubcommand;
+        command.error(kind, complaint).exit()
     }
+}
+
+/// Lets `--frame -1` reach its range check, where clap would take `-1` for an unknown option.
+fn take_negative_numbers(command: clap::Command) -> clap::Command {
+    let take = |option: Arg| {
+        let has_value = option.get_action().takes_values();
+        option.allow_negative_numbers(has_value)
+    };
+    command
+        .mut_args(take)
+        .mut_subcommands(take_negative_numbers)
+}
+
+/// The first argument, if it is no option, command or built-in scene, and no file's name.
+fn stray_word(command: &clap::Command) -> Option<String> {
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    let is_known = word.starts_with('-')
+        || command.find_subcommand(&word).is_some()
+        || BUILT_IN.iter().any(|scene| scene.name == word)
+        || Path::new(&word).extension().is_some();
+    (!is_known).then_some(word)
+}
+
+/// The command that `word` is a slip for.
+fn nearest<'a>(command: &'a clap::Command, word: &str) -> Option<&'a str> {
+    let slips = |name: &&str| strsim::osa_distance(&word.to_lowercase(), name);
+    let names = command.get_subcommands().map(clap::Command::get_name);
+    let best = names.min_by_key(slips);
+    best.filter(|name| slips(name) <= MAX_SLIPS)
 }
 
 #[derive(Subcommand)]
@@ -92,7 +138,7 @@ pub struct Render {
     /// Save an animation of so many pictures, starting at --frame
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_FRAMES))]
     pub frames: Option<u32>,
-    /// Ticks from one picture to the next [default: 1; for a GIF, 2]
+    /// Ticks from one picture to the next [default: 1; for a GIF, 2, which is its least]
     #[arg(long, value_name = "N", requires = "frames")]
     #[arg(value_parser = value_parser!(u16).range(1..=MAX_STEP))]
     pub step: Option<u16>,
@@ -120,9 +166,9 @@ pub struct Pack {
     /// The .cart file to write
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
-    /// The level of quality to pack for
-    #[arg(long, value_enum, default_value_t)]
-    pub preset: Quality,
+    /// The level of quality to pack for [default: desktop, or a cartridge's own]
+    #[arg(long, value_parser = preset_parser())]
+    pub preset: Option<Preset>,
 }
 
 /// Arguments that parse but do not go together. It gives exit status 2, as clap's errors do.

@@ -4,7 +4,8 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, value_parser};
+use halation_core::cartridge::Cartridge;
 use halation_core::image::Size;
 use halation_core::stage::{Effects, Preset, Settings};
 
@@ -15,23 +16,6 @@ const DEFAULT_SIZE: &str = "640x448";
 const MAX_FRAME: i64 = 24 * 60 * 60 * 60;
 const MAX_SCALE: i64 = 16;
 const MAX_THREADS: u16 = 256;
-
-/// The stage's presets, by their names on the command line.
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-pub enum Quality {
-    #[default]
-    Desktop,
-    Board,
-}
-
-impl From<Quality> for Preset {
-    fn from(quality: Quality) -> Self {
-        match quality {
-            Quality::Desktop => Self::Desktop,
-            Quality::Board => Self::Board,
-        }
-    }
-}
 
 /// How a frame looks.
 #[derive(Args, Clone)]
@@ -44,9 +28,10 @@ pub struct Look {
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = value_parser!(u16).range(1..=MAX_SCALE))]
     pub scale: u16,
-    /// The level of quality; `board` is what a microcontroller draws
-    #[arg(long, value_enum, default_value_t)]
-    pub preset: Quality,
+    /// The level of quality; `board` is what a microcontroller draws [default: desktop, or a
+    /// cartridge's own]
+    #[arg(long, value_parser = preset_parser())]
+    pub preset: Option<Preset>,
     /// Draw 16-bit pixels, as a board's panel takes them
     #[arg(long)]
     pub rgb565: bool,
@@ -78,11 +63,11 @@ impl Look {
         off.fold(Effects::ALL, Effects::without)
     }
 
-    /// The stage's settings for this look, on one thread.
-    pub fn settings(&self) -> Settings {
-        let preset = match self.preset {
-            Quality::Desktop => Settings::desktop(self.size),
-            Quality::Board => Settings::board(self.size),
+    /// The stage's settings for a cartridge with this look, on one thread.
+    pub fn settings(&self, cartridge: Cartridge) -> Settings {
+        let preset = match self.preset.unwrap_or(cartridge.preset()) {
+            Preset::Desktop => Settings::desktop(self.size),
+            Preset::Board => Settings::board(self.size),
         };
         Settings {
             plain: self.plain,
@@ -98,10 +83,11 @@ impl Look {
         let off = named.filter(|(_, effect)| !self.effects().contains(*effect));
         let off = off.map(|(name, _)| *name).collect::<Vec<_>>().join(",");
         let scale = self.scale.to_string();
+        let preset = self.preset.unwrap_or_default().name();
         let options: [(bool, &[&str]); 6] = [
             (size != DEFAULT_SIZE, &["--size", &size]),
             (self.scale != 1, &["--scale", &scale]),
-            (self.preset == Quality::Board, &["--preset", "board"]),
+            (self.preset.is_some(), &["--preset", preset]),
             (self.rgb565, &["--rgb565"]),
             (self.plain, &["--plain"]),
             (!off.is_empty(), &["--off", &off]),
@@ -183,6 +169,14 @@ fn parse_size(text: &str) -> Result<Size, String> {
             let most = Size::MAX_SIDE;
             format!("give a width and a height from 1 to {most}, as in {DEFAULT_SIZE}")
         })
+}
+
+/// Reads a preset's name.
+pub fn preset_parser() -> impl TypedValueParser<Value = Preset> {
+    PossibleValuesParser::new(Preset::ALL.map(Preset::name)).map(|name| {
+        let found = Preset::ALL.into_iter().find(|preset| preset.name() == name);
+        found.unwrap_or_default()
+    })
 }
 
 fn effect_parser() -> impl TypedValueParser<Value = Effects> {

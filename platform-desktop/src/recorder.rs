@@ -4,13 +4,34 @@
 //! That matters: when the display goes away, Xlib exits without returning to us.
 
 use std::fs::File;
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use halation_core::stage::{Input, Recording};
+use anyhow::{Context, Result, ensure};
+use halation_core::stage::{Input, Recording, RecordingError};
 
 use crate::output::Output;
+
+/// Enough of a file to tell whether it is a recording.
+const START_BYTES: u64 = 64;
+
+/// Checks the place for a recording. It may have any name, and `--record ship.glb` is an easy
+/// slip, so it replaces nothing but an older recording or an empty file.
+pub fn output(path: &Path, inputs: &[PathBuf]) -> Result<Output> {
+    let output = Output::new(path, inputs)?;
+    if path.is_file() {
+        let (name, mut start) = (path.display(), Vec::new());
+        File::open(path)
+            .and_then(|file| file.take(START_BYTES).read_to_end(&mut start))
+            .with_context(|| format!("cannot tell whether {name} is a recording"))?;
+        ensure!(
+            start.is_empty() || Recording::new(&start).err() != Some(RecordingError::Foreign),
+            "{name} is not a recording, and --record would replace it; \
+             give the recording a name of its own, as in `SCENE --record take.rec`"
+        );
+    }
+    Ok(output)
+}
 
 /// A recording being written.
 pub struct Recorder {

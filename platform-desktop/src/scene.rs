@@ -4,13 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use halation_core::stage::Recording;
+use halation_core::stage::{Preset, Recording};
 use halation_packer::Packed;
 
 use crate::console;
-use crate::options::{Playback, Quality};
+use crate::options::Playback;
+use crate::output::Output;
+use crate::recorder;
 
-/// A cartridge, where it came from, and the recording to play it with.
+/// A cartridge, where it came from, and the recordings that it plays and makes.
 pub struct Scene {
     /// The argument as the user gave it.
     pub argument: PathBuf,
@@ -18,24 +20,40 @@ pub struct Scene {
     pub packed: Packed,
     /// Every file that was read, which no output may replace.
     pub inputs: Vec<PathBuf>,
+    /// Where to record the input.
+    pub record: Option<Output>,
     replay: Option<Vec<u8>>,
 }
 
 impl Scene {
-    /// Packs a scene and reports the packer's warnings.
-    pub fn load(argument: &Path, quality: Quality) -> Result<Self> {
-        let packed = halation_packer::pack(argument, quality.into())?;
+    /// Packs a scene to be played. A cartridge is taken as it is.
+    pub fn load(argument: &Path, preset: Option<Preset>) -> Result<Self> {
+        let packed = halation_packer::load(argument, preset.unwrap_or_default())?;
+        Ok(Self::new(argument, packed))
+    }
+
+    /// Takes what `argument` was packed to, and reports the packer's warnings.
+    pub fn new(argument: &Path, packed: Packed) -> Self {
         packed.warnings.iter().for_each(console::warn);
-        Ok(Self {
+        Self {
             argument: argument.into(),
             inputs: packed.sources.clone(),
             packed,
+            record: None,
             replay: None,
-        })
+        }
     }
 
-    /// Reads and checks the recording that `--replay` names, if it names one.
-    pub fn with_replay(mut self, playback: &Playback) -> Result<Self> {
+    /// Reads what `--replay` names and checks what `--record` names, before any work is done.
+    pub fn with_recordings(self, playback: &Playback) -> Result<Self> {
+        let mut scene = self.with_replay(playback)?;
+        if let Some(path) = &playback.record {
+            scene.record = Some(recorder::output(path, &scene.inputs)?);
+        }
+        Ok(scene)
+    }
+
+    fn with_replay(mut self, playback: &Playback) -> Result<Self> {
         let Some(path) = &playback.replay else {
             return Ok(self);
         };

@@ -9,7 +9,6 @@ use halation_core::stage::{ArenaSize, Input, Settings, Stage};
 
 use crate::interrupt;
 use crate::options::{Look, Playback};
-use crate::output::Output;
 use crate::picture::Picture;
 use crate::recorder::Recorder;
 use crate::scene::Scene;
@@ -40,8 +39,8 @@ impl<'a> Session<'a> {
     pub fn new(scene: &'a Scene, look: &Look, playback: &Playback) -> Result<Self> {
         let replay = scene.replay();
         let seed = replay.map(|recording| recording.seed()).or(playback.seed);
-        let settings = settings(look, seed.unwrap_or(0), playback.threads());
         let cartridge = scene.packed.cartridge();
+        let settings = settings(cartridge, look, seed.unwrap_or(0), playback.threads());
         let arena = vec![0; arena_words(cartridge, &settings)];
         Ok(Self {
             scene,
@@ -59,12 +58,11 @@ impl<'a> Session<'a> {
     }
 
     /// Records every tick to the file that `--record` names, if it names one.
-    pub fn with_recorder(mut self, playback: &Playback) -> Result<Self> {
-        if let Some(path) = &playback.record {
-            let output = Output::new(path, &self.scene.inputs)?;
+    pub fn with_recorder(mut self) -> Result<Self> {
+        if let Some(output) = &self.scene.record {
             let checksum = self.cartridge.checksum();
             let seed = self.stage.settings().seed;
-            self.recorder = Some(Recorder::new(&output, seed, checksum)?);
+            self.recorder = Some(Recorder::new(output, seed, checksum)?);
         }
         Ok(self)
     }
@@ -82,7 +80,7 @@ impl<'a> Session<'a> {
     /// Changes the size or the effects, and keeps the state.
     pub fn set_look(&mut self, look: Look) -> Result<()> {
         let before = self.stage.settings();
-        let settings = settings(&look, before.seed, before.threads);
+        let settings = settings(self.cartridge, &look, before.seed, before.threads);
         let words = arena_words(self.cartridge, &settings);
         self.stage.arena_mut().resize(words, 0);
         self.look = look;
@@ -136,14 +134,14 @@ impl<'a> Session<'a> {
 }
 
 /// The look's pixels at the desktop's speed, whatever the preset.
-fn settings(look: &Look, seed: u32, threads: u16) -> Settings {
+fn settings(cartridge: Cartridge, look: &Look, seed: u32, threads: u16) -> Settings {
     let desktop = Settings::desktop(look.size);
     Settings {
         seed,
         threads,
         simd: desktop.simd,
         band_rows: desktop.band_rows,
-        ..look.settings()
+        ..look.settings(cartridge)
     }
 }
 

@@ -1,7 +1,7 @@
 //! `halation info`.
 
 use anyhow::Result;
-use halation_core::stage::ArenaSize;
+use halation_core::stage::{ArenaSize, Preset};
 use indicatif::{HumanBytes, HumanCount};
 use serde_json::json;
 
@@ -15,11 +15,16 @@ pub fn run(arguments: &Info) -> Result<()> {
     let look = &arguments.look;
     let scene = Scene::load(&arguments.scene, look.preset)?;
     let summary = scene.packed.summary();
-    let ram = ArenaSize::new(&look.settings(), scene.packed.cartridge().places());
+    let cartridge = scene.packed.cartridge();
+    let settings = look.settings(cartridge);
+    let ram = ArenaSize::new(&settings, cartridge.places());
+    let [preset, packed_for] = [settings.preset, cartridge.preset()].map(Preset::name);
     let size = size_text(look.size);
 
     if arguments.json {
         let mut report = json!(summary);
+        report["preset"] = json!(preset);
+        report["packed_for"] = json!(packed_for);
         report["size"] = json!(size);
         report["ram_bytes"] = json!(ram.least);
         report["fastest_ram_bytes"] = json!(ram.fastest);
@@ -41,8 +46,14 @@ pub fn run(arguments: &Info) -> Result<()> {
         bytes(summary.texture_bytes)
     );
     let (least, fastest) = (bytes(ram.least), bytes(ram.fastest));
+    let preset = if preset == packed_for {
+        preset.into()
+    } else {
+        format!("{preset} (packed for {packed_for})")
+    };
     let lines = [
         ("Scene", scene.argument.display().to_string()),
+        ("Preset", preset),
         ("Triangles", triangles),
         ("Vertices", count(summary.vertices)),
         ("Meshes", count(summary.meshes)),

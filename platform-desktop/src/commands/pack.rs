@@ -15,7 +15,11 @@ pub fn run(arguments: &Pack) -> Result<()> {
         has_extension(&arguments.output, "cart"),
         UsageError(format!("cannot pack to {name}; end the name with .cart"))
     );
-    let scene = Scene::load(&arguments.scene, arguments.preset)?;
+    let source = &arguments.scene;
+    let scene = match arguments.preset {
+        Some(preset) => Scene::new(source, halation_packer::pack(source, preset)?),
+        None => Scene::load(source, None)?,
+    };
     let output = Output::new(&arguments.output, &scene.inputs)?;
     let bytes = scene.packed.bytes();
     interrupt::watch()?;

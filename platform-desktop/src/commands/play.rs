@@ -23,7 +23,7 @@ pub fn run(arguments: &Play) -> Result<()> {
         // A recording is of one scene.
         tour.truncate(1);
     }
-    let load = |argument| Scene::load(argument, look.preset)?.with_replay(playback);
+    let load = |argument| Scene::load(argument, look.preset)?.with_recordings(playback);
 
     let mut scene = load(tour[0])?;
     let mut screen = Screen::open(&scene.name(), size).map_err(|cause| {

@@ -31,7 +31,14 @@ enum Kind<'a> {
 impl<'a> Kind<'a> {
     fn of(arguments: &'a Render) -> Result<Self, UsageError> {
         let path = &arguments.output;
+        let (name, numbered) = (path.display(), Numbered::new(path));
         if has_extension(path, "gif") {
+            if numbered.is_some() {
+                return Err(UsageError(format!(
+                    "{name} has a place for a number, but a GIF is one file; \
+                     take the % out, or end the name with .png for numbered pictures"
+                )));
+            }
             return match arguments.step {
                 Some(..gif::MIN_STEP) => Err(UsageError(
                     "a GIF cannot show 60 pictures a second; \
@@ -42,15 +49,18 @@ impl<'a> Kind<'a> {
             };
         }
         if !has_extension(path, "png") {
-            let name = path.display();
             return Err(UsageError(format!(
                 "cannot render to {name}; end the name with .png or .gif"
             )));
         }
-        Ok(match arguments.frames {
-            Some(_) => Numbered::new(path).map_or(Self::AnimatedPng, Self::Numbered),
-            None => Self::Still,
-        })
+        match (arguments.frames, numbered) {
+            (Some(_), Some(names)) => Ok(Self::Numbered(names)),
+            (Some(_), None) => Ok(Self::AnimatedPng),
+            (None, None) => Ok(Self::Still),
+            (None, Some(_)) => Err(UsageError(format!(
+                "{name} has a place for a number; add --frames N, or take the % out"
+            ))),
+        }
     }
 }
 
@@ -109,7 +119,7 @@ pub fn run(arguments: &Render) -> Result<()> {
         playback.record.as_deref().and_then(place) != place(&arguments.output),
         UsageError("--record and -o name the same file; change one".into())
     );
-    let scene = Scene::load(&arguments.scene, look.preset)?.with_replay(playback)?;
+    let scene = Scene::load(&arguments.scene, look.preset)?.with_recordings(playback)?;
     let step = arguments.step.unwrap_or(match kind {
         Kind::Gif => gif::MIN_STEP,
         _ => 1,
@@ -124,7 +134,7 @@ pub fn run(arguments: &Render) -> Result<()> {
     session::start_threads(playback)?;
     interrupt::watch()?;
     let start = || Session::new(&scene, look, playback);
-    let session = &mut start()?.with_recorder(playback)?;
+    let session = &mut start()?.with_recorder()?;
     match kind {
         Kind::Still | Kind::Numbered(_) => shots.take(session, "Rendering", |number, picture| {
             let effort = if shots.count == 1 {

@@ -4,6 +4,7 @@ mod controls;
 mod glass;
 mod overlay;
 mod pacing;
+mod panels;
 mod player;
 mod screen;
 

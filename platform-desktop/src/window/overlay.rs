@@ -2,35 +2,26 @@
 
 use std::time::{Duration, Instant};
 
-use embedded_graphics::mono_font::MonoTextStyle;
-use embedded_graphics::mono_font::iso_8859_1::{FONT_7X13, FONT_7X13_BOLD};
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::Rectangle;
-use embedded_graphics::text::{Baseline, Text};
 
-use super::glass::Glass;
+use super::panels::{Corner, Ink, Panels};
 use crate::options::size_text;
 use crate::picture::Picture;
-
-type Style = MonoTextStyle<'static, Rgb888>;
 
 const AMBER: Rgb888 = Rgb888::new(255, 190, 100);
 const TEAL: Rgb888 = Rgb888::new(90, 200, 190);
 const GREY: Rgb888 = Rgb888::new(140, 150, 170);
-const TITLE: Style = Style::new(&FONT_7X13_BOLD, Rgb888::WHITE);
-const KEY: Style = Style::new(&FONT_7X13_BOLD, AMBER);
-const BODY: Style = Style::new(&FONT_7X13, Rgb888::new(225, 230, 240));
-const FAINT: Style = Style::new(&FONT_7X13, GREY);
+const TITLE: Ink = Ink::Bold(Rgb888::WHITE);
+const KEY: Ink = Ink::Bold(AMBER);
+const BODY: Ink = Ink::Plain(Rgb888::new(225, 230, 240));
+const FAINT: Ink = Ink::Plain(GREY);
 
-const COLUMN: u32 = FONT_7X13.character_size.width;
-const LINE: u32 = 15;
-const MARGIN: u32 = 8;
-const PADDING: Size = Size::new(10, 6);
+const GREETING: &str = "Drag to orbit, wheel to zoom, H for help";
 /// One bar for each frame.
 const GRAPH: Size = Size::new(161, 30);
-/// The width in which the help and the graph do not overlap.
-const BOTH_PANELS: u32 = 430;
+const ABOVE_GRAPH: Size = Size::new(0, 5);
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const MESSAGE_TIME: Duration = Duration::from_secs(4);
 
@@ -57,6 +48,7 @@ pub struct Overlay {
     pub help: bool,
     /// Shows the frame-time graph.
     pub timing: bool,
+    greeting: Option<Instant>,
     message: Option<(String, Instant)>,
     /// The drawing time of recent frames, and how many ticks each was on show.
     frames: Vec<(Duration, u32)>,
@@ -68,11 +60,16 @@ impl Overlay {
         self.message = Some((message, Instant::now()));
     }
 
-    /// Drops a message that has had its time, and says whether it did.
+    /// Shows the main controls for a few seconds, in place of the hint.
+    pub fn greet(&mut self) {
+        self.greeting = Some(Instant::now());
+    }
+
+    /// Drops what has had its time, and says whether anything had.
     pub fn expire(&mut self) -> bool {
-        self.message
-            .take_if(|(_, since)| since.elapsed() > MESSAGE_TIME)
-            .is_some()
+        let is_old = |since: &mut Instant| since.elapsed() > MESSAGE_TIME;
+        let message = self.message.take_if(|(_, since)| is_old(since));
+        self.greeting.take_if(is_old).is_some() || message.is_some()
     }
 
     /// Adds a frame to the graph.
@@ -83,35 +80,45 @@ impl Overlay {
         self.frames.push((drawing, ticks));
     }
 
-    /// Draws the parts that are on show.
+    /// Draws the parts that are on show, the most urgent first, as far as there is room.
     pub fn draw(&self, picture: &mut Picture, status: &Status) {
-        let glass = &mut Glass::new(picture);
+        let panels = &mut Panels::new(picture);
         if !self.quiet {
-            self.draw_footer(glass, status);
-        }
-        let crowded = self.help && glass.size().width < BOTH_PANELS;
-        if self.timing && !crowded {
-            self.draw_timing(glass, status);
+            self.draw_footer(panels, status);
         }
         if self.help {
-            draw_help(glass, status);
+            draw_help(panels, status);
+        }
+        if self.timing {
+            self.draw_timing(panels, status);
+        }
+        if !self.help && !self.quiet {
+            self.draw_hint(panels);
         }
     }
 
-    fn draw_footer(&self, glass: &mut Glass, status: &Status) {
-        let hint = [("H", KEY), (" help", BODY)];
-        match &self.message {
-            Some((message, _)) => badge(glass, Corner::BottomLeft, &[(message, BODY)]),
-            None if !self.help => badge(glass, Corner::BottomLeft, &hint),
-            None => {}
-        }
+    fn draw_footer(&self, panels: &mut Panels, status: &Status) {
         if let Some(mode) = status.mode {
             let frame = format!("  frame {}", status.frame);
-            badge(glass, Corner::BottomRight, &[(mode, KEY), (&frame, BODY)]);
+            let line = vec![(mode.into(), KEY), (frame, BODY)];
+            panels.draw(Corner::BottomRight, &[line], Size::zero());
+        }
+        if let Some((message, _)) = &self.message {
+            panels.sentence(Corner::BottomLeft, message, BODY);
         }
     }
 
-    fn draw_timing(&self, glass: &mut Glass, status: &Status) {
+    /// It stands where the help opens, away from the captions that scenes put at the bottom.
+    fn draw_hint(&self, panels: &mut Panels) {
+        if self.greeting.is_some() {
+            panels.sentence(Corner::TopLeft, GREETING, BODY);
+        } else {
+            let line = vec![("H".into(), KEY), (" help".into(), BODY)];
+            panels.draw(Corner::TopLeft, &[line], Size::zero());
+        }
+    }
+
+    fn draw_timing(&self, panels: &mut Panels, status: &Status) {
         let recent = &self.frames[self.frames.len().saturating_sub(30)..];
         let count = recent.len().max(1) as f32;
         let drawing: Duration = recent.iter().map(|frame| frame.0).sum();
@@ -120,12 +127,13 @@ impl Overlay {
         let rate = format!("  {:.0} frames/s", 60.0 * count / ticks.max(1) as f32);
         let detail = format!("{}  frame {}", size_text(status.size), status.frame);
 
-        let top = panel(glass, Corner::TopRight, GRAPH + Size::new(0, 2 * LINE + 6));
-        write(glass, top, &[(&time, KEY), (&rate, BODY)]);
-        write(glass, top + Size::new(0, LINE), &[(&detail, FAINT)]);
-        let graph = top + Size::new(0, 2 * LINE + 3);
+        let lines = [vec![(time, KEY), (rate, BODY)], vec![(detail, FAINT)]];
+        let Some(space) = panels.draw(Corner::TopRight, &lines, GRAPH + ABOVE_GRAPH) else {
+            return;
+        };
         let mut fill = |offset: Size, size: Size, color: Rgb888| {
-            let Ok(()) = glass.fill_solid(&Rectangle::new(graph + offset, size), color);
+            let area = Rectangle::new(space + ABOVE_GRAPH + offset, size);
+            let Ok(()) = panels.glass.fill_solid(&area, color);
         };
         let slowest = self.frames.iter().map(|frame| frame.0);
         let ceiling = slowest.fold(TICK, Duration::max);
@@ -146,58 +154,76 @@ impl Overlay {
     }
 }
 
-fn draw_help(glass: &mut Glass, status: &Status) {
-    let (controls, title) = (status.controls, status.title);
+fn draw_help(panels: &mut Panels, status: &Status) {
+    let controls = status.controls;
     let keys = controls.iter().map(|(key, _)| key.len()).max().unwrap_or(0) + 2;
     let columns = keys + controls.iter().map(|(_, job)| job.len()).max().unwrap_or(0);
-    let content = Size::new(
-        columns as u32 * COLUMN,
-        (controls.len() as u32 + 1) * LINE + 6,
-    );
-    let top = panel(glass, Corner::TopLeft, content);
-    let title: String = title.chars().take(columns).collect();
-    write(glass, top, &[(&title, TITLE)]);
-    for (line, (key, job)) in (1..).zip(controls) {
-        let at = top + Size::new(0, line * LINE + 6);
-        write(glass, at, &[(&format!("{key:keys$}"), KEY), (job, BODY)]);
+    let mut lines = vec![vec![(status.title.chars().take(columns).collect(), TITLE)]];
+    for &(key, job) in controls {
+        lines.push(vec![(format!("{key:keys$}"), KEY), (job.into(), BODY)]);
+    }
+    if panels.draw(Corner::TopLeft, &lines, Size::zero()).is_none() {
+        panels.sentence(Corner::TopLeft, "Enlarge the window for help", BODY);
     }
 }
 
-#[derive(Clone, Copy)]
-enum Corner {
-    TopLeft,
-    TopRight,
-    BottomLeft,
-    BottomRight,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::window::controls::HELP;
 
-/// Draws a panel, and returns where its content starts.
-fn panel(glass: &mut Glass, corner: Corner, content: Size) -> Point {
-    let size = content + PADDING * 2;
-    let room = glass
-        .size()
-        .saturating_sub(size + Size::new_equal(2 * MARGIN));
-    let offset = match corner {
-        Corner::TopLeft => Size::zero(),
-        Corner::TopRight => room.x_axis(),
-        Corner::BottomLeft => room.y_axis(),
-        Corner::BottomRight => room,
-    };
-    let top_left = Point::new_equal(MARGIN as i32) + offset;
-    glass.panel(Rectangle::new(top_left, size));
-    top_left + PADDING
-}
+    const MESSAGE: &str = "A recording cannot hold this key; use --off bloom";
 
-fn badge(glass: &mut Glass, corner: Corner, parts: &[(&str, Style)]) {
-    let columns: usize = parts.iter().map(|(text, _)| text.chars().count()).sum();
-    let content = Size::new(columns as u32 * COLUMN, FONT_7X13.character_size.height);
-    let at = panel(glass, corner, content);
-    write(glass, at, parts);
-}
+    fn drawn(overlay: &Overlay, mode: Option<&'static str>, [width, height]: [u16; 2]) -> Picture {
+        let size = halation_core::image::Size::new(width, height).unwrap();
+        let mut picture = Picture::default();
+        picture.resize(size);
+        let status = Status {
+            title: "ship",
+            frame: 1234,
+            size,
+            mode,
+            controls: &HELP,
+        };
+        overlay.draw(&mut picture, &status);
+        picture
+    }
 
-fn write(glass: &mut Glass, mut at: Point, parts: &[(&str, Style)]) {
-    for &(text, style) in parts {
-        let Ok(end) = Text::with_baseline(text, at, style, Baseline::Top).draw(glass);
-        at = end;
+    /// How many pixels are letters, with the help, a message and the mode on show.
+    fn lettering(size: [u16; 2]) -> usize {
+        let mut overlay = Overlay::default();
+        overlay.say(MESSAGE.into());
+        overlay.help = true;
+        let picture = drawn(&overlay, Some("Recording"), size);
+        let is_bright = |pixel: &&u32| **pixel >> 16 > 200;
+        picture.pixels.iter().filter(is_bright).count()
+    }
+
+    #[test]
+    fn a_small_window_loses_no_letter_to_an_edge_or_to_another_panel() {
+        assert!(lettering([200, 150]) > 1000);
+        assert_eq!(lettering([200, 150]), lettering([600, 300]));
+        assert_eq!(lettering([320, 310]), lettering([800, 600]));
+    }
+
+    #[test]
+    fn what_cannot_fit_is_left_out_and_the_help_says_so() {
+        let overlay = Overlay {
+            help: true,
+            timing: true,
+            ..Overlay::default()
+        };
+        let is_bare = |size| drawn(&overlay, None, size).pixels.iter().all(|&it| it == 0);
+        assert!(is_bare([1, 1]) && is_bare([9, 400]) && is_bare([400, 9]));
+        assert!(!is_bare([100, 80]));
+    }
+
+    #[test]
+    fn the_greeting_keeps_to_the_top() {
+        let mut overlay = Overlay::default();
+        overlay.greet();
+        let picture = drawn(&overlay, None, [640, 448]);
+        let last = picture.pixels.iter().rposition(|&pixel| pixel != 0);
+        assert!(last.unwrap() / 640 < 40);
     }
 }

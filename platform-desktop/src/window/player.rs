@@ -56,13 +56,12 @@ impl<'a> Player<'a> {
         has_next: bool,
     ) -> Result<Self> {
         let playback = &arguments.playback;
-        let mut session =
-            Session::new(scene, &arguments.look, playback)?.with_recorder(playback)?;
+        let mut session = Session::new(scene, &arguments.look, playback)?.with_recorder()?;
         session.skip_to(playback.frame.unwrap_or(0))?;
         let mut overlay = Overlay::default();
         overlay.quiet = arguments.no_overlay;
         if arguments.scene.is_none() {
-            overlay.say("Drag to orbit, wheel to zoom, H for help".into());
+            overlay.greet();
         }
         Ok(Self {
             screen,

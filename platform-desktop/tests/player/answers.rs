@@ -41,6 +41,27 @@ fn info_counts_triangles_and_the_bytes_that_pack_writes() {
 }
 
 #[test]
+fn a_cartridge_has_its_own_preset_unless_another_is_given() {
+    let folder = Folder::new();
+    folder.run("pack pyramid.obj --preset board -o board.cart", 0);
+    let info = |scene: &str| folder.run(&format!("info --json {scene}"), 0).0;
+    let render = |scene: &str| folder.render(&format!("{scene} --size 96x72 --rgb565"));
+    let [board, overruled] = ["pyramid.obj --preset board", "board.cart --preset desktop"];
+    assert_eq!(info("board.cart"), info(board));
+    assert!(render("board.cart") == render(board));
+    assert!(render("board.cart") != render(overruled));
+    let (text, _) = folder.run(&format!("info {overruled}"), 0);
+    assert!(text.contains("desktop (packed for board)"), "{text}");
+    #[cfg(target_os = "linux")]
+    folder.refuses(overruled, 1, "render board.cart --preset desktop");
+
+    folder.run("pack board.cart -o copy.cart", 0);
+    assert_eq!(folder.read("copy.cart"), folder.read("board.cart"));
+    let repack = format!("pack {overruled} -o a.cart");
+    folder.refuses(&repack, 1, "pack its model or scene file");
+}
+
+#[test]
 fn bad_usage_is_status_2_and_names_the_cure() {
     let folder = Folder::new();
     for (arguments, words) in [
@@ -60,7 +81,18 @@ fn bad_usage_is_status_2_and_names_the_cure() {
         ("render affine -o a.png --off bloom,blur", "scattering"),
         ("render affine -o a.png --record ./a.png", "same file"),
         ("pack pyramid.obj -o pyramid.obj", ".cart"),
-        ("rendr affine -o a.png", "render, info"),
+        ("render affine -o a.png --frame -1", "-1 is not in 0..="),
+        ("affine --seed -1", "-1 is not in 0..="),
+        (
+            "render affine -o a-%04d.gif --frames 2",
+            "a GIF is one file",
+        ),
+        ("render affine -o a-%04d.png", "add --frames"),
+        ("rendr pyramid.obj", "'rendr' is not a command"),
+        ("rendr -o a.png affine", "did you mean 'render'?"),
+        ("scnes", "did you mean 'scenes'?"),
+        ("draw pyramid.obj", "'draw' is not a command"),
+        ("affine render", "render, info"),
         ("play affine --scale 0", "1..=16"),
     ] {
         folder.refuses(arguments, 2, words);

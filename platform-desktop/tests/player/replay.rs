@@ -68,3 +68,22 @@ fn a_recording_that_cannot_be_played_is_refused() {
     }
     assert_eq!(folder.read("turn.rec"), good);
 }
+
+#[test]
+fn a_recording_replaces_only_a_recording_or_an_empty_file() {
+    let folder = recorded();
+    folder.write("short.txt", "HAL");
+    for name in ["pyramid.obj", "short.txt"] {
+        let before = folder.read(name);
+        for command in ["", "play affine", "render affine -o a.png"] {
+            let arguments = format!("{command} --record {name}");
+            folder.refuses(&arguments, 1, &format!("{name} is not a recording"));
+        }
+        assert_eq!(folder.read(name), before);
+    }
+    folder.write("empty", "");
+    for name in ["turn.rec", "empty"] {
+        folder.render(&format!("{SMALL} --frame 3 --record {name}"));
+        assert_eq!(Recording::new(&folder.read(name)).unwrap().ticks(), 3);
+    }
+}
