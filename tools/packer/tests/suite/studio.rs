@@ -117,36 +117,37 @@ fn zooming_goes_inside() {
     }
 }
 
-/// How much bloom adds to the whole frame of a white ball.
+/// How much bloom adds around a white ball. On the ball, white's limit hides it.
 fn glow(emission: f32) -> i64 {
     let material = Material {
         emission: Vec3::new(1.0, 0.5, 0.2) * emission,
         ..Material::default()
     };
     let packed = packed(Model::single(shapes::sphere(24, 12), material));
-    let [with, without] = [Effects::ALL, Effects::ALL.without(Effects::BLOOM)].map(|effects| {
-        let picture = Picture::of(&mut stage(
-            &packed,
-            Settings {
-                effects,
-                ..Settings::desktop(size(160, 90))
-            },
-        ));
-        picture
-            .pixels
-            .iter()
-            .flatten()
-            .map(|&it| i64::from(it))
-            .sum::<i64>()
-    });
-    with - without
+    let desktop = Settings::desktop(size(160, 90));
+    let unglowing = Settings {
+        effects: Effects::ALL.without(Effects::BLOOM),
+        ..desktop
+    };
+    let [with, without, plain] = [
+        desktop,
+        unglowing,
+        Settings {
+            plain: true,
+            ..desktop
+        },
+    ]
+    .map(|settings| Picture::of(&mut stage(&packed, settings)).pixels);
+    let sum = |pixel: &[u8; 3]| pixel.iter().copied().map(i64::from).sum::<i64>();
+    let around = (0..plain.len()).filter(|&i| plain[i] == [0; 3]);
+    around.map(|i| sum(&with[i]) - sum(&without[i])).sum()
 }
 
 #[test]
-fn stronger_emission_always_glows_more_and_white_paint_hardly_at_all() {
+fn stronger_emission_always_glows_more_and_white_paint_faintly() {
     let glows = [0.0, 1.0, 1.5, 2.0, 3.0, 6.0, 20.0].map(glow);
     assert!(glows.is_sorted_by(|a, b| a < b), "{glows:?}");
-    assert!(glows[0] * 5 < glows[3], "{glows:?}");
+    assert!(0 < glows[0] && glows[0] * 4 < glows[3], "{glows:?}");
 }
 
 #[test]
