@@ -241,7 +241,8 @@ impl<'a> MeshPass<'a> {
         });
         let edge = |to: [i32; 3]| three!(|i| (to[i] >> 1) - (a[i] >> 1));
         let (normal, _) = wide::fit(wide::cross(&edge(b), &edge(c)), 20);
-        let third = |corner: &&Corner, i: usize| corner.clip[i] / 3;
+        let third =
+            |corner: &&Corner, i: usize| (wide::product(corner.clip[i], 0x5555_5555) >> 32) as i32;
         (
             normalize(normal.map(One)).map(|c| c.0),
             three!(|i| corners.iter().map(|corner| third(corner, i)).sum()),

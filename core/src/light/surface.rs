@@ -6,7 +6,7 @@ use super::{Lighting, Material, Shading, UNIT_BITS};
 use crate::image::{Color, Format, Ratio, Xrgb8888};
 use crate::lanes::{Lanes, One, three};
 use crate::math::{Fx, wide};
-use crate::raster::shaders::{General, Smooth, Solid, can_tile, with_tiles};
+use crate::raster::shaders::{General, Smooth, Solid, Veil, can_tile, with_tiles};
 use crate::raster::vertex::{ALPHA, FULL, GLOSS, LIGHT, NORMAL, NORMAL_BITS, POSITION, SLOTS};
 use crate::raster::{Blend, Brush, Canvas, Depth, Fill};
 
@@ -18,7 +18,7 @@ const WHOLE: i32 = 1 << LIGHT_BITS;
 enum Payload {
     /// One channel of light.
     Grey,
-    /// The finished colour.
+    /// The finished colour, and alpha.
     Color,
     /// Light, alpha and highlights.
     Light,
@@ -73,6 +73,7 @@ impl<'a> Surface<'a> {
         let mut color = fraction(Ratio::ONE, material.color);
 
         let is_opaque = general.blend == Blend::Opaque && general.emission_texture.is_none();
+        let is_masked = matches!(general.blend, Blend::Mask { .. });
         let only_reflects = is_opaque && emission == [0; 3] && shininess.is_none();
         let white_peak = if is_lit {
             lighting.white_peak
@@ -90,7 +91,7 @@ impl<'a> Surface<'a> {
                 color = [WHOLE; 3];
                 Payload::Grey
             }
-            (None, _) if is_opaque => Payload::Color,
+            (None, _) if !is_masked && general.emission_texture.is_none() => Payload::Color,
             _ => Payload::Light,
         };
         Self {
@@ -121,6 +122,12 @@ impl<'a> Surface<'a> {
             (Payload::Geometry, _) => draw(&mut Brush {
                 canvas,
                 shader: Phong(self),
+            }),
+            (Payload::Color, _) if !general.blend.writes_depth() => draw(&mut Brush {
+                canvas,
+                shader: Veil {
+                    adds: general.blend == Blend::Add,
+                },
             }),
             (Payload::Color, _) => draw(&mut Brush {
                 canvas,

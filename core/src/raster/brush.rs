@@ -41,7 +41,7 @@ pub trait Fill {
 pub trait Shader {
     /// The slots that it reads, besides depth.
     const SLOTS: Range<usize>;
-    /// A simple shader is opaque, and cheap enough to deserve a second loop for triangles that need no
+    /// A simple shader keeps every pixel, and is cheap enough to deserve a second loop for triangles that need no
     /// perspective. It does not clamp: small slots come with half a step added, which rounds them
     /// and keeps set-up's errors from taking them out of range.
     const IS_SIMPLE: bool;
@@ -308,7 +308,7 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
             // For cheap shaders, eight lanes cost less than a branch that is hard to predict.
             if L::COUNT > 1 && S::IS_SIMPLE || L::any(shows) {
                 // Writing depth first, where shading cannot undo it, frees a register.
-                if S::IS_SIMPLE {
+                if S::IS_SIMPLE && self.shader.writes_depth() {
                     D::store(L::select(shows, new_depth, old_depth), depth);
                 }
                 let old = F::Word::load(zero, color);

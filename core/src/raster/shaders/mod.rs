@@ -1,6 +1,6 @@
 //! The surfaces whose light comes from their vertices.
 //!
-//! [`General`] can draw any of them. The others are the common opaque cases, cut down to what a
+//! [`General`] can draw any of them. The others are the common cases, cut down to what a
 //! board's registers can hold. White lights need only one channel.
 
 mod general;
@@ -8,7 +8,7 @@ mod solid;
 mod tiled;
 
 pub use general::General;
-pub use solid::{Smooth, Solid};
+pub use solid::{Smooth, Solid, Veil};
 pub use tiled::{can_tile, with_tiles};
 
 use super::sampler::ALTERNATE_BYTES;

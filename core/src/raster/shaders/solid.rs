@@ -1,12 +1,12 @@
-//! Opaque surfaces without a texture.
+//! Surfaces without a texture.
 
 use core::ops::Range;
 
 use super::modulate_evenly;
 use crate::image::Format;
 use crate::lanes::{Lanes, One, keep_rolled, three};
-use crate::raster::Shader;
-use crate::raster::vertex::{FULL, LIGHT, SLOTS, SMALL_BITS};
+use crate::raster::vertex::{ALPHA, FULL, LIGHT, SLOTS, SMALL_BITS};
+use crate::raster::{Blend, Shader};
 
 /// Light that is already the colour.
 pub struct Smooth;
@@ -29,11 +29,51 @@ impl Shader for Smooth {
         _: L,
         passed: L::Mask,
     ) -> (L, L::Mask) {
-        (
-            F::pack(three!(|i| slots[LIGHT + i] >> (SMALL_BITS - 8))),
+        (F::pack(finished_color(slots)), passed)
+    }
+}
+
+/// [`Smooth`], blended with what is behind it.
+pub struct Veil {
+    /// Otherwise it mixes by alpha.
+    pub adds: bool,
+}
+
+impl Shader for Veil {
+    const SLOTS: Range<usize> = LIGHT..ALPHA + 1;
+    const IS_SIMPLE: bool = true;
+    type Detail = Blend;
+
+    #[inline(always)]
+    fn detail(&self, _: [u32; 2]) -> Option<Blend> {
+        Some(if self.adds { Blend::Add } else { Blend::Alpha })
+    }
+
+    #[inline(always)]
+    fn writes_depth(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        blend: &Blend,
+        slots: &[L; SLOTS],
+        old: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        blend.apply::<F, L>(
+            finished_color(slots),
+            slots[ALPHA] >> SMALL_BITS,
+            old,
             passed,
         )
     }
+}
+
+#[inline(always)]
+fn finished_color<L: Lanes>(slots: &[L; SLOTS]) -> [L; 3] {
+    three!(|i| slots[LIGHT + i] >> (SMALL_BITS - 8))
 }
 
 /// One colour times one channel of light.
