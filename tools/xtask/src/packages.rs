@@ -31,6 +31,8 @@ pub const FOR_TESTS: &[Package] = &[
     QEMU_ARM,
     QEMU_RISCV,
     OSMESA,
+    // For meshoptimizer, which the packer builds.
+    program("g++", "c++"),
     program("xvfb", "Xvfb"),
     program("xauth", "xauth"),
     program("xdotool", "xdotool"),
