@@ -4,12 +4,12 @@
 //! pieces, divided at their ends and stepped linearly between. A piece is as long as the slant
 //! allows, so a floor costs few divisions and a grazing wall many.
 
-use core::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
 
+use super::Style;
 use super::plane::{Plane, Weights};
 use super::vertex::{DEPTH, LIGHT, SLOTS, SMALL_BITS, UV, Vertex};
+use crate::lanes::three;
 use crate::math::reciprocal::Reciprocal;
 use crate::math::wide;
 
@@ -47,33 +47,36 @@ impl Divider {
 }
 
 impl Perspective {
-    /// Sets the planes of `slots`. The stepping error stays near `2^-tolerance_bits` pixel.
-    #[inline(never)]
-    pub fn set_up(
-        &mut self,
-        planes: &mut [Plane; SLOTS],
-        slots: Range<usize>,
-        (weights, vertices, q): (&Weights, [&Vertex; 3], [i32; 3]),
-        (tolerance_bits, has_mips): (i32, bool),
-    ) {
+    /// Starts a triangle whose corners' nearness is in proportion to `q`. Returns q as
+    /// [`Self::plane`] wants it.
+    pub fn start(&mut self, weights: &Weights, q: [i32; 3], style: &Style) -> [i32; 3] {
         let spare_bits = (q[0] | q[1] | q[2] | 1).leading_zeros();
         let q = q.map(|q| ((q as u32) << spare_bits >> 2) as i32);
         self.q = weights.plane(q);
         self.least_q = q[0].min(q[1]).min(q[2]).max(1);
         // A piece of n pixels errs by n² |dq/dx| / 4q of them.
-        self.flatness = self.q.dx.unsigned_abs().leading_zeros() as i32 + 2 - tolerance_bits;
-        self.longest_piece_bits = if has_mips { 5 } else { 6 };
-        for (slot, plane) in (0..slots.end.min(DEPTH)).zip(planes).skip(slots.start) {
-            let widen = if slot < LIGHT { 0 } else { SMALL_BITS };
-            let [a, b, c] = vertices.map(|vertex| vertex.slots[slot] << widen);
-            let (to_b, to_c) = (b.wrapping_sub(a), c.wrapping_sub(a));
-            let boost = (to_b.unsigned_abs() | to_c.unsigned_abs() | 1)
-                .leading_zeros()
-                .saturating_sub(2);
-            let times_q = |difference: i32, q| (wide::product(difference << boost, q) >> 30) as i32;
-            *plane = weights.plane([0, times_q(to_b, q[1]), times_q(to_c, q[2])]);
-            (self.base[slot], self.boost[slot]) = (a, boost);
-        }
+        self.flatness = self.q.dx.unsigned_abs().leading_zeros() as i32 + 2 - style.tolerance_bits;
+        self.longest_piece_bits = if style.has_mips { 5 } else { 6 };
+        q
+    }
+
+    /// The plane of a slot that is corrected.
+    pub fn plane(
+        &mut self,
+        weights: &Weights,
+        q: [i32; 3],
+        vertices: &[&Vertex; 3],
+        slot: usize,
+    ) -> Plane {
+        let widen = if slot < LIGHT { 0 } else { SMALL_BITS };
+        let [a, b, c] = three!(|i| vertices[i].slots[slot] << widen);
+        let (to_b, to_c) = (b.wrapping_sub(a), c.wrapping_sub(a));
+        let boost = (to_b.unsigned_abs() | to_c.unsigned_abs() | 1)
+            .leading_zeros()
+            .saturating_sub(2);
+        (self.base[slot], self.boost[slot]) = (a, boost);
+        let times_q = |difference: i32, q| (wide::product(difference << boost, q) >> 30) as i32;
+        weights.plane([0, times_q(to_b, q[1]), times_q(to_c, q[2])])
     }
 
     #[cfg_attr(all(target_arch = "arm", not(target_has_atomic = "32")), inline(never))]

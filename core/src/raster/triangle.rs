@@ -134,16 +134,12 @@ impl Triangle {
         let corrected = slots_to_correct(vertices, style.slots.clone(), style);
         self.corrected = corrected as u32;
         if corrected > 0 {
-            let (slots, quality) = (
-                style.slots.start..end.min(corrected),
-                (style.tolerance_bits, style.has_mips),
-            );
-            self.perspective.set_up(
-                &mut self.planes,
-                slots,
-                (weights, *vertices, nearness(vertices, style)),
-                quality,
-            );
+            let q = self
+                .perspective
+                .start(weights, nearness(vertices, style), style);
+            for slot in style.slots.start..end.min(corrected) {
+                self.planes[slot] = self.perspective.plane(weights, q, vertices, slot);
+            }
         }
         for slot in (corrected.max(style.slots.start)..end).chain([DEPTH]) {
             self.planes[slot] = weights.of_slot(vertices, slot);
