@@ -52,7 +52,8 @@ pub fn bleed(image: &mut RgbaImage) {
 }
 
 /// For each new texel along an axis, the old ones that it is made of and their weights: those that
-/// it covers, or when a filtered image grows, the two that it lies between.
+/// it covers, or when a filtered image grows, the two that it lies between. An unfiltered image
+/// keeps its own colours until it is halved.
 fn taps(old: u32, new: u32, filter: Filter) -> Vec<Vec<(u32, f32)>> {
     let step = f64::from(old) / f64::from(new);
     let width = if filter == Filter::Bilinear {
@@ -61,7 +62,11 @@ fn taps(old: u32, new: u32, filter: Filter) -> Vec<Vec<(u32, f32)>> {
         step
     };
     let texel = |index: u32| {
-        let start = (f64::from(index) + 0.5) * step - width / 2.0;
+        let middle = (f64::from(index) + 0.5) * step;
+        if filter == Filter::Nearest && step < 2.0 {
+            return vec![(middle as u32, 1.0)];
+        }
+        let start = middle - width / 2.0;
         let end = start + width;
         let covered = (start.floor() as i32..end.ceil() as i32).map(|source| {
             let overlap = end.min(f64::from(source + 1)) - start.max(source.into());

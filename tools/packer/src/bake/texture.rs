@@ -6,8 +6,9 @@ use super::resample::{bleed, resample};
 use super::{Options, palette};
 use crate::model::{RgbaImage, TextureUse};
 
-/// Small unfiltered images are enlarged up to this side, so that their texels stay equally wide.
-const PIXEL_ART_SIDE: u32 = 256;
+/// Unfiltered images whose sides must change are enlarged at least so many times, if there is room,
+/// so that their texels look equally wide.
+const PIXEL_ART_SCALE: u32 = 8;
 
 /// An image with its mip levels.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -103,8 +104,7 @@ impl BakedTexture {
 
     fn new(image: &RgbaImage, recipe: Recipe, options: &Options) -> Self {
         let most = 1 << options.max_texture_side.clamp(1, Texture::MAX_SIDE).ilog2();
-        let sides =
-            [image.width(), image.height()].map(|side| fitted(side, recipe.filter).min(most));
+        let sides = fitted(image.dimensions().into(), recipe.filter, most);
         let has_alpha = recipe.coverage != Coverage::Full;
         let mut levels = vec![resample(image, sides, recipe.filter, has_alpha)];
         while let Some(last) = levels
@@ -112,7 +112,12 @@ impl BakedTexture {
             .filter(|last| recipe.mipmaps && last.dimensions() != (1, 1))
         {
             let halved = [last.width(), last.height()].map(|side| side.div_ceil(2));
-            levels.push(resample(last, halved, recipe.filter, has_alpha));
+            // Halving an enlarged copy would blur texels that are still large on the screen.
+            let is_sharp = recipe.filter == Filter::Nearest
+                && 2 * halved[0] > image.width()
+                && 2 * halved[1] > image.height();
+            let source = if is_sharp { image } else { last };
+            levels.push(resample(source, halved, recipe.filter, has_alpha));
         }
         if let Coverage::Cut(cutoff) = recipe.coverage {
             let share = share_at_least(image, cutoff);
@@ -149,15 +154,18 @@ impl BakedTexture {
     }
 }
 
-/// The power of two for a side: the next one up, unless the one below is nearly enough.
-fn fitted(side: u32, filter: Filter) -> u32 {
-    match filter {
-        _ if side.is_power_of_two() => side,
-        Filter::Nearest if side < PIXEL_ART_SIDE => {
-            (side * 8).next_power_of_two().min(PIXEL_ART_SIDE)
-        }
-        _ => (side - side / 8).next_power_of_two(),
-    }
+/// Powers of two, up to `most`, for an image's sides.
+fn fitted(sides: [u32; 2], filter: Filter, most: u32) -> [u32; 2] {
+    let fitted = if filter == Filter::Nearest && !sides.iter().all(|it| it.is_power_of_two()) {
+        // Both sides grow alike, because a mip level halves both.
+        let [width, height] = sides.map(u32::next_power_of_two);
+        let scale = (most / width.max(height)).clamp(1, PIXEL_ART_SCALE);
+        [width * scale, height * scale]
+    } else {
+        // The next one up, unless the one below is nearly enough.
+        sides.map(|side| (side - side / 8).next_power_of_two())
+    };
+    fitted.map(|side| side.min(most))
 }
 
 fn share_at_least(image: &RgbaImage, cutoff: u8) -> f64 {

@@ -70,6 +70,40 @@ fn sides_become_powers_of_two_within_the_limit() {
 }
 
 #[test]
+fn pixel_art_of_any_size_keeps_its_colours_and_even_texels() {
+    for (width, height) in [(3, 5), (48, 64), (100, 100), (300, 7)] {
+        let shade = |x, y| [255 * ((x + y) % 2) as u8, 0, 0, 255].into();
+        let sampler = TextureUse {
+            filter: Filter::Nearest,
+            ..TextureUse::new(0)
+        };
+        let baked = bake(&showing(
+            RgbaImage::from_fn(width, height, shade),
+            sampler,
+            Alpha::Opaque,
+        ));
+        let texture = baked.textures[0].view();
+        let ([across, down], texels) = (texture.sides().map(usize::from), texels(texture));
+        // The first three levels are all larger than the image.
+        let enlarged = &texels[..across * down * 21 / 16];
+        assert!(
+            enlarged.iter().all(|it| matches!(it[0], 0 | 255)),
+            "{width}"
+        );
+        let runs: Vec<_> = texels[..across]
+            .chunk_by(|a, b| a == b)
+            .map(<[_]>::len)
+            .collect();
+        assert_eq!(runs.len(), width as usize);
+        let least = *runs.iter().min().unwrap();
+        assert!(
+            least >= 6 && runs.iter().all(|&run| run <= least + 1),
+            "{runs:?}"
+        );
+    }
+}
+
+#[test]
 fn few_colours_are_paletted_without_loss() {
     let image = shapes::checker(64, 8, [[57, 81, 255, 255], [255; 4]]);
     let sampler = TextureUse {
