@@ -1,5 +1,6 @@
 //! One frame's scene: worked out once, then drawn by any band on any thread.
 
+use core::cmp::Ordering;
 use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -9,9 +10,10 @@ use super::backdrop::Gradient;
 use super::crew::Outcome;
 use super::motion::Poses;
 use super::picture::Picture;
+use super::sheet::{self, Sheet};
 use super::{Effects, Preset, StageError, State, Statistics};
 use crate::cartridge::{Ambient, BillboardRecord, Instance, LightRecord, LineRecord, Role};
-use crate::geometry::{Billboard, Line, Painter, Precision, View};
+use crate::geometry::{Billboard, Camera, Line, Painter, Precision, View};
 use crate::image::{Color, Format, Ratio, Rows};
 use crate::light::{Blend, Light, Lights};
 use crate::math::{Affine, Direction, Fx, Vec3};
@@ -21,14 +23,16 @@ use crate::raster::{Canvas, Depth};
 const OPAQUE: u32 = 0;
 const FLOOR: u32 = 1;
 const SHADOW: u32 = 2;
-const BLENDED: u32 = 3;
+const BEYOND_SHEET: u32 = 3;
+const BLENDED: u32 = 4;
+const BEFORE_SHEET: u32 = 5;
 
 /// Something that may be seen in this frame.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Item {
     transform: Affine,
-    /// The layer, then nearness within the blended layer.
+    /// The layer, then nearness within a blended layer.
     order: [u32; 2],
     /// Counts instances, then lines, then billboards.
     object: u32,
@@ -95,7 +99,8 @@ impl<'a> Frame<'a> {
         };
         let room: &mut [Item] = arena.take(cartridge.places() - nodes.len())?;
         let up = camera.view.rows[1];
-        let seen = (0..room.len() as u32).filter_map(|object| frame.item(object, up));
+        let sheet = frame.widest_sheet(&camera);
+        let seen = (0..room.len() as u32).filter_map(|object| frame.item(object, up, sheet));
         let count = seen
             .zip(&mut *room)
             .map(|(item, slot)| *slot = item)
@@ -117,18 +122,39 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn item(&self, object: u32, up: Direction) -> Option<Item> {
+    fn widest_sheet(&self, camera: &Camera) -> Option<Sheet> {
+        let cartridge = &self.state.cartridge;
+        (cartridge.instances().iter())
+            .filter(|it| it.role == Role::SUBJECT && cartridge.is_blended(it.material))
+            .filter_map(|it| {
+                let transform = self.poses.carry(it.node, it.transform);
+                Sheet::new(&cartridge.mesh(it.mesh)?, &transform, camera)
+            })
+            .max_by_key(|sheet| sheet.half_width)
+    }
+
+    fn item(&self, object: u32, up: Direction, sheet: Option<Sheet>) -> Option<Item> {
         let (cartridge, settings) = (&self.state.cartridge, &self.state.settings);
-        let layer = |blended| if blended { BLENDED } else { OPAQUE };
+        let layer = |is_blended: bool, center| match sheet.map(|it| it.side(center)) {
+            _ if !is_blended => OPAQUE,
+            Some(Ordering::Less) => BEYOND_SHEET,
+            Some(Ordering::Greater) => BEFORE_SHEET,
+            _ => BLENDED,
+        };
         let (transform, layer, center, rows) = match self.object(object)? {
             Object::Instance(instance) => {
+                let transform = self.poses.carry(instance.node, instance.transform);
+                let mesh = cartridge.mesh(instance.mesh)?;
                 let layer = match instance.role {
                     Role::FLOOR => (!settings.plain).then_some(FLOOR)?,
                     Role::SHADOW => settings.allows(Effects::SHADOWS).then_some(SHADOW)?,
-                    _ => layer(cartridge.is_blended(instance.material)),
+                    _ => layer(
+                        cartridge.is_blended(instance.material),
+                        sheet::center(&mesh, &transform),
+                    ),
                 };
-                let transform = self.poses.carry(instance.node, instance.transform);
-                let rows = self.view.rows(&cartridge.mesh(instance.mesh)?, &transform);
+                let rows = self.view.rows(&mesh, &transform);
+                // The parts of one object share this centre, and so keep their order.
                 (transform, layer, transform.translation, rows)
             }
             Object::Line(record) => {
@@ -139,7 +165,7 @@ impl<'a> Frame<'a> {
                 let center = ends[0].lerp(ends[1], Fx::ONE / 2);
                 (
                     transform,
-                    layer(blend != Blend::Opaque),
+                    layer(blend != Blend::Opaque, center),
                     center,
                     self.rows_between(ends, width),
                 )
@@ -152,14 +178,14 @@ impl<'a> Frame<'a> {
                 let rows = self.rows_between([center + reach, center - reach], Fx::ZERO);
                 (
                     transform,
-                    layer(cartridge.is_blended(record.material)),
+                    layer(cartridge.is_blended(record.material), center),
                     center,
                     rows,
                 )
             }
         };
         let nearness = match layer {
-            BLENDED => i32::MAX.abs_diff(self.view.distance(center).to_bits()),
+            BEYOND_SHEET.. => i32::MAX.abs_diff(self.view.distance(center).to_bits()),
             _ => 0,
         };
         (!rows.is_empty()).then_some(Item {

@@ -19,6 +19,7 @@ mod picture;
 mod recording;
 mod report;
 mod settings;
+mod sheet;
 mod state;
 
 pub use arena::ArenaSize;

@@ -113,6 +113,32 @@ fn blended_things_are_drawn_far_to_near_whatever_their_order_in_the_file() {
 }
 
 #[test]
+fn water_covers_only_what_lies_beyond_it() {
+    for projection in ["perspective", "orthographic", "off-axis"] {
+        // The cube's centre is farther than the water's, then nearer; the eye above, then below.
+        for (eye, y, z, is_covered) in [
+            (5, 2, -4, false),
+            (5, -2, 4, true),
+            (-5, -2, -4, false),
+            (-5, 2, 4, true),
+        ] {
+            let body = format!(
+                "camera = {{ projection = '{projection}', position = [0, {}, {}], target = [0, {y}, {z}] }}
+                material.red = {{ color = '#ff0000', alpha = 0.75, shading = 'unlit' }}
+                material.blue = {{ color = '#0000ff', alpha = 0.75, shading = 'unlit', double_sided = true }}
+                object = [
+                    {{ shape = 'plane', material = 'blue', transform = [{{ scale = 30 }}] }},
+                    {{ shape = 'cube', material = 'red', transform = [{{ translate = [0, {y}, {z}] }}] }},
+                ]",
+                y + eye, z + 8
+            );
+            let [red, _, blue] = picture(&body, 0).at(50, 50);
+            assert_eq!(blue > red, is_covered, "{projection}, {eye}, {y}");
+        }
+    }
+}
+
+#[test]
 fn each_ev_halves_the_picture_unless_it_is_plain() {
     let body = format!("exposure.ev = 1\n{}", cube(""));
     assert_eq!(picture(&body, 0).at(50, 50), [128; 3]);
