@@ -1,8 +1,9 @@
 //! Finds and reads the files that a model names.
 
 use std::borrow::Cow;
-use std::fs;
+use std::error::Error;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs};
 
 use anyhow::{Result, ensure};
 
@@ -17,6 +18,44 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
         MAX_FILE_BYTES >> 20
     );
     Ok(fs::read(path)?)
+}
+
+/// A file that another names, and that is not there.
+#[derive(Debug)]
+pub(super) struct Missing {
+    path: PathBuf,
+    /// The extension of the file that names it.
+    named_in: &'static str,
+}
+
+impl fmt::Display for Missing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (path, named_in) = (self.path.display(), self.named_in);
+        let name = self.path.to_str().unwrap_or_default();
+        if name.contains(char::REPLACEMENT_CHARACTER) {
+            write!(
+                f,
+                "the name {path} is garbled, because the {named_in} file is not UTF-8; \
+                 save it as UTF-8"
+            )
+        } else {
+            write!(f, "{path} is missing; keep it beside the {named_in} file")
+        }
+    }
+}
+
+impl Error for Missing {}
+
+/// Checks that a file is there, which one with the extension `named_in` needs.
+pub(super) fn require(path: &Path, named_in: &'static str) -> Result<(), Missing> {
+    match path.try_exists() {
+        Ok(false) => Err(Missing {
+            path: path.to_owned(),
+            named_in,
+        }),
+        // Reading it will tell of any other trouble.
+        _ => Ok(()),
+    }
 }
 
 pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {

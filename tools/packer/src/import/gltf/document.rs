@@ -27,6 +27,7 @@ const SUPPORTED_EXTENSIONS: [&str; 10] = [
 pub struct Document<'a> {
     pub root: Root,
     folder: &'a Path,
+    extension: &'static str,
     binary_chunk: Option<&'a [u8]>,
     /// Read on first use: animation data may lie in a file that is not needed.
     buffers: Vec<OnceCell<Vec<u8>>>,
@@ -37,10 +38,10 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     /// Parses either form of the format, and refuses what needs an extension that is not read.
     pub fn parse(bytes: &'a [u8], folder: &'a Path, warnings: &mut Vec<String>) -> Result<Self> {
-        let (json, binary_chunk) = if bytes.starts_with(b"glTF") {
-            split_glb(bytes)?
+        let (extension, (json, binary_chunk)) = if bytes.starts_with(b"glTF") {
+            (".glb", split_glb(bytes)?)
         } else {
-            (bytes, None)
+            (".gltf", (bytes, None))
         };
         let json = files::text(json);
         let json = json.trim_end_matches('\0');
@@ -54,6 +55,7 @@ impl<'a> Document<'a> {
         Ok(Self {
             root,
             folder,
+            extension,
             binary_chunk,
             buffers,
             sources: RefCell::default(),
@@ -100,6 +102,7 @@ impl<'a> Document<'a> {
         );
         let path = files::locate(self.folder, &percent_decode_str(name).decode_utf8_lossy());
         self.sources.borrow_mut().push(path.clone());
+        files::require(&path, self.extension)?;
         files::read(&path).with_context(|| format!("cannot read {}", path.display()))
     }
 

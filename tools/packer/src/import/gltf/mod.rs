@@ -22,10 +22,19 @@ use self::nodes::Hierarchy;
 use self::primitive::Pose;
 use self::schema::{Node, follow};
 use self::textures::{Mapping, Textures};
+use super::files::Missing;
 use super::{check_triangle_count, warn};
 use crate::model::{Instance, Mesh, Model};
 
 pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Model> {
+    // Which mesh or accessor first needed a missing file is of no help in finding it.
+    import(bytes, folder).map_err(|error| match error.downcast::<Missing>() {
+        Ok(missing) => missing.into(),
+        Err(error) => error,
+    })
+}
+
+fn import(bytes: &[u8], folder: &Path) -> Result<Model> {
     let mut model = Model::default();
     let mut document = Document::parse(bytes, folder, &mut model.warnings)?;
     let root = &mut document.root;
@@ -176,8 +185,10 @@ impl<'a> Importer<'a> {
             Some(index) => follow(&self.document.root.materials, index, "material")?,
             None => &schema::Material::default(),
         };
-        let (material, mapping) = material::convert(source, &mut self.textures, &mut self.model)
-            .with_context(|| describe("material", index.unwrap_or_default(), &source.name))?;
+        let described = describe("material", index.unwrap_or_default(), &source.name);
+        self.textures.material.clone_from(&described);
+        let (material, mapping) =
+            material::convert(source, &mut self.textures, &mut self.model).context(described)?;
         let added = (self.model.materials.len(), mapping);
         self.model.materials.push(material);
         self.materials.insert(index, added);

@@ -41,6 +41,8 @@ impl Mapping {
 /// Decodes an image when a material first needs it. One that cannot be read is a warning.
 pub struct Textures<'a> {
     document: &'a Document<'a>,
+    /// What warnings call the material that is being converted.
+    pub material: String,
     /// By the file's image index: the model's.
     kept: HashMap<usize, Option<usize>>,
     /// By the file's image index.
@@ -51,6 +53,7 @@ impl<'a> Textures<'a> {
     pub fn new(document: &'a Document<'a>) -> Self {
         Self {
             document,
+            material: String::new(),
             kept: HashMap::new(),
             means: HashMap::new(),
         }
@@ -66,7 +69,7 @@ impl<'a> Textures<'a> {
             return Ok(None);
         };
         let image = *self.kept.entry(source).or_insert_with(|| {
-            let image = decode(self.document, source, &mut model.warnings)?;
+            let image = decode(self.document, source, &self.material, &mut model.warnings)?;
             Some(images::keep(&mut model.images, image))
         });
         let wrap = [sampler.wrap_s, sampler.wrap_t].map(|code| match code {
@@ -98,7 +101,7 @@ impl<'a> Textures<'a> {
             .entry(source)
             .or_insert_with(|| match self.kept.get(&source) {
                 Some(kept) => kept.map(|image| mean_texel(&model.images[image])),
-                None => decode(self.document, source, &mut model.warnings)
+                None => decode(self.document, source, &self.material, &mut model.warnings)
                     .as_ref()
                     .map(mean_texel),
             });
@@ -120,7 +123,12 @@ impl<'a> Textures<'a> {
     }
 }
 
-fn decode(document: &Document, index: usize, warnings: &mut Vec<String>) -> Option<RgbaImage> {
+fn decode(
+    document: &Document,
+    index: usize,
+    material: &str,
+    warnings: &mut Vec<String>,
+) -> Option<RgbaImage> {
     let read = || {
         let image = follow(&document.root.images, index, "image")?;
         match &image.uri {
@@ -135,7 +143,12 @@ fn decode(document: &Document, index: usize, warnings: &mut Vec<String>) -> Opti
         }
     };
     read()
-        .inspect_err(|error| warn(warnings, format!("image {index} is left out: {error:#}")))
+        .inspect_err(|error| {
+            warn(
+                warnings,
+                format!("{material} is drawn without image {index}: {error:#}"),
+            )
+        })
         .ok()
 }
 

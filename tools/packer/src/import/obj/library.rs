@@ -66,13 +66,7 @@ impl Library {
         for path in paths {
             if let Err(error) = self.read(&path, warnings) {
                 self.is_incomplete = true;
-                warn(
-                    warnings,
-                    format!(
-                        "the materials in {} are left out: {error:#}",
-                        path.display()
-                    ),
-                );
+                warn(warnings, format!("materials are left out: {error:#}"));
             }
         }
     }
@@ -93,8 +87,8 @@ impl Library {
             );
         }
         let source = found.unwrap_or_default();
-        let texture = self.texture([&source.diffuse_map, &source.opacity_map], model);
-        let emission_texture = self.texture([&source.emission_map, &None], model);
+        let texture = self.texture(name, [&source.diffuse_map, &source.opacity_map], model);
+        let emission_texture = self.texture(name, [&source.emission_map, &None], model);
 
         let plain = if has_colors || texture.is_some() {
             1.0
@@ -151,7 +145,8 @@ impl Library {
     }
 
     fn read(&mut self, path: &Path, warnings: &mut Vec<String>) -> Result<()> {
-        let bytes = files::read(path)?;
+        files::require(path, ".obj")?;
+        let bytes = files::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         let folder = path.parent().unwrap_or(path);
         let mut name = String::new();
         statements::for_each(&files::text(&bytes), |keyword, rest| {
@@ -171,15 +166,27 @@ impl Library {
     }
 
     /// A texture from a colour map and an opacity map, either of which may be absent.
-    fn texture(&mut self, maps: [&Option<Map>; 2], model: &mut Model) -> Option<TextureUse> {
+    fn texture(
+        &mut self,
+        material: &str,
+        maps: [&Option<Map>; 2],
+        model: &mut Model,
+    ) -> Option<TextureUse> {
         let wrap = maps.into_iter().flatten().next()?.wrap;
         let paths = maps.map(|map| map.as_ref().map(|map| map.path.clone()));
         let image = *self.images.entry(paths).or_insert_with_key(|paths| {
             model.sources.extend(paths.iter().flatten().cloned());
             let [color, opacity] = paths.each_ref().map(|path| {
-                let loaded = load_image(path.as_ref()?);
-                loaded
-                    .inspect_err(|error| warn(&mut model.warnings, format!("{error:#}")))
+                let path = path.as_ref()?;
+                let found = files::require(path, ".mtl").map_err(anyhow::Error::from);
+                let report = |error: &anyhow::Error| {
+                    let warning =
+                        format!("material \"{material}\" is drawn without a texture: {error:#}");
+                    warn(&mut model.warnings, warning);
+                };
+                found
+                    .and_then(|()| load_image(path))
+                    .inspect_err(report)
                     .ok()
             });
             let image = match opacity {

@@ -189,7 +189,8 @@ fn a_texture_that_cannot_be_used_is_named_and_left_out() {
     file.json["images"] = json!([{"uri": "lost%20wood.png"}]);
     file.json["textures"] = json!([{"source": 0}]);
     let model = textured(file);
-    assert_warned(&model, "lost wood.png");
+    assert_warned(&model, "material 0 is drawn without");
+    assert_warned(&model, "lost wood.png is missing; keep it beside the .glb");
     assert_eq!(model.materials[0].texture, None);
 }
 

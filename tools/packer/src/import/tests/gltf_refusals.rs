@@ -36,6 +36,18 @@ fn what_cannot_be_read_is_named_with_its_cure() {
 }
 
 #[test]
+fn a_missing_buffer_is_all_that_its_message_speaks_of() {
+    let mut file = File::triangle();
+    file.json["buffers"][0]["uri"] = "gone.bin".into();
+    let error = load_files(&[("model.gltf", &file.text())]).unwrap_err();
+    let cause = error.chain().nth(1).unwrap().to_string();
+    assert!(
+        cause.ends_with("gone.bin is missing; keep it beside the .gltf file"),
+        "{error:#}"
+    );
+}
+
+#[test]
 fn damage_is_named() {
     assert_change_refused(
         |it| it.json["nodes"] = json!([{"children": [1]}, {"children": [0]}]),
@@ -48,10 +60,6 @@ fn damage_is_named() {
     assert_change_refused(
         |it| it.json["accessors"][0]["count"] = 6.into(),
         &["accessor 0", "past the end"],
-    );
-    assert_change_refused(
-        |it| it.json["buffers"][0]["uri"] = "gone.bin".into(),
-        &["gone.bin"],
     );
     assert_change_refused(
         |it| it.json["buffers"][0]["uri"] = "https://example.invalid/a".into(),

@@ -129,7 +129,14 @@ fn maps_take_options_and_paths_from_other_machines() {
 
 #[test]
 fn what_is_missing_is_named() {
-    assert_warned(&with_library("map_Kd lost.png", &[]), "lost.png");
+    let untextured = with_library("map_Kd lost.png", &[]);
+    assert_warned(&untextured, "material \"red paint\"");
+    assert_warned(&untextured, "lost.png is missing; keep it beside the .mtl");
+    let latin = [b"mtllib caf\xe9.mtl\n", POINTS.as_bytes(), b"f 1 2 3"].concat();
+    assert_warned(
+        &load_files(&[("model.obj", &latin), ("café.mtl", b"")]).unwrap(),
+        ".obj file is not UTF-8; save it as UTF-8",
+    );
     assert_warned(&with_library("Kd 0,5 0 0", &[]), "decimal point");
     assert_warned(
         &load(&format!("mtllib lost.mtl\n{POINTS}f 1 2 3")).unwrap(),
