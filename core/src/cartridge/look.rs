@@ -26,6 +26,8 @@ record! {
         aspect: Fx,
         /// The near plane with 32-bit depth, then with 16-bit depth. Zooming scales it.
         near: [Fx; 2],
+        /// The far plane, until the user moves the camera. [`Fx::MAX`] cuts nothing off.
+        far: Fx,
         /// Nothing in the scene is farther than this from the target.
         reach: Fx,
         /// What the yaw gains each tick, until the user takes over.

@@ -155,13 +155,18 @@ impl Orbit {
             }
         };
         let panned = (self.target - start.target).length();
+        let mut far = distance.saturating_add(panned).saturating_add(start.reach);
+        // An author's far plane suits the author's view. Any other might lose the subject to it.
+        if !self.touched && self.zoom == 0 {
+            far = far.min(start.far);
+        }
         Camera {
             view: Affine::translation(-Vec3::new(Fx::ZERO, Fx::ZERO, setback))
                 * self.rotation()
                 * Affine::translation(-self.target),
             projection,
             near: near.max(Fx::DELTA * 16),
-            far: distance.saturating_add(panned).saturating_add(start.reach),
+            far,
         }
     }
 }

@@ -32,7 +32,8 @@ use self::writer::Writer;
 /// `preset`. A cartridge for another preset is refused, since it cannot be converted.
 ///
 /// For [`Preset::Board`], textures are small and paletted and shading is Gouraud's unless a
-/// scene file asks for another. The same input always gives the same bytes.
+/// scene file asks for another or a large face is near a model's lamp. The same input always gives
+/// the same bytes.
 pub fn pack(scene: impl AsRef<Path>, preset: Preset) -> Result<Packed> {
     let packed = load(&scene, preset)?;
     let found = packed.cartridge().preset();

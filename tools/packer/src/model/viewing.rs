@@ -11,13 +11,15 @@ pub struct Camera {
     pub rotation: DQuat,
     /// Its lens.
     pub projection: Projection,
+    /// The picture's width over its height, if the file gives one. Otherwise it is the frame's.
+    pub aspect: Option<f64>,
     /// The distance to the near plane. An orthographic camera's may be zero.
     pub near: f64,
     /// The distance to the far plane, if there is one.
     pub far: Option<f64>,
 }
 
-/// A camera's lens. The picture's width follows the frame's aspect ratio.
+/// A camera's lens, given by the picture's height.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Projection {
     /// Far things look smaller.

@@ -5,9 +5,10 @@ use std::f64::consts::TAU;
 use anyhow::Result;
 use glam::{DQuat, DVec3, EulerRot};
 use halation_core::cartridge::CameraRecord;
-use halation_core::math::{Angle, Factor};
+use halation_core::math::{Angle, Factor, Fx};
 
-use super::{fixed, triangles};
+use super::sight::Sight;
+use super::{fixed, gap, triangles};
 use crate::bake;
 use crate::model::{Bounds, Camera, Model, Projection};
 
@@ -31,6 +32,7 @@ pub struct Shot {
     pub aspect: f64,
     /// What the author asked for, if anything.
     pub near: Option<f64>,
+    pub far: Option<f64>,
     /// Degrees a second.
     pub turn: f64,
     pub sway: [f64; 2],
@@ -76,17 +78,33 @@ impl Shot {
             height: 2.0 * distance * slope,
             aspect: (widest / (slope * FILL)).clamp(0.25, 8.0),
             near: None,
+            far: None,
             turn: TURN,
             sway: [0.0; 2],
         }
     }
 
-    /// Starts exactly at a model's camera, and orbits a point as deep as the model's middle.
-    pub fn through(camera: &Camera, model: &Model) -> Self {
-        let bounds = model.bounds();
+    /// Starts exactly at a model's camera, and orbits what that looks at.
+    pub fn through(camera: &Camera, model: &Model, warnings: &mut Vec<String>) -> Self {
+        let camera = &within_limits(*camera, warnings);
         let forward = camera.rotation * DVec3::NEG_Z;
-        let depth = (bounds.centre() - camera.position).dot(forward);
-        let distance = depth.max(bounds.radius / 4.0).max(0.01);
+        let sight = Sight::new(camera, model);
+        if sight.is_empty {
+            warnings.push(
+                "the camera sees nothing: the model is out of its view, outside its znear and \
+                 zfar, or turned away; aim it at the model, or export without cameras"
+                    .into(),
+            );
+        }
+        let bounds = model.bounds();
+        let middle = (bounds.centre() - camera.position).dot(forward);
+        let distance = match sight.subject_depth() {
+            // Rays find a lone object's front, and it turns best about its middle.
+            Some(depth) if (depth..1.5 * depth).contains(&middle) => middle,
+            Some(depth) => depth,
+            None => middle.max(bounds.radius / 4.0),
+        };
+        let distance = stored(distance.max(0.01));
         let (yaw, tilt, roll) = camera.rotation.to_euler(EulerRot::YXZ);
         let (projection, half_height) = match camera.projection {
             Projection::Perspective { vertical_fov } => (
@@ -101,9 +119,10 @@ impl Shot {
             distance,
             angles: [yaw, -tilt, roll],
             height: 2.0 * half_height,
-            // The lens is given by its height, so the frame's shape must not widen it.
-            aspect: 0.25,
+            // Rounding up would widen the lens a little in a frame of just this shape.
+            aspect: stored(camera.aspect.unwrap_or(0.25)),
             near: Some(camera.near),
+            far: camera.far,
             turn: 0.0,
             sway: [0.0; 2],
         }
@@ -114,7 +133,9 @@ impl Shot {
         let bounds = model.bounds();
         let [yaw, pitch, roll] = self.angles;
         let back = DQuat::from_euler(EulerRot::YXZ, yaw, -pitch, 0.0) * DVec3::Z;
-        let clearance = clearance(model, self.target + back * self.distance);
+        let eye = self.target + back * self.distance;
+        let gaps = triangles(model).map(|(corners, _)| gap(eye, corners));
+        let clearance = gaps.fold(f64::INFINITY, f64::min);
         // 16-bit depth needs the near plane as far out as the first picture allows.
         let coarse = (clearance / 2.0).clamp(self.distance / 1024.0, self.distance / 8.0);
         let near = match self.near {
@@ -132,12 +153,34 @@ impl Shot {
             height: fixed(self.height),
             aspect: fixed(self.aspect),
             near: near.map(fixed),
+            far: self.far.map_or(Fx::MAX, fixed),
             // The floor reaches well past the model.
             reach: fixed(self.target.distance(bounds.centre()) + 4.0 * bounds.radius),
             turn: angle(self.turn.to_radians() / 60.0),
             sway: self.sway.map(fixed),
         })
     }
+}
+
+/// The camera with a lens that the core can draw through.
+fn within_limits(mut camera: Camera, warnings: &mut Vec<String>) -> Camera {
+    if let Projection::Perspective { vertical_fov } = &mut camera.projection {
+        let asked = vertical_fov.to_degrees();
+        let drawn = asked.clamp(1.0, 179.0);
+        if (asked - drawn).abs() > 1e-4 {
+            warnings.push(format!(
+                "the camera's field of view of {asked:.3} degrees is drawn as {drawn}; \
+                 keep it from 1 to 179, or use an orthographic camera"
+            ));
+        }
+        *vertical_fov = drawn.to_radians();
+    }
+    camera
+}
+
+/// A number rounded down to what fixed point holds.
+fn stored(number: f64) -> f64 {
+    number - number % f64::from(Fx::DELTA)
 }
 
 /// The yaw toward which one-sided faces clearly look, if they do, as a sign's or an open room's
@@ -173,14 +216,4 @@ fn swept(model: &Model, bounds: &Bounds) -> impl Iterator<Item = DVec3> {
         let turn = DQuat::from_rotation_y(TAU * step as f64 / OUTLINE_STEPS as f64);
         widest.map(|point| turn * point)
     })
-}
-
-/// A distance from `eye` within which there is no triangle.
-fn clearance(model: &Model, eye: DVec3) -> f64 {
-    let at_least = |([a, b, c], _): ([DVec3; 3], usize)| {
-        let to_box = eye.distance(eye.clamp(a.min(b).min(c), a.max(b).max(c)));
-        let to_plane = (b - a).cross(c - a).normalize_or_zero().dot(eye - a).abs();
-        to_box.max(to_plane)
-    };
-    triangles(model).map(at_least).fold(f64::INFINITY, f64::min)
 }

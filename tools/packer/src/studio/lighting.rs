@@ -3,12 +3,12 @@
 use anyhow::Result;
 use halation_core::cartridge::{Ambient, Backdrop, BloomRecord, Exposure, LightRecord, NONE};
 use halation_core::image::Color;
-use halation_core::light::Lights;
+use halation_core::light::{Lights, Shading};
 use halation_core::math::{Fx, Vec3};
 use halation_core::post::BloomSettings;
 
-use super::fixed;
-use crate::bake;
+use super::{fixed, gap, triangles};
+use crate::bake::{self, BakedModel};
 use crate::model::{Light, LightKind, Model};
 use crate::writer::Writer;
 
@@ -62,8 +62,8 @@ pub fn add_studio_lights(writer: &mut Writer) {
     }
 }
 
-/// Adds a model's strongest lights, exposed for its centre. False if none gives any light.
-pub fn add_own_lights(writer: &mut Writer, model: &Model) -> Result<bool> {
+/// A model's strongest lights, exposed for its centre.
+pub fn own_lights(model: &Model, warnings: &mut Vec<String>) -> Result<Vec<LightRecord>> {
     /// What they add up to there, above the hemisphere's light.
     const TOTAL: f64 = 0.8;
     let bounds = model.bounds();
@@ -81,14 +81,14 @@ pub fn add_own_lights(writer: &mut Writer, model: &Model) -> Result<bool> {
     lights.sort_by(|a, b| lux(b).total_cmp(&lux(a)));
     if lights.len() > Lights::MAX_SOURCES {
         let limit = Lights::MAX_SOURCES;
-        writer.warnings.push(format!(
+        warnings.push(format!(
             "only the strongest {limit} of {} lights are used",
             lights.len()
         ));
         lights.truncate(limit);
     }
     let total: f64 = lights.iter().map(|light| lux(light)).sum();
-    for light in &lights {
+    let record = |light: &Light| {
         // Shares of light are linear, and colours are display-referred.
         let level = TOTAL * (lux(light) / total).sqrt();
         let (kind, vector, range) = match light.kind {
@@ -102,15 +102,32 @@ pub fn add_own_lights(writer: &mut Writer, model: &Model) -> Result<bool> {
                 }
             }
         };
-        writer.push(LightRecord {
+        Ok(LightRecord {
             kind,
             node: NONE,
             vector: bake::point(vector)?,
             color: bake::color(light.color * level as f32),
             range: fixed(range),
-        });
+        })
+    };
+    lights.into_iter().map(record).collect()
+}
+
+/// The pool of light under a lamp can miss every vertex of a face that is longer than it is far
+/// from the lamp. Materials with such a face get Phong's shading in place of Gouraud's.
+pub fn shade_large_faces_by_pixel(baked: &mut BakedModel, model: &Model, lights: &[LightRecord]) {
+    for lamp in lights.iter().filter(|it| it.kind == LightRecord::POINT) {
+        let position = lamp.vector.to_array().map(f64::from).into();
+        for ([a, b, c], material) in triangles(model) {
+            let shading = &mut baked.materials[material].surface.shading;
+            let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
+            if *shading == Shading::Gouraud
+                && gap(position, [a, b, c]) < longest.min(lamp.range.into())
+            {
+                *shading = Shading::Phong;
+            }
+        }
     }
-    Ok(!lights.is_empty())
 }
 
 /// Bends emission of any strength into what the HDR buffer can hold, keeping its hue and its

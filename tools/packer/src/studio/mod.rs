@@ -3,8 +3,10 @@
 pub mod camera;
 pub mod floor;
 pub mod lighting;
+mod sight;
 
 use anyhow::Result;
+use glam::DVec3;
 use halation_core::cartridge::Role;
 use halation_core::light::Shading;
 use halation_core::math::Fx;
@@ -32,17 +34,23 @@ pub fn present(mut model: Model, preset: Preset) -> Result<Packed> {
 
     let mut writer = Writer::new(preset);
     let brightest = lighting::tame_emission(&mut model);
-    writer.model(&bake::model(&model, &bake_options(preset))?, Role::SUBJECT);
+    let mut baked = bake::model(&model, &bake_options(preset))?;
+    let lights = lighting::own_lights(&model, &mut writer.warnings)?;
+    lighting::shade_large_faces_by_pixel(&mut baked, &model, &lights);
+    writer.model(&baked, Role::SUBJECT);
     let shot = match &model.camera {
-        Some(camera) => Shot::through(camera, &model),
+        Some(camera) => Shot::through(camera, &model, &mut writer.warnings),
         None => {
             floor::add(&mut writer, &model, floor::COLOR, preset)?;
             Shot::turntable(&model)
         }
     };
     writer.push(shot.record(&model)?);
-    if !lighting::add_own_lights(&mut writer, &model)? {
+    if lights.is_empty() {
         lighting::add_studio_lights(&mut writer);
+    }
+    for light in lights {
+        writer.push(light);
     }
     writer.push(lighting::AMBIENT);
     writer.push(lighting::BACKDROP);
@@ -71,7 +79,7 @@ pub fn fixed(number: f64) -> Fx {
 }
 
 /// Every placed triangle in world space, anticlockwise from its front, and its material.
-fn triangles(model: &Model) -> impl Iterator<Item = ([glam::DVec3; 3], usize)> {
+fn triangles(model: &Model) -> impl Iterator<Item = ([DVec3; 3], usize)> {
     model.instances.iter().flat_map(|instance| {
         let is_mirrored = instance.transform.matrix3.determinant() < 0.0;
         let primitives = model.meshes[instance.mesh].primitives.iter();
@@ -87,4 +95,11 @@ fn triangles(model: &Model) -> impl Iterator<Item = ([glam::DVec3; 3], usize)> {
             })
         })
     })
+}
+
+/// A distance from `point` within which no part of a triangle lies.
+fn gap(point: DVec3, [a, b, c]: [DVec3; 3]) -> f64 {
+    let to_box = point.distance(point.clamp(a.min(b).min(c), a.max(b).max(c)));
+    let normal = (b - a).cross(c - a).normalize_or_zero();
+    to_box.max(normal.dot(point - a).abs())
 }

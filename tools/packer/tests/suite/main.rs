@@ -3,6 +3,7 @@
 mod camera;
 mod cartridges;
 mod frames;
+mod own_camera;
 mod playing;
 mod scene_files;
 mod studio;

@@ -1,8 +1,8 @@
 //! The scene that a bare model gets.
 
 use halation_core::stage::{Buttons, Effects, Input, Preset, Settings};
-use halation_packer::model::glam::{DAffine3, DQuat, DVec3, Vec3};
-use halation_packer::model::{Camera, Material, Model, Projection};
+use halation_packer::model::glam::{DAffine3, DVec3, Vec3};
+use halation_packer::model::{Light, LightKind, Material, Model};
 use halation_packer::{Packed, pack_model, shapes};
 
 use crate::playing::{Picture, plain, size, stage, wait};
@@ -75,23 +75,30 @@ fn any_model_stays_inside_any_frame_and_fills_much_of_it() {
 }
 
 #[test]
-fn a_models_camera_is_seen_through_and_stands_still() {
-    let mut model = grey_cube(DAffine3::IDENTITY);
-    let rotation =
-        DQuat::from_rotation_y(90_f64.to_radians()) * DQuat::from_rotation_z(90_f64.to_radians());
-    model.camera = Some(Camera {
-        position: rotation * DVec3::new(0.5, 0.0, 6.0),
-        rotation,
-        projection: Projection::Perspective {
-            vertical_fov: 90_f64.to_radians(),
-        },
-        near: 0.1,
-        far: None,
-    });
-    let packed = packed(model);
-    let mut stage = stage(&packed, plain(100, 100));
-    wait(&mut stage, 100);
-    assert_eq!(Picture::of(&mut stage).outline(), [35, 40, 54, 59]);
+fn a_lamp_lights_the_middle_of_a_large_face_on_a_board() {
+    let brightest = |preset| {
+        let mut model = Model::single(shapes::plane(1), Material::default());
+        model.lights.push(Light {
+            kind: LightKind::Point {
+                position: DVec3::Y / 10.0,
+                range: None,
+            },
+            color: Vec3::splat(0.5),
+            intensity: 1.0,
+        });
+        let packed = pack_model(model, preset).unwrap();
+        let settings = Settings {
+            preset,
+            ..plain(100, 100)
+        };
+        let picture = Picture::of(&mut stage(&packed, settings));
+        picture.pixels.iter().map(|it| it[0]).max().unwrap()
+    };
+    let [desktop, board] = [Preset::Desktop, Preset::Board].map(brightest);
+    assert!(
+        desktop > 150 && desktop.abs_diff(board) < 8,
+        "{desktop}, {board}"
+    );
 }
 
 #[test]

@@ -185,7 +185,9 @@ pub struct Camera {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Perspective {
+    pub aspect_ratio: Option<f64>,
     pub yfov: f64,
     pub znear: f64,
     pub zfar: Option<f64>,

@@ -41,10 +41,12 @@ pub fn camera(source: &schema::Camera, node: DAffine3) -> Result<Camera> {
         "its zfar is not beyond its znear"
     );
     let rotation = rotation(node.matrix3).context("its node is scaled to nothing")?;
+    let aspect = source.perspective.as_ref().and_then(|it| it.aspect_ratio);
     Ok(Camera {
         position: node.translation,
         rotation,
         projection,
+        aspect: aspect.filter(|&aspect| aspect > 0.0),
         near,
         far,
     })

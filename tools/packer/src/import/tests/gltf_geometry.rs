@@ -179,6 +179,17 @@ fn joints_alone_place_a_skinned_mesh() {
 }
 
 #[test]
+fn a_cameras_aspect_ratio_is_kept_if_it_is_one() {
+    for (stated, kept) in [(1.5, Some(1.5)), (0.0, None)] {
+        let mut file = File::triangle();
+        file.json["cameras"] =
+            json!([{"perspective": {"yfov": 1, "znear": 1, "aspectRatio": stated}}]);
+        file.json["nodes"][0]["camera"] = 0.into();
+        assert_eq!(file.load().unwrap().camera.unwrap().aspect, kept);
+    }
+}
+
+#[test]
 fn the_first_camera_and_the_lights_are_kept_and_follow_a_fit() {
     let mut file = File::triangle();
     file.json["cameras"] = json!([
