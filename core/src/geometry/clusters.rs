@@ -165,7 +165,12 @@ impl<'a> MeshPass<'a> {
                 self.draw_copy(indices, first, pen, corners, polygon);
                 continue;
             }
-            let area = Outline::area(three!(|i| corners[indices[i]].vertex.screen));
+            let places = three!(|i| corners[indices[i]].vertex.screen);
+            // Desktops get meshes with more triangles than pixels. On a board the test would not pay.
+            if cfg!(not(target_os = "none")) && Outline::is_speck(places) {
+                continue;
+            }
+            let area = Outline::area(places);
             let Some(side) = self.side(area < 0) else {
                 continue;
             };

@@ -202,6 +202,7 @@ impl Projector {
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn project_finely(&self, [x, y, w]: [i32; 3], vertex: &mut Vertex) {
         let inverse = Reciprocal::fine(self.reach.unwrap_or(w).max(LEAST_DIVISOR / 2) as u32);
         let to_subpixels = |c: i32| {
@@ -214,10 +215,13 @@ impl Projector {
             self.center[1] - to_subpixels(y),
         ];
         let depth = match self.reach {
-            None => inverse.times(self.depth_scale, -self.depth_shift),
-            Some(_) => self.linear_depth(w),
+            None => wide::shift(
+                wide::product(self.depth_scale, inverse.mantissa),
+                inverse.shift as i32 + self.depth_shift,
+            ),
+            Some(_) => self.linear_depth(w).into(),
         };
-        vertex.slots[DEPTH] = DEPTH_FLOOR + depth.clamp(0, DEPTH_RANGE);
+        vertex.slots[DEPTH] = DEPTH_FLOOR + depth.clamp(0, DEPTH_RANGE.into()) as i32;
     }
 
     #[inline(never)]

@@ -96,18 +96,27 @@ impl<F: Format, D: Depth, S: Shader> Fill for Brush<'_, '_, F, D, S> {
     }
 
     fn fill_small(&mut self, triangle: &mut Triangle, vertices: &[&Vertex; 3], style: &Style) {
-        if S::IS_SIMPLE
-            && (is_plainly_linear(vertices, S::SLOTS.start < LIGHT, style)
-                || slots_to_correct(vertices, S::SLOTS, style) == 0)
+        if !S::IS_SIMPLE && triangle.pixels() == 0 {
+            return;
+        }
+        if !is_plainly_linear(vertices, S::SLOTS.start < LIGHT, style)
+            && slots_to_correct(vertices, S::SLOTS, style) > 0
         {
-            let weights = triangle.weights.as_coarse();
+            triangle.set_up(vertices, style);
+            return self.fill(triangle);
+        }
+        let weights = triangle.weights.as_coarse();
+        if S::IS_SIMPLE {
+            // Planes of its own can stay in registers.
             let mut planes = [Plane::zeroed(); SLOTS];
             for_each_slot!(S, |slot| planes[slot] = weights.of_slot(vertices, slot));
             self.canvas
                 .simd
                 .run(Stroke::<_, true>(self, triangle, &planes));
         } else {
-            triangle.set_up(vertices, style);
+            triangle.corrected = 0;
+            for_each_slot!(S, |slot| triangle.planes[slot] =
+                weights.of_slot(vertices, slot));
             self.fill(triangle);
         }
     }

@@ -54,6 +54,13 @@ impl Outline {
         wide::product(bx, cy) - wide::product(cx, by)
     }
 
+    /// Whether the corners, in any order, all lie between the same two rows or columns of centres.
+    #[inline(always)]
+    pub fn is_speck(corners: [Point; 3]) -> bool {
+        let [a, b, c] = corners.map(|[x, y]| (first_pixel(x), first_pixel(y)));
+        ((a.0 == b.0) & (a.0 == c.0)) | ((a.1 == b.1) & (a.1 == c.1))
+    }
+
     /// Those of the window's rows whose centres it crosses.
     #[inline(always)]
     pub(super) fn rows(&self, window: &Window) -> Range<i32> {
