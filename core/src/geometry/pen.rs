@@ -32,7 +32,7 @@ impl AddAssign for Statistics {
 pub struct Pen<'a> {
     pub window: Window,
     pub statistics: Statistics,
-    pub style: Style,
+    style: Style,
     triangle: &'a mut Triangle,
     fill: &'a mut dyn Fill,
 }

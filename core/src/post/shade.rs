@@ -4,18 +4,21 @@
 
 use super::columns::{self, each_column};
 use super::strip::{self, Strip};
-use crate::image::{Format, Size};
+use crate::image::{BAYER, Format, Size};
 use crate::lanes::{Kernel, Lanes, One, Word, three};
 
 /// Half a byte, which rounds to nearest where dither does not.
 pub const HALF: i32 = 128;
 /// Bayer's thresholds in 256ths of a step.
-const BAYER: [[i32; 4]; 4] = [
-    [8, 136, 40, 168],
-    [200, 72, 232, 104],
-    [56, 184, 24, 152],
-    [248, 120, 216, 88],
-];
+const THRESHOLDS: [[i32; 4]; 4] = {
+    let mut thresholds = [[0; 4]; 4];
+    let mut i = 0;
+    while i < 16 {
+        thresholds[i / 4][i % 4] = 16 * BAYER[i / 4][i % 4] as i32 + 8;
+        i += 1;
+    }
+    thresholds
+};
 
 /// Where a row's glow comes from.
 pub trait Source {
@@ -67,7 +70,11 @@ impl<I: Format, O: Format, S: Source, const DITHER: bool> Kernel for Shade<'_, I
     fn run<L: Lanes>(self, zero: L) {
         let Self(row, source) = self;
         let input = &row.input[..row.input.len().min(S::WIDTH)];
-        let (output, gains, bayer) = (&mut row.output[..input.len()], row.gains, &BAYER[row.y % 4]);
+        let (output, gains, bayer) = (
+            &mut row.output[..input.len()],
+            row.gains,
+            &THRESHOLDS[row.y % 4],
+        );
         let mut thresholds = [zero; 4];
         each_column!(4, |i| {
             let columns = zero.indices() + (i * L::COUNT) as i32;

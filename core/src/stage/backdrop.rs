@@ -4,12 +4,11 @@
 //! a dark gradient has too few bytes to spare, above all in an HDR buffer.
 
 use crate::cartridge::Backdrop;
-use crate::image::{Color, Format, Ratio, Rows, Size};
+use crate::image::{BAYER, Color, Format, Ratio, Rows, Size};
 use crate::lanes::{One, Word};
 use crate::math::Fx;
 
 const RUN: usize = 8;
-const BAYER: [[i32; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 /// 1 in the Q12 numbers that place a pixel.
 const ONE: i32 = 1 << 12;
 /// The frame's edge, as a Q12 fraction of the radius of the pool of light.
@@ -44,7 +43,7 @@ impl Gradient {
     pub fn paint<F: Format>(&self, rows: &mut Rows<'_, F>) {
         for (y, row) in rows.iter_mut() {
             let down = ((i32::from(y) * self.steps[1] + self.steps[1] / 2) >> 16) - ONE;
-            self.paint_row::<F>(row, down, BAYER[usize::from(y % 4)]);
+            self.paint_row::<F>(row, down, BAYER[usize::from(y % 4)].map(i32::from));
         }
     }
 

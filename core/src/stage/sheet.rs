@@ -6,7 +6,7 @@
 use core::cmp::Ordering;
 
 use crate::geometry::{Camera, Mesh, Projection};
-use crate::math::{Affine, Direction, Fx, Vec3};
+use crate::math::{Affine, Direction, Fx, Vec3, wide};
 
 /// A sheet is at least this many times as wide as it is thick.
 const FLATNESS: i32 = 8;
@@ -70,5 +70,5 @@ pub(super) fn center(mesh: &Mesh<'_>, transform: &Affine) -> Vec3 {
 /// So many steps of a mesh's grid.
 fn length(mesh: &Mesh<'_>, steps: i64) -> Fx {
     let bits = (steps << 32) >> (31 - i32::from(mesh.exponent.clamp(-30, 15)));
-    Fx::from_bits(bits.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+    Fx::from_bits(wide::saturate(bits))
 }

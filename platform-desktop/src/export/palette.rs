@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use color_quant::NeuQuant;
-use halation_core::image::{Format, Xrgb8888};
+use halation_core::image::{BAYER, Format, Xrgb8888};
 
 use crate::picture::Picture;
 
@@ -19,7 +19,6 @@ const LESSONS: f64 = 150_000.0;
 const SAMPLES: usize = 100_000;
 /// Steps between two palette colours: one for each cell of the dither pattern.
 const SHARES: i32 = 16;
-const BAYER: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 
 /// How often each colour occurs in some pictures.
 #[derive(Default)]
