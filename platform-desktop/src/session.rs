@@ -146,6 +146,6 @@ fn settings(cartridge: Cartridge, look: &Look, seed: u32, threads: u16) -> Setti
 }
 
 fn arena_words(cartridge: Cartridge, settings: &Settings) -> usize {
-    let bytes = ArenaSize::new(settings, cartridge.places()).fastest;
+    let bytes = ArenaSize::of(&cartridge, settings).fastest;
     bytes.div_ceil(size_of::<u32>())
 }

@@ -90,6 +90,7 @@ impl<'a> Scene<'a> {
     /// All of its lights.
     pub fn lights(&self) -> Lights<'_> {
         Lights {
+            harmonics: None,
             sky: self.sky,
             ground: self.ground,
             sources: &self.sources,

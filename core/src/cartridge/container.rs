@@ -78,7 +78,7 @@ macro_rules! record {
     };
 }
 
-pub(super) use record;
+pub(crate) use record;
 
 /// Some bytes within a larger run of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -130,7 +130,7 @@ impl Header {
     /// The version that is written, and the newest that is read.
     pub const VERSION: u32 = 1;
     /// The longest table.
-    pub const MAX_SECTIONS: u32 = 64;
+    pub const MAX_SECTIONS: u32 = 128;
 
     /// The header for `body`, which starts with a table of so many sections.
     pub fn sealing(body: &[u8], sections: u32) -> Self {

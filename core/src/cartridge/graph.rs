@@ -3,6 +3,7 @@
 //! Sizes on the screen are in points: 448ths of the height of the camera's picture.
 
 use super::container::{Span, record};
+use super::{Key, Track};
 use crate::image::Color;
 use crate::math::{Affine, Angle, Direction, Factor, Fx, Quaternion, Vec3};
 
@@ -41,6 +42,8 @@ record! {
         to: Vec3,
         /// When it is where.
         cycle: Cycle,
+        /// Keyframes for the value's x, which y's and z's follow. They replace `from` and `to`.
+        track: Track,
     }
 }
 
@@ -60,13 +63,15 @@ impl Step {
     pub const SWING: u16 = 1;
 
     /// Its matrix at a tick.
-    pub fn matrix(&self, tick: u32) -> Affine {
+    pub fn matrix(&self, keys: &[Key], tick: u32) -> Affine {
         let angle = self.cycle.at(tick);
         let progress = match self.motion {
             Self::SWING => (Factor::ONE - angle.cos()) / 2,
             _ => angle.turns,
         };
-        let value = self.from + (self.to - self.from) * progress;
+        let value = (self.from + (self.to - self.from) * progress).to_array();
+        let keyed = |i: u32| self.track.sibling(i).at(keys, tick);
+        let value = Vec3::from([0, 1, 2].map(|i| keyed(i).unwrap_or(value[i as usize])));
         let [x, y, z] = value.to_array().map(Fx::saturating_to_num);
         match self.kind {
             Self::ROTATE => Affine::rotation(Quaternion::about(self.axis, Angle::from_turns(x))),
@@ -86,6 +91,9 @@ record! {
         first_step: u32,
         /// How many it has, at most [`Self::MAX_STEPS`].
         step_count: u32,
+        /// If a simulation moves it, its place among the nodes that are so moved. That matrix
+        /// acts after its steps.
+        driver: u32,
     }
 }
 
@@ -94,9 +102,9 @@ impl Node {
     pub const MAX_STEPS: u32 = 32;
 
     /// From its space to its parent's at a tick: its part of `steps`, multiplied together.
-    pub fn matrix(&self, steps: &[Step], tick: u32) -> Affine {
+    pub fn matrix(&self, steps: &[Step], keys: &[Key], tick: u32) -> Affine {
         let steps = self.steps(steps).unwrap_or_default().iter();
-        let matrices = steps.map(|step| step.matrix(tick));
+        let matrices = steps.map(|step| step.matrix(keys, tick));
         matrices
             .reduce(|first, next| next * first)
             .unwrap_or_default()

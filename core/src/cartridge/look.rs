@@ -1,7 +1,7 @@
 //! The camera, the lights and the effects.
 
-use super::Cycle;
 use super::container::record;
+use super::{Cycle, Dial};
 use crate::image::Color;
 use crate::math::{Angle, Fx, Vec3};
 
@@ -60,16 +60,6 @@ record! {
 }
 
 record! {
-    /// How light becomes bytes. Without this record the gain is 1 and the ratio 2.
-    Exposure in b"EXPO" {
-        /// What every colour is multiplied by.
-        gain: Fx,
-        /// The brightest light that the HDR buffer holds.
-        ratio: Fx,
-    }
-}
-
-record! {
     /// The hemisphere light.
     Ambient in b"AMBI" {
         /// On surfaces that face up.
@@ -90,6 +80,8 @@ record! {
         vector: Vec3,
         /// What a white surface that faces it shows.
         color: Color,
+        /// What that is multiplied by.
+        strength: Dial,
         /// Where a point light has faded to nothing.
         range: Fx,
     }
@@ -102,16 +94,6 @@ impl LightRecord {
     pub const WITH_CAMERA: u32 = 1;
     /// A lamp.
     pub const POINT: u32 = 2;
-}
-
-record! {
-    /// Bloom. Without this record there is none.
-    BloomRecord in b"BLOM" {
-        /// Exposed light above this glows.
-        threshold: Fx,
-        /// What the glow is multiplied by.
-        strength: Fx,
-    }
 }
 
 record! {

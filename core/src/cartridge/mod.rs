@@ -7,13 +7,20 @@
 mod assets;
 mod container;
 mod graph;
+mod keys;
+pub mod lens;
+pub mod lightning;
 mod look;
 mod preset;
+pub mod sand;
+pub mod shadows;
+pub mod sky;
 mod view;
 
 pub use assets::{MaterialRecord, MeshRecord, TextureRecord};
 pub use container::{CartridgeError, Header, NONE, Record, Section, Span};
 pub use graph::{BillboardRecord, Cycle, Instance, Label, LineRecord, Node, Role, Source, Step};
-pub use look::{Ambient, Backdrop, BloomRecord, CameraRecord, Exposure, LightRecord, ScrollRecord};
-pub use preset::{Preset, PresetRecord};
+pub use keys::{CameraPath, Dial, DialRecord, Key, Track};
+pub use look::{Ambient, Backdrop, CameraRecord, LightRecord, ScrollRecord};
+pub use preset::{Preset, PresetRecord, Quality};
 pub use view::Cartridge;

@@ -46,3 +46,13 @@ impl PresetRecord {
         Preset::ALL.into_iter().find(|&it| Self::new(it) == *self)
     }
 }
+
+record! {
+    /// How a scene asks to be played. Without this record it is at full size with every effect.
+    Quality in b"QUAL" {
+        /// A panel shows each pixel this many times across and down: 1 or 2.
+        scale: u16,
+        /// The [bits](crate::stage::Effects::bits) of the effects that start switched off.
+        off: u16,
+    }
+}

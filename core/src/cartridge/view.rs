@@ -4,9 +4,9 @@ use core::fmt;
 
 use super::container::Container;
 use super::{
-    Ambient, Backdrop, BillboardRecord, BloomRecord, CameraRecord, CartridgeError, Exposure,
-    Instance, Label, LightRecord, LineRecord, MaterialRecord, MeshRecord, NONE, Node, Preset,
-    PresetRecord, Record, ScrollRecord, Step, TextureRecord,
+    BillboardRecord, CameraRecord, CartridgeError, DialRecord, Instance, Label, LightRecord,
+    LineRecord, MaterialRecord, MeshRecord, NONE, Node, Preset, PresetRecord, Quality, Record,
+    Span, Step, TextureRecord,
 };
 use crate::geometry::Mesh;
 use crate::image::Texture;
@@ -93,6 +93,27 @@ impl<'a> Cartridge<'a> {
         self.container.section().unwrap_or_default()
     }
 
+    /// A record of which a cartridge has one or none.
+    pub fn single<T: Record>(&self) -> Option<&'a T> {
+        self.records().first()
+    }
+
+    /// An array in the data section, if it is whole and inside it.
+    pub fn array<T: bytemuck::Pod>(&self, span: Span) -> Option<&'a [T]> {
+        span.of(self.data)
+    }
+
+    /// How many times across and down a panel shows each pixel.
+    pub fn scale(&self) -> u16 {
+        self.single().map_or(1, |it: &Quality| it.scale.clamp(1, 2))
+    }
+
+    /// A dial's name, if it is the user's to turn.
+    pub fn dial_name(&self, dial: &DialRecord) -> Option<&'a str> {
+        let name = str::from_utf8(self.array(dial.name)?).ok();
+        name.filter(|name| !name.is_empty())
+    }
+
     /// Each mesh in its place.
     pub const fn instances(&self) -> &'a [Instance] {
         self.instances
@@ -159,7 +180,9 @@ impl<'a> Cartridge<'a> {
         let (mut nodes, steps) = (0, self.records());
         self.require(|node: &Node| {
             nodes += 1;
-            optional(node.parent, nodes - 1) && node.steps(steps).is_some()
+            optional(node.parent, nodes - 1)
+                && optional(node.driver, self.records::<Node>().len())
+                && node.steps(steps).is_some()
         })?;
         let node = |index| optional(index, nodes);
         let material = |index: u32| (index as usize) < self.materials.len();
@@ -172,13 +195,7 @@ impl<'a> Cartridge<'a> {
             node(it.node) && it.kind <= Label::MATRIX && self.text(it).is_some()
         })?;
         self.require(|it: &LightRecord| node(it.node) && it.kind <= LightRecord::POINT)?;
-        self.require(|it: &CameraRecord| it.projection <= CameraRecord::OFF_AXIS)?;
-        // Any values will do in these, but their sections must be whole.
-        self.require(|_: &Backdrop| true)?;
-        self.require(|_: &Exposure| true)?;
-        self.require(|_: &Ambient| true)?;
-        self.require(|_: &BloomRecord| true)?;
-        self.require(|_: &ScrollRecord| true)
+        self.require(|it: &CameraRecord| it.projection <= CameraRecord::OFF_AXIS)
     }
 }
 

@@ -2,6 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::placement::join;
+use crate::math::{Fx, Vec3, wide};
+
 /// A box, in the units of [`Mesh::positions`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
@@ -121,4 +124,34 @@ impl Mesh<'_> {
         colors: &[],
         triangles: &[],
     };
+
+    /// A vertex in the mesh's own space; the origin if there is none.
+    pub fn position(&self, vertex: usize) -> Vec3 {
+        let part = |all: &[[i16; 3]]| all.get(vertex).copied().unwrap_or_default();
+        self.lengths(join(&part(self.positions), &part(self.fine)).map(i64::from))
+    }
+
+    /// The middle of a box on this mesh's grid, and half of each side, in the mesh's own space.
+    pub fn measure(&self, bounds: &Bounds) -> [Vec3; 2] {
+        [bounds.center.map(i64::from), bounds.extent.map(i64::from)]
+            .map(|steps| self.lengths(steps.map(|it| it << 16)))
+    }
+
+    /// The corners of a cluster's triangles, in the mesh's own space.
+    pub fn corners(&self, cluster: &Cluster) -> impl Iterator<Item = [Vec3; 3]> {
+        let triangles = self.triangles.get(cluster.first_triangle as usize..);
+        let triangles = triangles.unwrap_or_default().iter();
+        let first = cluster.first_vertex as usize;
+        triangles
+            .take(cluster.triangle_count.into())
+            .map(move |it| it.map(|vertex| self.position(first.saturating_add(vertex.into()))))
+    }
+
+    /// From 65,536ths of the grid's step.
+    fn lengths(&self, fine_steps: [i64; 3]) -> Vec3 {
+        let shift = 15 - i32::from(self.exponent.clamp(-30, 15));
+        fine_steps
+            .map(|it| Fx::from_bits(wide::descale(it, shift)))
+            .into()
+    }
 }

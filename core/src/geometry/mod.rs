@@ -48,6 +48,7 @@ mod painter;
 mod pen;
 mod placement;
 mod projector;
+mod ray;
 mod sprites;
 mod view;
 
@@ -55,5 +56,6 @@ pub use camera::{Camera, Projection};
 pub use mesh::{Bounds, Cluster, Cone, Mesh};
 pub use painter::{Painter, Scratch};
 pub use pen::Statistics;
+pub use ray::{Hit, Ray};
 pub use sprites::{Billboard, Line};
 pub use view::{Precision, View};

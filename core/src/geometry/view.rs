@@ -11,7 +11,7 @@ use crate::light::{Lighting, Lights};
 use crate::math::reciprocal::Reciprocal;
 use crate::math::{Affine, Angle, Direction, Factor, Fx, Vec3, wide};
 use crate::raster::vertex::SUBPIXEL_BITS;
-use crate::raster::{Window, first_pixel};
+use crate::raster::{DepthScale, Window, first_pixel};
 
 /// How much arithmetic to spend. Each gives its own pixels, the same on every processor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +99,15 @@ impl View {
                 precision
             },
             lighting: Lighting::new(lights, &to_view, reach.is_none(), ratio),
+        }
+    }
+
+    /// What the words of a depth buffer mean, once it is drawn through this view.
+    pub const fn depth_scale(&self) -> DepthScale {
+        DepthScale {
+            near: self.near,
+            far: self.far,
+            is_perspective: self.reach.is_none(),
         }
     }
 

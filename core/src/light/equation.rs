@@ -2,6 +2,7 @@
 //!
 //! Colours are fractions of the buffer's range with [`General::LIGHT_BITS`] bits.
 
+use super::harmonics::Surround;
 use super::unit::{ONE, UNIT_BITS, dot, normalize};
 use super::{Light, Lights};
 use crate::image::{Color, Ratio};
@@ -21,6 +22,7 @@ pub struct Lighting {
     level: [i32; 3],
     tilt: [i32; 3],
     up: [i32; 3],
+    surround: Option<Surround>,
     /// Without perspective, every point is seen along the view axis.
     is_perspective: bool,
     sources: heapless::Vec<Source, { Lights::MAX_SOURCES }>,
@@ -90,7 +92,8 @@ impl Lighting {
             });
         let sources: heapless::Vec<_, _> = sources.collect();
         let is_white = |[r, g, b]: [i32; 3]| r == g && g == b;
-        let all_white = is_white(sky)
+        let all_white = lights.harmonics.is_none()
+            && is_white(sky)
             && is_white(ground)
             && sources.iter().all(|source| is_white(source.color));
         let peak = sources
@@ -101,6 +104,8 @@ impl Lighting {
             level: three!(|i| (sky[i] + ground[i]) / 2),
             tilt: three!(|i| (sky[i] - ground[i]) / 2),
             up: in_view(Direction::Y),
+            surround: (lights.harmonics)
+                .map(|it| Surround::new(it, Affine::IDENTITY.rows.map(in_view), ratio)),
             is_perspective,
             white_peak: all_white.then_some(peak),
             has_lamps: sources.iter().any(|source| source.reach.is_some()),
@@ -117,6 +122,9 @@ impl Lighting {
         };
         let mut turned = self.clone();
         turned.up = turn_back(self.up);
+        if let Some(surround) = &mut turned.surround {
+            surround.axes = surround.axes.map(turn_back);
+        }
         for source in &mut turned.sources {
             source.vector = turn_back(source.vector);
         }
@@ -137,6 +145,13 @@ impl Lighting {
         if self.tilt[..CHANNELS].iter().any(|&tilt| tilt != 0) {
             let upness = dot(normal, three!(|i| zero.splat(self.up[i]))) >> UNIT_BITS;
             diffuse = three!(|i| diffuse[i] + ((upness * self.tilt[i]) >> UNIT_BITS));
+        }
+        // White light, which has one channel, never has harmonics.
+        if CHANNELS > 1
+            && let Some(surround) = &self.surround
+        {
+            let around = surround.receive(normal);
+            diffuse = three!(|i| diffuse[i] + around[i]);
         }
         let mut highlight = [zero; 3];
         let mut mirrored = normal;

@@ -1,5 +1,6 @@
 //! The lights of a scene, in world space.
 
+use super::Harmonics;
 use crate::image::Color;
 use crate::math::{Direction, Fx, Vec3};
 
@@ -31,6 +32,8 @@ pub struct Lights<'a> {
     pub sky: Color,
     /// Ambient light on surfaces that face -y. Others get a mix of the two.
     pub ground: Color,
+    /// Ambient light from all around, beside the hemisphere's.
+    pub harmonics: Option<&'a Harmonics>,
     /// Those past the limit are left out, and counted in the painter's statistics.
     pub sources: &'a [Light],
 }

@@ -4,6 +4,7 @@
 //! in where it is evaluated.
 
 mod equation;
+mod harmonics;
 mod lights;
 mod material;
 mod phong;
@@ -11,6 +12,7 @@ mod surface;
 mod unit;
 
 pub(crate) use equation::Lighting;
+pub use harmonics::Harmonics;
 pub use lights::{Light, Lights};
 pub use material::{Blend, Material, Shading};
 pub(crate) use surface::{Sample, Surface};

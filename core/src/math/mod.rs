@@ -17,6 +17,7 @@ mod functions;
 #[cfg(feature = "micromath")]
 mod micromath;
 mod quaternion;
+mod random;
 pub(crate) mod reciprocal;
 mod vector;
 pub(crate) mod wide;
@@ -26,6 +27,7 @@ pub(crate) use affine::Cofactors;
 pub use angle::Angle;
 pub use functions::{exp2, log2, recip, sqrt};
 pub use quaternion::Quaternion;
+pub use random::Random;
 pub use vector::{Direction, Vec3};
 
 /// Lengths, colours and most parameters: ±32,768 in steps of 1/65,536.

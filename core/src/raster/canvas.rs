@@ -2,26 +2,9 @@
 
 use bytemuck::Pod;
 
-use super::Window;
+use super::{Depth, Window};
 use crate::image::{BufferError, Color, Format, Ratio, Rows};
-use crate::lanes::{Simd, Word};
-
-/// A depth buffer's word. `u16` halves the memory; `u32` keeps distant surfaces apart.
-///
-/// It holds `near / distance`, so nearer is greater and zero is empty.
-pub trait Depth: Word {
-    /// How many of depth's 31 bits it drops.
-    #[doc(hidden)]
-    const DROPPED_BITS: u32;
-}
-
-impl Depth for u16 {
-    const DROPPED_BITS: u32 = 15;
-}
-
-impl Depth for u32 {
-    const DROPPED_BITS: u32 = 0;
-}
+use crate::lanes::Simd;
 
 /// Some rows of a frame with their depth, in the caller's memory.
 #[derive(Debug)]
@@ -74,6 +57,21 @@ impl<'a, F: Format, D: Depth> Canvas<'a, F, D> {
     /// A word for each pixel.
     pub const fn depth(&self) -> &[D] {
         self.depth
+    }
+
+    /// Both at once, for effects that go by depth.
+    pub const fn color_and_depth(&mut self) -> (&mut Rows<'a, F>, &mut [D]) {
+        (&mut self.color, self.depth)
+    }
+
+    /// What a byte of 255 means.
+    pub const fn ratio(&self) -> Ratio {
+        self.ratio
+    }
+
+    /// The instruction set that it draws with.
+    pub const fn simd(&self) -> Simd {
+        self.simd
     }
 
     pub(crate) fn window(&self) -> Window {

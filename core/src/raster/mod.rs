@@ -12,6 +12,7 @@ mod blend;
 mod brush;
 mod canvas;
 mod coverage;
+mod depth;
 mod perspective;
 mod plane;
 pub(crate) mod sampler;
@@ -21,6 +22,7 @@ pub(crate) mod vertex;
 
 pub use blend::Blend;
 pub(crate) use brush::{Brush, Fill, Shader};
-pub use canvas::{Canvas, Depth};
+pub use canvas::Canvas;
 pub(crate) use coverage::{Outline, Window, first_pixel};
+pub use depth::{Depth, DepthScale};
 pub(crate) use triangle::{Style, Triangle};

@@ -2,8 +2,10 @@
 
 use bytemuck::Pod;
 
-use super::frame::Item;
+use super::acts::Plan;
+use super::items::Item;
 use super::{Effects, Preset, Settings};
+use crate::cartridge::Cartridge;
 use crate::geometry::Scratch;
 use crate::post::Pyramid;
 
@@ -26,12 +28,24 @@ pub struct ArenaSize {
 }
 
 impl ArenaSize {
-    /// The sizes for a cartridge with up to so many
-    /// [places](crate::cartridge::Cartridge::places).
+    /// The sizes for any cartridge with up to so many [places](Cartridge::places), and with no
+    /// sky, shadows or simulation.
     pub const fn new(settings: &Settings, places: usize) -> Self {
-        let layout = Layout::new(settings);
-        let least = places
+        Self::planned(settings, &Plan::of_places(places))
+    }
+
+    /// The sizes for one cartridge, whatever it has.
+    pub fn of(cartridge: &Cartridge<'_>, settings: &Settings) -> Self {
+        Self::planned(settings, &Plan::new(cartridge, settings))
+    }
+
+    pub(super) const fn planned(settings: &Settings, plan: &Plan) -> Self {
+        let layout = Layout::new(settings, plan);
+        let least = plan
+            .places
             .saturating_mul(size_of::<Item>() / 4)
+            .saturating_add(plan.needs.lasting)
+            .saturating_add(plan.needs.frame)
             .saturating_add(layout.glow + layout.output)
             .saturating_add(layout.worker().saturating_mul(layout.workers));
         Self {
@@ -52,15 +66,18 @@ pub(super) struct Layout {
     pub held: usize,
     depth: usize,
     hdr: usize,
+    spare: usize,
 }
 
 impl Layout {
-    pub const fn new(settings: &Settings) -> Self {
-        let height = settings.size.height();
-        let rows = between(settings.band_rows, height);
-        let band_rows = rows.next_multiple_of(Pyramid::BAND_ROWS);
+    pub const fn band_rows(settings: &Settings) -> u16 {
+        between(settings.band_rows, settings.size.height()).next_multiple_of(Pyramid::BAND_ROWS)
+    }
+
+    pub const fn new(settings: &Settings, plan: &Plan) -> Self {
+        let (height, band_rows) = (settings.size.height(), Self::band_rows(settings));
         let band = band_rows as usize * settings.size.width() as usize;
-        let bloom = settings.allows(Effects::BLOOM);
+        let bloom = settings.allows(Effects::BLOOM) && plan.lens.contains(Effects::BLOOM);
         let desktop = matches!(settings.preset, Preset::Desktop);
         let threads = if cfg!(feature = "threads") {
             settings.threads
@@ -80,12 +97,17 @@ impl Layout {
             output: depth,
             held: if bloom { settings.size.pixels() } else { 0 },
             depth,
-            hdr: if bloom || desktop { band } else { 0 },
+            hdr: if bloom || desktop || plan.has_acts() {
+                band
+            } else {
+                0
+            },
+            spare: plan.needs.spare,
         }
     }
 
     pub const fn worker(&self) -> usize {
-        size_of::<Scratch>().div_ceil(4) + self.depth + self.hdr
+        (size_of::<Scratch>().div_ceil(4) + self.depth + self.hdr).saturating_add(self.spare)
     }
 
     /// Shares out `words`, which are [`Self::worker`] long.
@@ -95,6 +117,7 @@ impl Layout {
             easel: Easel {
                 scratch: arena.take(1)?.first_mut()?,
                 depth: arena.take(self.depth)?,
+                spare: arena.take(self.spare)?,
             },
             hdr: arena.take(self.hdr)?,
         })
@@ -113,6 +136,7 @@ const fn between(value: u16, most: u16) -> u16 {
 pub(super) struct Easel<'a> {
     pub scratch: &'a mut Scratch,
     pub depth: &'a mut [u32],
+    pub spare: &'a mut [u32],
 }
 
 /// One thread's memory.

@@ -161,7 +161,11 @@ fn spell(number: Fx) -> heapless::String<8> {
 }
 
 /// Fills the part of a rectangle that lies in these rows.
-fn fill<F: Format>(rows: &mut Rows<'_, F>, [x, y, width, height]: [i32; 4], color: [u8; 3]) {
+pub(super) fn fill<F: Format>(
+    rows: &mut Rows<'_, F>,
+    [x, y, width, height]: [i32; 4],
+    color: [u8; 3],
+) {
     let (range, stride) = (rows.range(), i32::from(rows.frame_size().width()));
     let (left, right) = (x.clamp(0, stride), (x + width).clamp(0, stride));
     let word = F::from_rgb(color);

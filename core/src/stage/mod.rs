@@ -1,41 +1,53 @@
 //! Plays a cartridge: input in, one tick, one frame out.
 //!
 //! A stage's state follows from its cartridge, its seed and each tick's [`Input`], and from
-//! nothing else: not from the frame's size, nor from which frames were drawn. Drawing reads that
-//! state and uses the arena only as scratch memory.
+//! nothing else: not from the frame's size, nor from which frames were drawn. Simulations keep their
+//! state at the start of the arena, and the rest of it is scratch memory.
 
+mod acts;
 mod arena;
 mod backdrop;
+mod band;
 mod crew;
 mod flags;
 mod frame;
+mod hands;
 mod input;
+mod items;
 mod labels;
-mod motion;
+mod lens;
 mod orbit;
 mod overlay;
 mod passes;
 mod picture;
 mod recording;
 mod report;
+mod scenery;
 mod settings;
 mod sheet;
 mod state;
+mod world;
 
+pub use acts::Control;
 pub use arena::ArenaSize;
-pub use input::{Buttons, Grip, Input, Pointer};
+pub use input::{Buttons, Grip, Input, Pointer, Turn};
 pub use passes::Output;
 pub use recording::{Recording, RecordingError};
-pub use report::{StageError, Statistics};
+pub use report::{Parameter, StageError, Statistics};
 pub use settings::{Effects, Settings};
 
 pub use crate::cartridge::Preset;
 
+use self::acts::{Memory, Moment, Plan};
+use self::arena::Arena;
+use self::hands::Gestures;
+use self::lens::Lens;
 use self::orbit::Orbit;
 use self::passes::Target;
 use self::state::State;
-use crate::cartridge::Cartridge;
+use crate::cartridge::{Cartridge, Dial, DialRecord};
 use crate::image::Rows;
+use crate::math::Fx;
 
 /// A cartridge in play. `A` is the arena: a `&mut [u32]` on a board, or a `Vec<u32>`.
 ///
@@ -56,6 +68,7 @@ use crate::image::Rows;
 pub struct Stage<'a, A> {
     state: State<'a>,
     arena: A,
+    rumble: [bool; Input::PLAYERS],
 }
 
 impl<'a, A: AsMut<[u32]>> Stage<'a, A> {
@@ -68,11 +81,26 @@ impl<'a, A: AsMut<[u32]>> Stage<'a, A> {
         let state = State {
             cartridge,
             settings,
+            plan: Plan::of_places(0),
             orbit: Orbit::new(*camera),
+            hands: Default::default(),
+            lens: Lens::default(),
+            turned: heapless::Vec::new(),
             ticks: 0,
         };
-        let mut stage = Self { state, arena };
+        let mut stage = Self {
+            state,
+            arena,
+            rumble: Default::default(),
+        };
         stage.set_settings(settings)?;
+        stage.state.follow_path();
+        stage.rumble = perform(
+            &mut stage.state,
+            stage.arena.as_mut(),
+            &Gestures::default(),
+            acts::start,
+        );
         Ok(stage)
     }
 
@@ -86,22 +114,55 @@ impl<'a, A: AsMut<[u32]>> Stage<'a, A> {
     /// # Errors
     /// If the arena is too small for them. The old settings then stay.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), StageError> {
-        let needed = ArenaSize::new(&settings, self.state.cartridge.places()).least;
-        if size_of_val(self.arena.as_mut()) < needed {
+        let plan = Plan::new(&self.state.cartridge, &settings);
+        if size_of_val(self.arena.as_mut()) < ArenaSize::planned(&settings, &plan).least {
             return Err(StageError::Arena);
         }
-        self.state.settings = settings;
+        (self.state.settings, self.state.plan) = (settings, plan);
         Ok(())
     }
 
-    /// The arena, to resize before [`Self::set_settings`].
+    /// The arena, to resize before [`Self::set_settings`]. What it holds must be kept.
     pub const fn arena_mut(&mut self) -> &mut A {
         &mut self.arena
     }
 
     /// Moves on by 1/60 of a second.
     pub fn tick(&mut self, input: &Input) {
-        self.state.tick(input);
+        let gestures = self.state.tick(input);
+        self.rumble = perform(&mut self.state, self.arena.as_mut(), &gestures, acts::tick);
+    }
+
+    /// Which players' remotes should shake until the next tick.
+    pub const fn rumble(&self) -> [bool; Input::PLAYERS] {
+        self.rumble
+    }
+
+    /// The width of the camera's picture over its height, for [`Pointer::at`].
+    pub fn aspect(&self) -> Fx {
+        self.state.orbit.aspect()
+    }
+
+    /// What the user can do in this scene beside moving the camera, and what each does.
+    pub fn controls(&self) -> impl Iterator<Item = (Control, &'static str)> {
+        self.state.plan.controls(&self.state.cartridge)
+    }
+
+    /// The parameters that [`Input::turn`] can set, as they are now.
+    pub fn dials(&self) -> impl Iterator<Item = Parameter<'a>> {
+        let cartridge = &self.state.cartridge;
+        let records = (0..=u16::MAX).zip(cartridge.records::<DialRecord>());
+        records.filter_map(|(dial, record)| {
+            Some(Parameter {
+                dial,
+                name: cartridge.dial_name(record)?,
+                value: self.state.dial(Dial {
+                    value: record.value,
+                    record: dial.into(),
+                }),
+                range: record.range,
+            })
+        })
     }
 
     /// How many ticks have passed.
@@ -127,4 +188,26 @@ impl<'a, A: AsMut<[u32]>> Stage<'a, A> {
     ) -> Result<Statistics, StageError> {
         F::render(&self.state, self.arena.as_mut(), Target::Bands(&mut send))
     }
+}
+
+/// Lets the acts, and then the lens, catch up with the state. Returns whose remotes shake.
+fn perform(
+    state: &mut State<'_>,
+    arena: &mut [u32],
+    gestures: &Gestures,
+    step: fn(&mut Moment<'_>, Memory<'_>),
+) -> [bool; Input::PLAYERS] {
+    let (mut rumble, mut rest) = (Default::default(), Arena(arena));
+    if let Some((driven, memory)) = state.plan.share_out(&mut rest) {
+        let mut moment = Moment {
+            state,
+            gestures,
+            driven,
+            rumble: &mut rumble,
+            scratch: rest.0,
+        };
+        step(&mut moment, memory);
+    }
+    state.lens = Lens::after(state, gestures, arena);
+    rumble
 }

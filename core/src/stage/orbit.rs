@@ -1,6 +1,7 @@
 //! The camera that the user moves.
 
-use super::{Buttons, Grip, Input, Pointer, Preset};
+use super::hands::{Gestures, Touch};
+use super::{Buttons, Grip, Pointer, Preset};
 use crate::cartridge::{CameraRecord, Cycle};
 use crate::geometry::{Camera, Projection};
 use crate::math::{Affine, Angle, Fx, Vec3, exp2};
@@ -19,6 +20,13 @@ const NEAREST_ZOOM: Fx = Fx::lit("7");
 
 /// The periods, in ticks, of an off-axis eye's drift across and up.
 const DRIFT_PERIODS: [u32; 2] = [720, 360];
+
+/// The controls that a scene takes from the camera.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Claims {
+    pub drag: bool,
+    pub wheel: bool,
+}
 
 /// Where the user has put the camera. The frame's size has no part in it.
 #[derive(Clone, Copy, Debug)]
@@ -51,24 +59,47 @@ impl Orbit {
         }
     }
 
-    pub fn tick(&mut self, input: &Input, tick: u32) {
-        if input.buttons.contains(Buttons::RESET) {
+    /// Moves the camera's own course, and keeps what the user has added to it.
+    pub fn direct(&mut self, position: Vec3, target: Vec3, opening: Fx) {
+        let (back, before) = (position - target, self.start);
+        let level = Vec3::new(back.x, Fx::ZERO, back.z).length();
+        let distance = back.length().max(Fx::DELTA * 256);
+        self.start = CameraRecord {
+            target,
+            distance,
+            yaw: Angle::atan2(back.x, back.z),
+            pitch: Angle::atan2(back.y, level),
+            height: distance.saturating_mul(opening),
+            ..before
+        };
+        self.target = self.target + (target - before.target);
+        self.yaw = self.yaw + (self.start.yaw - before.yaw);
+        self.pitch =
+            (self.pitch + (self.start.pitch - before.pitch)).clamp(-STRAIGHT_DOWN, STRAIGHT_DOWN);
+    }
+
+    /// `claims` is what the scene keeps for itself.
+    pub fn tick(&mut self, gestures: &Gestures, claims: Claims, tick: u32) {
+        if gestures.holds(Buttons::RESET) {
             *self = Self::new(self.start);
             return;
         }
-        for &sample in input.pointer() {
-            self.follow(sample);
+        for touch in &gestures.touches {
+            self.follow(touch, claims.drag);
         }
-        let axis = |more, less| {
-            i32::from(input.buttons.contains(more)) - i32::from(input.buttons.contains(less))
-        };
-        let across = axis(Buttons::RIGHT, Buttons::LEFT);
-        let up = axis(Buttons::UP, Buttons::DOWN);
-        if (across, up) != (0, 0) {
+        let axis = |more, less| i32::from(gestures.holds(more)) - i32::from(gestures.holds(less));
+        let lean = |i: usize| Fx::from(gestures.stick[i]) / 127;
+        let across = Fx::ONE * axis(Buttons::RIGHT, Buttons::LEFT) + lean(0);
+        let up = Fx::ONE * axis(Buttons::UP, Buttons::DOWN) + lean(1);
+        if across != 0 || up != 0 {
             self.turn(BUTTON_TURN * -across, BUTTON_TURN * up);
         }
-        let closer = NOTCH_ZOOM * Fx::from(input.zoom)
-            + BUTTON_ZOOM * axis(Buttons::ZOOM_IN, Buttons::ZOOM_OUT);
+        let notches = if claims.wheel {
+            Fx::ZERO
+        } else {
+            gestures.wheel.into()
+        };
+        let closer = NOTCH_ZOOM * notches + BUTTON_ZOOM * axis(Buttons::ZOOM_IN, Buttons::ZOOM_OUT);
         self.wanted_zoom = (self.wanted_zoom + closer).clamp(FARTHEST_ZOOM, NEAREST_ZOOM);
         self.zoom = ease(self.zoom, self.wanted_zoom);
         let wanted_eye = self.wanted_eye(tick);
@@ -78,16 +109,16 @@ impl Orbit {
         }
     }
 
-    fn follow(&mut self, sample: Pointer) {
-        let last = self.pointer.replace(sample);
-        let from = last
-            .filter(|last| last.grip == sample.grip)
-            .unwrap_or(sample);
-        let [right, up] = [0, 1].map(|i| Fx::from(sample.position[i]) - Fx::from(from.position[i]));
-        match sample.grip {
-            Grip::Hover => {}
-            Grip::Primary => self.turn(DRAG_TURN * -right, DRAG_TURN * -up),
-            Grip::Secondary => {
+    fn follow(&mut self, &Touch { from, to, .. }: &Touch, is_claimed: bool) {
+        self.pointer = Some(to);
+        let from = if from.grip == to.grip { from } else { to };
+        let [right, up] = [0, 1].map(|i| to.place()[i] - from.place()[i]);
+        match (to.grip, is_claimed) {
+            (Grip::Hover, _) | (Grip::Primary, true) => {}
+            (Grip::Primary, false) | (Grip::Secondary, true) => {
+                self.turn(DRAG_TURN * -right, DRAG_TURN * -up)
+            }
+            (Grip::Secondary, false) => {
                 let [across, upward, _] = self.rotation().rows;
                 let half_height = self.zoomed(self.start.height) / 2;
                 self.target = self.target - (across.times(right) + upward.times(up)) * half_height;

@@ -4,11 +4,12 @@
 //! gathers the glow from HDR bands and the second adds it to them. If the arena cannot hold the
 //! HDR frame in between, the second pass draws each band again, and gets the same bytes.
 
-use super::arena::{Arena, Easel, Layout, Worker};
+use super::arena::{Layout, Worker};
 use super::crew::{Crew, Outcome};
 use super::frame::Frame;
+use super::world::World;
 use super::{Effects, Preset, StageError, State, Statistics};
-use crate::cartridge::{BloomRecord, Exposure};
+use crate::cartridge::lens::{BloomRecord, Exposure};
 use crate::image::{Format, Ratio, Rgb565, Rgb565Swapped, Rows, Xrgb8888};
 use crate::math::{Fx, recip};
 use crate::post::{Bloom, BloomSettings, Glow, Pyramid, Tone};
@@ -41,7 +42,7 @@ outputs!(Xrgb8888, Rgb565, Rgb565Swapped);
 
 fn render<F: Format>(state: &State<'_>, arena: &mut [u32], target: Target<'_, F>) -> Outcome {
     let settings = &state.settings;
-    let (size, layout) = (settings.size, Layout::new(settings));
+    let (size, layout) = (settings.size, Layout::new(settings, &state.plan));
     let dither = settings.dither && !settings.plain;
     let (exposure, ratio) = match state.unless_plain() {
         Some(Exposure { gain, ratio }) => (gain, Ratio::new(ratio)),
@@ -56,8 +57,8 @@ fn render<F: Format>(state: &State<'_>, arena: &mut [u32], target: Target<'_, F>
         Ratio::new(recip(exposure))
     };
 
-    let mut arena = Arena(arena);
-    let frame = Frame::new(state, stored_ratio, &mut arena).ok_or(StageError::Arena)?;
+    let (world, memory, mut arena) = World::open(state, arena).ok_or(StageError::Arena)?;
+    let frame = Frame::new(world, memory, stored_ratio, &mut arena).ok_or(StageError::Arena)?;
     let mut take = |words| arena.take::<u32>(words).ok_or(StageError::Arena);
     let output = take(layout.output)?;
     let memory = take(layout.worker() * layout.workers)?;
@@ -148,7 +149,7 @@ fn gather(
     let bands = bands(frame.state, band_rows, held).zip(bloom.extractors(band_rows));
     crew.together(bands, |worker, ((top, held), mut extractor)| {
         let mut hdr = Rows::new(size, top, held.unwrap_or(worker.hdr))?;
-        let statistics = draw_wide(frame, hdr.reborrow(), &mut worker.easel)?;
+        let statistics = frame.draw(hdr.reborrow(), &mut worker.easel)?;
         extractor.extract(&hdr)?;
         Ok(statistics)
     })
@@ -165,7 +166,7 @@ fn resolve<F: Format>(
     let mut hdr = beside(rows, held.unwrap_or(worker.hdr))?;
     let mut statistics = Statistics::default();
     if must_draw {
-        statistics = draw_wide(frame, hdr.reborrow(), &mut worker.easel)?;
+        statistics = frame.draw(hdr.reborrow(), &mut worker.easel)?;
     }
     glow.resolve(&hdr, rows)?;
     Ok(statistics)
@@ -180,18 +181,14 @@ fn draw_directly<F: Format>(
     let (settings, top) = (&frame.state.settings, rows.range().start);
     if const { size_of::<F::Word>() == 4 } {
         let pixels = bytemuck::cast_slice_mut(rows.pixels_mut());
-        return draw_wide(
-            frame,
-            Rows::new(settings.size, top, pixels)?,
-            &mut worker.easel,
-        );
+        return frame.draw(Rows::new(settings.size, top, pixels)?, &mut worker.easel);
     }
-    if settings.preset == Preset::Board {
-        return frame.draw::<F, u16>(rows.reborrow(), &mut worker.easel);
+    if settings.preset == Preset::Board && !frame.state.plan.has_acts() {
+        return frame.draw_narrow(rows.reborrow(), &mut worker.easel);
     }
-    // 16-bit colour with 32-bit depth is too rare to deserve kernels of its own.
+    // Acts draw only 32-bit colour, and 16-bit colour with 32-bit depth is too rare for kernels.
     let mut wide = beside(rows, worker.hdr)?;
-    let statistics = draw_wide(frame, wide.reborrow(), &mut worker.easel)?;
+    let statistics = frame.draw(wide.reborrow(), &mut worker.easel)?;
     let tone = Tone {
         ratio: Ratio::ONE,
         exposure: Fx::ONE,
@@ -199,13 +196,6 @@ fn draw_directly<F: Format>(
     };
     tone.map(&wide, rows, settings.simd)?;
     Ok(statistics)
-}
-
-fn draw_wide(frame: &Frame<'_>, rows: Rows<'_, Xrgb8888>, easel: &mut Easel<'_>) -> Outcome {
-    match frame.state.settings.preset {
-        Preset::Desktop => frame.draw::<Xrgb8888, u32>(rows, easel),
-        Preset::Board => frame.draw::<Xrgb8888, u16>(rows, easel),
-    }
 }
 
 /// The same rows of the frame as `rows`, in `words`.

@@ -1,5 +1,7 @@
 //! Where the camera's picture lies in a frame of any shape.
 
+use fixed::types::I4F12;
+
 use crate::image::Size;
 use crate::math::Fx;
 
@@ -36,6 +38,22 @@ impl Picture {
     /// So many points, in pixels.
     pub fn pixels(&self, points: Fx) -> Fx {
         points.saturating_mul(self.height / POINTS)
+    }
+
+    /// Where a pixel is, as a [`Pointer`](super::Pointer) counts.
+    pub fn place_of(&self, [x, y]: [Fx; 2]) -> [I4F12; 2] {
+        let [center_x, center_y] = self.frame.map(|side| side / 2);
+        [x.saturating_sub(center_x), center_y.saturating_sub(y)]
+            .map(|offset| offset.saturating_div(self.height / 2).saturating_to_num())
+    }
+
+    /// The pixel at a pointer's place.
+    pub fn pixel_of(&self, [x, y]: [Fx; 2]) -> [Fx; 2] {
+        let [x, y] = [x, y.saturating_neg()].map(|it| it.saturating_mul(self.height / 2));
+        [
+            x.saturating_add(self.frame[0] / 2),
+            y.saturating_add(self.frame[1] / 2),
+        ]
     }
 
     /// Pixels from the frame's top left corner, for a place right and up from -1 to 1.

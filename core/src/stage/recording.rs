@@ -4,15 +4,18 @@ use core::{fmt, iter};
 
 use fixed::types::{I4F12, I8F8};
 
-use super::{Buttons, Grip, Input, Pointer};
+use super::{Buttons, Grip, Input, Pointer, Turn};
+use crate::math::Fx;
 
 const MAGIC: [u8; 8] = *b"HALINPUT";
 const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 20;
-const SAMPLE_BYTES: usize = 5;
-const MAX_TICK_BYTES: usize = 5 + SAMPLE_BYTES * Input::MAX_SAMPLES;
-/// In a tick's first byte, beside the number of samples: buttons and zoom follow.
+const SAMPLE_BYTES: usize = 6;
+const MAX_TICK_BYTES: usize = 21 + SAMPLE_BYTES * Input::MAX_SAMPLES;
+/// In a tick's first byte, beside the number of samples: buttons, zoom and stick follow.
 const HAS_CONTROLS: u8 = 0x80;
+/// There too: a dial's turn follows.
+const HAS_TURN: u8 = 0x40;
 
 /// Why bytes are not a recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,17 +80,24 @@ impl<'a> Recording<'a> {
 
     /// The bytes of one tick. A tick without input takes one.
     pub fn encode(input: &Input) -> heapless::Vec<u8, MAX_TICK_BYTES> {
-        let has_controls = input.buttons != Buttons::NONE || input.zoom != 0;
-        let first = input.pointer().len() as u8 | if has_controls { HAS_CONTROLS } else { 0 };
-        let controls = [input.buttons.bits().to_le_bytes(), input.zoom.to_le_bytes()];
-        let samples = input.pointer().iter().flat_map(|sample| {
+        let mut bytes = heapless::Vec::from_array([input.pointer().len() as u8]);
+        let held = input.held().map(|buttons| buttons.bits().to_le_bytes());
+        let analog = [input.zoom.to_le_bytes(), input.stick.map(i8::cast_unsigned)];
+        let controls = held.into_iter().chain(analog).flatten();
+        if controls.clone().any(|byte| byte != 0) {
+            bytes[0] |= HAS_CONTROLS;
+            bytes.extend(controls);
+        }
+        if let Some(Turn { dial, value }) = input.turn {
+            bytes[0] |= HAS_TURN;
+            bytes.extend(dial.to_le_bytes().into_iter().chain(value.to_le_bytes()));
+        }
+        for sample in input.pointer() {
             let [[a, b], [c, d]] = sample.position.map(I4F12::to_le_bytes);
-            [a, b, c, d, sample.grip as u8]
-        });
-        iter::once(first)
-            .chain(controls.into_iter().flatten().filter(|_| has_controls))
-            .chain(samples)
-            .collect()
+            let hand = sample.player << 2 | sample.grip as u8;
+            bytes.extend([a, b, c, d, hand, sample.twist.cast_unsigned()]);
+        }
+        bytes
     }
 
     /// Checks every tick.
@@ -146,24 +156,35 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], RecordingError> {
 
 fn decode(bytes: &mut &[u8]) -> Result<Input, RecordingError> {
     let [first] = take(bytes)?;
-    let samples = usize::from(first & !HAS_CONTROLS);
+    let samples = usize::from(first & !(HAS_CONTROLS | HAS_TURN));
     if samples > Input::MAX_SAMPLES {
         return Err(RecordingError::Damaged);
     }
     let mut input = Input::default();
     if first & HAS_CONTROLS != 0 {
-        input.buttons = Buttons::from_bits(u16::from_le_bytes(take(bytes)?));
+        for buttons in iter::once(&mut input.buttons).chain(&mut input.remotes) {
+            *buttons = Buttons::from_bits(u16::from_le_bytes(take(bytes)?));
+        }
         input.zoom = I8F8::from_le_bytes(take(bytes)?);
+        input.stick = take(bytes)?.map(u8::cast_signed);
+    }
+    if first & HAS_TURN != 0 {
+        let dial = u16::from_le_bytes(take(bytes)?);
+        let value = Fx::from_le_bytes(take(bytes)?);
+        input.turn = Some(Turn { dial, value });
     }
     for _ in 0..samples {
         let position = [take(bytes)?, take(bytes)?].map(I4F12::from_le_bytes);
-        let grip = match take(bytes)? {
-            [0] => Grip::Hover,
-            [1] => Grip::Primary,
-            [2] => Grip::Secondary,
-            _ => return Err(RecordingError::Damaged),
-        };
-        input.push(Pointer { position, grip });
+        let [hand, twist] = take(bytes)?;
+        let (player, grips) = (hand >> 2, [Grip::Hover, Grip::Primary, Grip::Secondary]);
+        let grip = grips.get(usize::from(hand & 3));
+        let grip = grip.filter(|_| usize::from(player) < Input::PLAYERS);
+        input.push(Pointer {
+            position,
+            grip: *grip.ok_or(RecordingError::Damaged)?,
+            player,
+            twist: twist.cast_signed(),
+        });
     }
     Ok(input)
 }
@@ -177,10 +198,21 @@ mod tests {
     fn busy() -> Input {
         let mut input = Input::default();
         (input.buttons, input.zoom) = (Buttons::LEFT | Buttons::RESET, I8F8::lit("-1.5"));
-        for i in 0..20 {
+        (input.remotes[3], input.stick) = (Buttons::UNDO, [-127, 3]);
+        input.turn = Some(Turn {
+            dial: 300,
+            value: Fx::PI,
+        });
+        for i in 0..40 {
             let position = [i * 100, -i].map(I4F12::from_bits);
             let grip = [Grip::Hover, Grip::Primary, Grip::Secondary][i as usize % 3];
-            input.push(Pointer { position, grip });
+            let (player, twist) = (i as u8 % 5, -i as i8);
+            input.push(Pointer {
+                position,
+                grip,
+                player,
+                twist,
+            });
         }
         input
     }
@@ -205,7 +237,7 @@ mod tests {
 
     #[test]
     fn a_full_tick_keeps_its_latest_sample() {
-        assert_eq!(busy().pointer()[15].position[0].to_bits(), 1900);
+        assert_eq!(busy().pointer()[31].position[0].to_bits(), 3900);
     }
 
     #[test]
@@ -218,8 +250,8 @@ mod tests {
         };
         assert_eq!(changed(0, b'X'), Some(RecordingError::Foreign));
         assert_eq!(changed(8, 2), Some(RecordingError::Newer));
-        assert_eq!(changed(HEADER_BYTES, 17), Some(RecordingError::Damaged));
-        assert_eq!(changed(good.len() - 1, 3), Some(RecordingError::Damaged));
+        assert_eq!(changed(HEADER_BYTES, 33), Some(RecordingError::Damaged));
+        assert_eq!(changed(good.len() - 2, 3), Some(RecordingError::Damaged));
         let cut = Recording::new(&good[..good.len() - 1]);
         assert_eq!(cut.err(), Some(RecordingError::Truncated));
     }

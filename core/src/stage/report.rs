@@ -5,6 +5,7 @@ use core::ops::Add;
 
 use crate::geometry;
 use crate::image::BufferError;
+use crate::math::Fx;
 
 /// Why a stage refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,4 +61,17 @@ impl Add for Statistics {
             painted: self.painted,
         }
     }
+}
+
+/// A number of the scene's that the user may set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parameter<'a> {
+    /// What a [`Turn`](super::Turn) knows it by.
+    pub dial: u16,
+    /// Its key in the scene file, such as `dof.focus`.
+    pub name: &'a str,
+    /// What it is now.
+    pub value: Fx,
+    /// The least and the most that it can be.
+    pub range: [Fx; 2],
 }

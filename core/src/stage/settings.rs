@@ -1,13 +1,14 @@
 //! How a stage draws.
 
 use super::flags::flags;
-use crate::cartridge::Preset;
+use super::{ArenaSize, StageError};
+use crate::cartridge::{Cartridge, Preset, Quality};
 use crate::image::Size;
 use crate::lanes::Simd;
+use crate::post::Pyramid;
 
 flags! {
-    /// The effects that a scene may use. Scenes have bloom and a floor's shadow; turning off
-    /// one that a scene does not have changes nothing.
+    /// The effects that a scene may use. Turning off one that it does not have changes nothing.
     Effects {
         /// The glow around whatever is brighter than white.
         BLOOM = 0,
@@ -25,6 +26,12 @@ flags! {
 }
 
 impl Effects {
+    /// Those that a cartridge starts with.
+    pub fn of(cartridge: &Cartridge<'_>) -> Self {
+        let off = cartridge.single().map_or(0, |it: &Quality| it.off);
+        Self::ALL.without(Self::from_bits(off))
+    }
+
     /// Each effect with its name on the command line.
     pub const NAMED: [(&'static str, Self); 6] = [
         ("bloom", Self::BLOOM),
@@ -84,6 +91,39 @@ impl Settings {
             band_rows: 16,
             threads: 1,
         }
+    }
+
+    /// What a cartridge asks for on a board's panel. The size is the panel's over
+    /// [`Cartridge::scale`], rounded up, and the panel shows each pixel that many times each way.
+    pub fn panel(cartridge: &Cartridge<'_>, panel: Size) -> Self {
+        let [width, height] =
+            [panel.width(), panel.height()].map(|it| it.div_ceil(cartridge.scale()));
+        Self {
+            preset: cartridge.preset(),
+            effects: Effects::of(cartridge),
+            ..Self::board(Size::new(width, height).unwrap_or(panel))
+        }
+    }
+
+    /// The same picture in the bands that are fastest in an arena of so many bytes.
+    ///
+    /// # Errors
+    /// If even the thinnest bands need more.
+    pub fn within(self, cartridge: &Cartridge<'_>, bytes: usize) -> Result<Self, StageError> {
+        let height = self.size.height();
+        let counts = 1..=height.div_ceil(Pyramid::BAND_ROWS);
+        let choices = counts.map(|bands| Self {
+            band_rows: height.div_ceil(bands),
+            ..self
+        });
+        let size = |it: &Self| ArenaSize::of(cartridge, it);
+        // Drawing once in thin bands beats drawing twice, down to about this many rows.
+        let mut once = choices
+            .clone()
+            .take_while(|it| it.band_rows >= height.min(8));
+        (once.find(|it| size(it).fastest <= bytes))
+            .or_else(|| { choices }.find(|it| size(it).least <= bytes))
+            .ok_or(StageError::Arena)
     }
 
     /// Whether an effect is on, given `plain` too.

@@ -6,7 +6,7 @@
 use core::cmp::Ordering;
 
 use crate::geometry::{Camera, Mesh, Projection};
-use crate::math::{Affine, Direction, Fx, Vec3, wide};
+use crate::math::{Affine, Direction, Fx, Vec3};
 
 /// A sheet is at least this many times as wide as it is thick.
 const FLATNESS: i32 = 8;
@@ -27,8 +27,9 @@ impl Sheet {
     /// `None` unless the mesh's box is flat.
     pub fn new(mesh: &Mesh<'_>, transform: &Affine, camera: &Camera) -> Option<Self> {
         let columns = transform.columns();
+        let [_, halves] = mesh.measure(&mesh.bounds);
         let mut sides = [0, 1, 2].map(|axis| {
-            let half = columns[axis].times(length(mesh, mesh.bounds.extent[axis].into()));
+            let half = columns[axis].times(halves.to_array()[axis]);
             (half.length(), columns[axis])
         });
         sides.sort_unstable_by_key(|&(half, _)| half);
@@ -63,12 +64,5 @@ impl Sheet {
 
 /// The middle of a placed mesh's box.
 pub(super) fn center(mesh: &Mesh<'_>, transform: &Affine) -> Vec3 {
-    let [x, y, z] = mesh.bounds.center.map(|steps| length(mesh, steps.into()));
-    *transform * Vec3::new(x, y, z)
-}
-
-/// So many steps of a mesh's grid.
-fn length(mesh: &Mesh<'_>, steps: i64) -> Fx {
-    let bits = (steps << 32) >> (31 - i32::from(mesh.exponent.clamp(-30, 15)));
-    Fx::from_bits(wide::saturate(bits))
+    *transform * mesh.measure(&mesh.bounds)[0]
 }

@@ -17,7 +17,7 @@ pub fn run(arguments: &Info) -> Result<()> {
     let summary = scene.packed.summary();
     let cartridge = scene.packed.cartridge();
     let settings = look.settings(cartridge);
-    let ram = ArenaSize::new(&settings, cartridge.places());
+    let ram = ArenaSize::of(&cartridge, &settings);
     let [preset, packed_for] = [settings.preset, cartridge.preset()].map(Preset::name);
     let size = size_text(look.size);
 

@@ -115,7 +115,12 @@ impl Controls {
         if let Some((x, y)) = events.mouse.filter(|_| matters) {
             let centre =
                 |pixel: f32| Fx::saturating_from_num((pixel + 0.5) / f32::from(look.scale));
-            self.pointer = Some(Pointer::at([x, y].map(centre), look.size, events.grip));
+            self.pointer = Some(Pointer::at(
+                [x, y].map(centre),
+                look.size,
+                Fx::ONE,
+                events.grip,
+            ));
         }
         actions
     }

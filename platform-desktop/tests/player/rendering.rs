@@ -74,7 +74,7 @@ fn a_board_picture_is_the_one_that_firmware_draws() {
     let folder = Folder::new();
     let packed = halation_packer::pack(folder.path("pyramid.obj"), Preset::Board).unwrap();
     let settings = Settings::board(Size::new(96, 72).unwrap());
-    let least = ArenaSize::new(&settings, packed.cartridge().places()).least;
+    let least = ArenaSize::of(&packed.cartridge(), &settings).least;
     let mut stage = Stage::new(packed.cartridge(), settings, vec![0; least.div_ceil(4)]).unwrap();
     (0..25).for_each(|_| stage.tick(&Input::default()));
     let mut panel = Vec::new();

@@ -4,7 +4,13 @@
 
 pub mod camera;
 pub mod caster;
+pub mod lens;
 pub mod light;
+pub mod lightning;
 pub mod numbers;
 pub mod post;
+pub mod sand;
+pub mod shadows;
+pub mod sky;
 pub mod texture;
+pub mod wiimote;

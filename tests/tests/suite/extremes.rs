@@ -294,7 +294,7 @@ proptest! {
             ratio: Ratio::new(ratio),
             background,
             camera,
-            lights: Lights { sky, ground, sources: &sources },
+            lights: Lights { harmonics: None, sky, ground, sources: &sources },
             calls: vec![Call::Mesh(mesh, material, transform), Call::Line(line), Call::Billboard(billboard, material)],
         };
         let view = drawing.view(precision);
@@ -338,6 +338,7 @@ fn what_is_left_out_is_counted() {
             far: Fx::MAX,
         },
         lights: Lights {
+            harmonics: None,
             sources: &[sun; Lights::MAX_SOURCES + 3],
             ..Lights::default()
         },

@@ -57,6 +57,7 @@ const fn sun(strength: &str) -> [Light; 1] {
 const fn lights(ambient: &str, sources: &'static [Light]) -> Lights<'static> {
     let ambient = Color::grey(Fx::lit(ambient));
     Lights {
+        harmonics: None,
         sky: ambient,
         ground: ambient,
         sources,

@@ -11,9 +11,33 @@ pub struct BuiltIn {
     pub text: &'static str,
 }
 
+macro_rules! built_in {
+    ($name:literal, $description:literal) => {
+        BuiltIn {
+            name: $name,
+            description: $description,
+            text: include_str!(concat!("../scenes/", $name, ".toml")),
+        }
+    };
+}
+
 /// Every built-in scene.
-pub const BUILT_IN: &[BuiltIn] = &[BuiltIn {
-    name: "affine",
-    description: "A live matrix, three kinds of shading, off-axis projection and raster scroll",
-    text: include_str!("../scenes/affine.toml"),
-}];
+pub const BUILT_IN: &[BuiltIn] = &[
+    built_in!(
+        "affine",
+        "A live matrix, three kinds of shading, off-axis projection and raster scroll"
+    ),
+    built_in!(
+        "shrine",
+        "A forest shrine at dusk, with haze, shadows, star glare and a focus pull"
+    ),
+    built_in!("storm", "Lightning over towers and trees; drag to strike"),
+    built_in!(
+        "desert",
+        "Dunes that migrate under a low sun; drag to steer the wind"
+    ),
+    built_in!(
+        "sandbox",
+        "A bucket, shoes, a tyre and a splash in sand, mud or snow"
+    ),
+];

@@ -9,33 +9,38 @@
 //! ```
 
 pub mod bake;
+pub mod board;
 mod built_in;
+mod fit;
 pub mod import;
 pub mod model;
 mod packed;
 mod scene;
 pub mod shapes;
+pub mod starter;
 mod studio;
+mod target;
 mod writer;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use halation_core::cartridge::Role;
-use halation_core::stage::Preset;
 
 pub use self::built_in::{BUILT_IN, BuiltIn};
 pub use self::packed::{Packed, Summary};
+pub use self::target::{Budget, Target};
 use self::writer::Writer;
 
 /// Packs a built-in scene, a scene file or a model, or checks a cartridge that was packed for
 /// `preset`. A cartridge for another preset is refused, since it cannot be converted.
 ///
-/// For [`Preset::Board`], textures are small and paletted and shading is Gouraud's unless a
+/// For the board preset, textures are small and paletted and shading is Gouraud's unless a
 /// scene file asks for another or a large face is near a model's lamp. The same input always gives
 /// the same bytes.
-pub fn pack(scene: impl AsRef<Path>, preset: Preset) -> Result<Packed> {
-    let packed = load(&scene, preset)?;
+pub fn pack(scene: impl AsRef<Path>, target: impl Into<Target>) -> Result<Packed> {
+    let target @ Target { preset, .. } = target.into();
+    let packed = load(&scene, target)?;
     let found = packed.cartridge().preset();
     ensure!(
         found == preset,
@@ -49,22 +54,22 @@ pub fn pack(scene: impl AsRef<Path>, preset: Preset) -> Result<Packed> {
 }
 
 /// As [`pack`], but takes a cartridge as it is, whatever preset it was packed for.
-pub fn load(scene: impl AsRef<Path>, preset: Preset) -> Result<Packed> {
-    let path = scene.as_ref();
+pub fn load(scene: impl AsRef<Path>, target: impl Into<Target>) -> Result<Packed> {
+    let (path, target) = (scene.as_ref(), target.into());
     if let Some(built_in) = BUILT_IN.iter().find(|it| path == Path::new(it.name)) {
-        return pack_text(built_in.text, Path::new(""), preset);
+        return pack_text(built_in.text, Path::new(""), target);
     }
     if import::is_model(path) {
-        let packed = pack_model(import::load(path)?, preset);
+        let packed = pack_model(import::load(path)?, target);
         return packed.with_context(|| format!("cannot pack {}", path.display()));
     }
-    let packed = read_own_format(path, preset);
+    let packed = read_own_format(path, target);
     let mut packed = packed.with_context(|| format!("cannot load {}", path.display()))?;
     packed.sources.insert(0, path.to_owned());
     Ok(packed)
 }
 
-fn read_own_format(path: &Path, preset: Preset) -> Result<Packed> {
+fn read_own_format(path: &Path, target: Target) -> Result<Packed> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     if extension == "cart" {
         Packed::from_bytes(&import::files::read(path)?)
@@ -73,7 +78,7 @@ fn read_own_format(path: &Path, preset: Preset) -> Result<Packed> {
         pack_text(
             &import::files::text(&bytes),
             path.parent().unwrap_or(path),
-            preset,
+            target,
         )
     } else {
         let names: Vec<_> = BUILT_IN.iter().map(|it| it.name).collect();
@@ -86,14 +91,14 @@ fn read_own_format(path: &Path, preset: Preset) -> Result<Packed> {
 }
 
 /// Packs the text of a scene file, whose paths start from `folder`.
-pub fn pack_text(text: &str, folder: &Path, preset: Preset) -> Result<Packed> {
-    scene::pack(text, folder, preset)
+pub fn pack_text(text: &str, folder: &Path, target: impl Into<Target>) -> Result<Packed> {
+    scene::pack(text, folder, target.into(), &fit::Fit::default())
 }
 
 /// Packs a model of any size with the scene that a bare model file gets: a camera, lights, a
 /// backdrop and a floor.
-pub fn pack_model(model: model::Model, preset: Preset) -> Result<Packed> {
-    studio::present(model, preset)
+pub fn pack_model(model: model::Model, target: impl Into<Target>) -> Result<Packed> {
+    studio::present(model, target.into().preset)
 }
 
 /// Stores a baked model and nothing else, for a program that draws its meshes itself.

@@ -14,6 +14,8 @@ use serde::Serialize;
 pub struct Packed {
     /// What was left out or approximated, in sentences for the user.
     pub warnings: Vec<String>,
+    /// What was done to fit a board, in sentences for the user.
+    pub changes: Vec<String>,
     /// Every file that was read.
     pub sources: Vec<PathBuf>,
     /// Words, because a cartridge is read in place and must be aligned.
@@ -68,6 +70,7 @@ impl Packed {
         let length = check(aligned)?.bytes().len();
         Ok(Self {
             warnings: Vec::new(),
+            changes: Vec::new(),
             sources: Vec::new(),
             words,
             length,

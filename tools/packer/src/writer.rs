@@ -43,6 +43,21 @@ impl Writer {
         index
     }
 
+    /// Copies of a section's records so far.
+    pub fn records<T: Record>(&self) -> Vec<T> {
+        let section = self.sections.get(&T::TAG);
+        bytemuck::pod_collect_to_vec(section.map_or(&[][..], Vec::as_slice))
+    }
+
+    /// Changes a record that [`Self::push`] has added.
+    pub fn amend<T: Record>(&mut self, index: u32, change: impl FnOnce(&mut T)) {
+        let section = self.sections.entry(T::TAG).or_default();
+        let bytes = &mut section[index as usize * size_of::<T>()..][..size_of::<T>()];
+        let mut record = bytemuck::pod_read_unaligned(bytes);
+        change(&mut record);
+        bytes.copy_from_slice(bytemuck::bytes_of(&record));
+    }
+
     pub fn count<T: Record>(&self) -> u32 {
         (self.sections.get(&T::TAG).map_or(0, Vec::len) / size_of::<T>()) as u32
     }

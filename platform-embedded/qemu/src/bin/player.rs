@@ -18,7 +18,7 @@ fn play(run: &mut Run) -> [u64; 2] {
     let job = run.job;
     let cartridge = unwrap!(Cartridge::new(job.cartridge));
     let settings = unwrap!(job.request.settings());
-    let bytes = ArenaSize::new(&settings, cartridge.places()).least;
+    let bytes = ArenaSize::of(&cartridge, &settings).least;
     let arena = run.arena.lend::<u32>(bytes.div_ceil(4));
     let mut stage = unwrap!(Stage::new(cartridge, settings, arena));
 

@@ -128,7 +128,7 @@ pub fn tour(packed: &Packed, ticks: i32) -> Vec<u8> {
         input.buttons = Buttons::ZOOM_IN;
         for half in 0..2 {
             let pixel = [160 - 2 * tick - half, 100 + tick].map(Fx::from_num);
-            input.push(Pointer::at(pixel, size, Grip::Primary));
+            input.push(Pointer::at(pixel, size, Fx::ONE, Grip::Primary));
         }
         bytes.extend_from_slice(&Recording::encode(&input));
     }

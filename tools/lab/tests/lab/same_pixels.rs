@@ -28,7 +28,7 @@ pub fn on_desktop(job: &Job, effects: Effects) -> Vec<u8> {
         band_rows: 64,
         ..job.request.settings().unwrap()
     };
-    let arena = vec![0; ArenaSize::new(&settings, cartridge.places()).fastest / 4];
+    let arena = vec![0; ArenaSize::of(&cartridge, &settings).fastest / 4];
     let mut stage = Stage::new(cartridge, settings, arena).unwrap();
     let recording = (!job.recording.is_empty()).then(|| Recording::new(job.recording).unwrap());
     let mut inputs = recording.iter().flat_map(Recording::inputs);

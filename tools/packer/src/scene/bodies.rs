@@ -8,11 +8,12 @@ use halation_core::cartridge::{self, Role};
 use toml::Spanned;
 
 use super::objects::Carrier;
+use super::parts::Part;
 use super::schema::{Name, Object, Shape};
 use super::values::REACH;
 use super::{Builder, materials};
 use crate::model::{Bounds, Instance, Material, Mesh, Model, Primitive};
-use crate::studio::{bake_options, lighting};
+use crate::studio::glare;
 use crate::{bake, import, shapes};
 
 /// All that decides what an object bakes into. Numbers are kept as their bits.
@@ -37,7 +38,7 @@ impl<'a> Builder<'a> {
         &mut self,
         at: &'a Spanned<Object>,
         placement: DAffine3,
-        carrier: &Carrier,
+        carrier: &Carrier<'a>,
     ) -> Result<()> {
         let body = self.body(at, carrier.tint)?;
         self.writer.source_triangles += body.triangles;
@@ -50,6 +51,19 @@ impl<'a> Builder<'a> {
 
         let stored_placement =
             bake::affine(placement).map_err(|error| self.source.error(at.span(), error))?;
+        let (first, first_in_world) = (
+            self.writer.count::<cartridge::Instance>(),
+            self.world.instances.len(),
+        );
+        let moves = carrier.poses.iter().any(|pose| *pose != carrier.poses[0]);
+        self.parts.push(Part {
+            names: carrier.names.clone(),
+            node: carrier.node,
+            pose: carrier.poses[0],
+            moves,
+            stored: first..first + body.stored.len() as u32,
+            in_world: first_in_world..first_in_world + body.in_world.len(),
+        });
         for instance in &body.stored {
             self.writer.push(cartridge::Instance {
                 node: carrier.node,
@@ -63,7 +77,7 @@ impl<'a> Builder<'a> {
                 transform: carrier.poses[0] * placement * it.transform,
                 ..it.clone()
             }));
-        if carrier.poses.iter().any(|pose| *pose != carrier.poses[0]) {
+        if moves {
             self.make_room(
                 &corners(&body.bounds).map(|it| placement.transform_point3(it)),
                 carrier,
@@ -95,7 +109,7 @@ impl<'a> Builder<'a> {
 
     fn bake(&mut self, at: &Spanned<Object>, tint: Vec3) -> Result<Body> {
         let mut model = self.model(at.get_ref())?;
-        let mut options = bake_options(self.preset);
+        let mut options = self.fit.options(self.preset);
         if let Some(name) = &at.get_ref().material {
             options.shading = self.dress(&mut model, name)?.unwrap_or(options.shading);
         }
@@ -138,13 +152,13 @@ impl<'a> Builder<'a> {
             return Ok(object.shape.map(single).unwrap_or_default());
         };
         let path = import::files::locate(self.folder, name.get_ref());
-        let loaded = import::load(&path);
+        let loaded = self.fit.load(&path);
         let mut model =
             loaded.map_err(|error| self.source.error(name.span(), format!("{error:#}")))?;
         if let Some(radius) = object.fit {
             model.fit(radius.0);
         }
-        self.brightest = self.brightest.max(lighting::tame_emission(&mut model));
+        self.brightest = self.brightest.max(glare::tame_emission(&mut model));
         self.writer.warnings.append(&mut model.warnings);
         self.writer.sources.append(&mut model.sources);
         Ok(model)

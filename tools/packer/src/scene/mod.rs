@@ -1,14 +1,24 @@
 //! Scene files: TOML in, a cartridge out.
 
 mod bodies;
+mod camera;
+mod dials;
+mod keyed;
 mod labels;
+mod lens;
+mod lightning;
 mod look;
 mod materials;
 mod objects;
+mod parts;
+mod sand;
 mod schema;
+mod shadows;
+mod sky;
 mod sprites;
 mod steps;
 mod values;
+mod variants;
 
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -21,13 +31,17 @@ use halation_core::cartridge::NONE;
 use halation_core::stage::Preset;
 use serde::Deserialize;
 use toml::Spanned;
+use toml::de::{DeTable, Deserializer};
 
 use self::bodies::{Body, Recipe};
 use self::objects::Carrier;
+use self::parts::Part;
 use self::schema::{File, Name};
-use crate::Packed;
+use self::variants::Variant;
+use crate::fit::Fit;
 use crate::model::Model;
 use crate::writer::Writer;
+use crate::{Packed, Target};
 
 const VERSION: u32 = 1;
 const MAX_BYTES: usize = 1 << 20;
@@ -51,10 +65,14 @@ impl Source<'_> {
         Ok(())
     }
 
-    fn parse<T: serde::de::DeserializeOwned>(self) -> Result<T> {
+    fn parse<T: serde::de::DeserializeOwned>(self, variant: Option<Variant>) -> Result<T> {
         let located =
             |error: toml::de::Error| self.error(error.span().unwrap_or_default(), error.message());
-        toml::from_str(self.0).map_err(located)
+        let mut tables = DeTable::parse(self.0).map_err(located)?;
+        if let Some(variant) = variant {
+            variant.resolve(self, tables.get_mut())?;
+        }
+        T::deserialize(Deserializer::from(tables)).map_err(located)
     }
 
     /// The error for a name that nothing has.
@@ -81,7 +99,10 @@ struct Builder<'a> {
     source: Source<'a>,
     folder: &'a Path,
     preset: Preset,
+    fit: &'a Fit,
     writer: Writer,
+    /// Every placed model and shape.
+    parts: Vec<Part<'a>>,
     /// The node of each named object.
     nodes: HashMap<&'a str, u32>,
     bodies: HashMap<Recipe<'a>, Rc<Body>>,
@@ -95,7 +116,7 @@ struct Builder<'a> {
     places: usize,
 }
 
-pub fn pack(text: &str, folder: &Path, preset: Preset) -> Result<Packed> {
+pub fn pack(text: &str, folder: &Path, target: Target, fit: &Fit) -> Result<Packed> {
     ensure!(
         text.len() <= MAX_BYTES,
         "a scene file may be at most {} KiB",
@@ -103,13 +124,17 @@ pub fn pack(text: &str, folder: &Path, preset: Preset) -> Result<Packed> {
     );
     let source = Source(text);
     check_version(source)?;
-    let file: File = source.parse()?;
+    Variant::all().try_for_each(|it| source.parse::<File>(Some(it)).map(drop))?;
+    let (preset, chip) = (target.preset, target.budget.and_then(|it| it.chip));
+    let file: File = source.parse(Some(Variant { preset, chip }))?;
     let mut builder = Builder {
         file: &file,
         source,
         folder,
         preset,
+        fit,
         writer: Writer::new(preset),
+        parts: Vec::new(),
         nodes: HashMap::new(),
         bodies: HashMap::new(),
         sprites: HashMap::new(),
@@ -121,8 +146,14 @@ pub fn pack(text: &str, folder: &Path, preset: Preset) -> Result<Packed> {
     builder.add_children(None, &Carrier::world())?;
     builder.add_labels()?;
     builder.add_lights()?;
+    builder.add_sand()?;
+    builder.add_lightning()?;
+    builder.add_sky()?;
+    builder.add_shadows()?;
     builder.add_camera()?;
-    builder.add_effects()?;
+    builder.add_backdrop()?;
+    builder.add_lens()?;
+    builder.add_quality()?;
     builder.writer.finish()
 }
 
@@ -132,7 +163,7 @@ fn check_version(source: Source<'_>) -> Result<()> {
     struct Versioned {
         version: Option<Spanned<u32>>,
     }
-    let Some(version) = source.parse::<Versioned>()?.version else {
+    let Some(version) = source.parse::<Versioned>(None)?.version else {
         bail!("line 1: a scene file starts with `version = {VERSION}`");
     };
     let message =

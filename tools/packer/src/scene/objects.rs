@@ -19,7 +19,8 @@ const MOMENT_TICKS: u32 = 37;
 
 /// What a parent hands down to its children.
 #[derive(Clone)]
-pub struct Carrier {
+pub struct Carrier<'a> {
+    pub names: Vec<&'a str>,
     pub node: u32,
     pub tint: Vec3,
     /// From the node to the world at each sampled moment, tick 0 first.
@@ -28,9 +29,10 @@ pub struct Carrier {
     is_copy: bool,
 }
 
-impl Carrier {
+impl Carrier<'_> {
     pub fn world() -> Self {
         Self {
+            names: Vec::new(),
             node: NONE,
             tint: Vec3::ONE,
             poses: [DAffine3::IDENTITY; MOMENTS],
@@ -41,7 +43,7 @@ impl Carrier {
 }
 
 impl<'a> Builder<'a> {
-    fn named(&self, name: &Name) -> Result<&'a Spanned<Object>> {
+    pub(super) fn named(&self, name: &Name) -> Result<&'a Spanned<Object>> {
         let objects = self.file.object.iter();
         let names = objects.clone().filter_map(|it| it.get_ref().name.as_ref());
         { objects }
@@ -95,7 +97,11 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds everything that has this parent.
-    pub(super) fn add_children(&mut self, parent: Option<&Name>, carrier: &Carrier) -> Result<()> {
+    pub(super) fn add_children(
+        &mut self,
+        parent: Option<&Name>,
+        carrier: &Carrier<'a>,
+    ) -> Result<()> {
         let file = self.file;
         for object in file
             .object
@@ -121,7 +127,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn add_object(&mut self, at: &'a Spanned<Object>, parent: &Carrier) -> Result<()> {
+    fn add_object(&mut self, at: &'a Spanned<Object>, parent: &Carrier<'a>) -> Result<()> {
         let object = at.get_ref();
         self.admit(1, at)?;
         self.check_object(at, parent)?;
@@ -129,21 +135,31 @@ impl<'a> Builder<'a> {
             .transform
             .iter()
             .flatten()
-            .map(|step| steps::record(self.source, step));
+            .map(|step| steps::record(self.source, &mut self.writer, step));
         let steps = steps.collect::<Result<Vec<_>>>()?;
         let mut carrier = parent.clone();
         carrier.depth += 1;
+        carrier
+            .names
+            .extend(object.name.iter().map(|name| name.get_ref().as_str()));
         carrier.tint *= object.tint.map_or(Vec3::ONE, |tint| tint.0);
 
         // What neither moves nor carries anything needs no node, and costs nothing each frame.
-        let is_still = steps.iter().all(|step| step.cycle.period == 0);
+        let is_still = steps
+            .iter()
+            .all(|step| step.cycle.period == 0 && step.track.key_count == 0);
         let mut placement = DAffine3::IDENTITY;
         if is_still && object.name.is_none() && object.copy.is_none() {
-            placement = steps::matrix(&steps, 0);
+            placement = steps::matrix(&steps, &[], 0);
         } else {
             carrier.node = self.add_node(parent.node, &steps);
+            let keys = if is_still {
+                Vec::new()
+            } else {
+                self.writer.records()
+            };
             for (moment, pose) in (0..).zip(&mut carrier.poses) {
-                *pose *= steps::matrix(&steps, moment * MOMENT_TICKS);
+                *pose *= steps::matrix(&steps, &keys, moment * MOMENT_TICKS);
             }
         }
         let fits = |&pose: &DAffine3| bake::affine(pose * placement).is_ok();
@@ -212,6 +228,7 @@ impl<'a> Builder<'a> {
             parent,
             first_step,
             step_count: steps.len() as u32,
+            driver: NONE,
         })
     }
 }

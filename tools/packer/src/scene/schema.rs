@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::keyed::Keyed;
 use super::values::{
     Amount, Axis, Fraction, Number, Pair, Positive, REACH, Rgb, Screen, Seconds, Strength, Vector,
 };
+use super::{lens, lightning, sand, shadows, sky};
 
 /// A name or a path, with its place in the file.
 pub type Name = Spanned<String>;
@@ -15,7 +17,7 @@ pub type Name = Spanned<String>;
 /// Declares tables whose keys are all optional, and which refuse any other key.
 macro_rules! tables {
     ($($name:ident { $($key:ident: $type:ty,)+ })+) => {$(
-        #[derive(Default, Deserialize)]
+        #[derive(Default, serde::Deserialize)]
         #[serde(deny_unknown_fields, expecting = "a table")]
         pub struct $name {
             $(pub $key: Option<$type>,)+
@@ -26,13 +28,15 @@ macro_rules! tables {
 /// Declares keys that take one of a few words.
 macro_rules! words {
     ($($name:ident { $($word:ident),+ })+) => {$(
-        #[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize)]
         #[serde(rename_all = "kebab-case")]
         pub enum $name {
             $($word,)+
         }
     )+};
 }
+
+pub(super) use {tables, words};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -41,8 +45,16 @@ pub struct File {
     pub camera: Option<Spanned<Camera>>,
     pub background: Option<Background>,
     pub floor: Option<Floor>,
-    pub exposure: Exposure,
-    pub bloom: Bloom,
+    pub quality: Quality,
+    pub exposure: lens::Exposure,
+    pub bloom: lens::Bloom,
+    pub star: Option<Spanned<lens::Star>>,
+    pub dof: Option<Spanned<lens::Dof>>,
+    pub sky: Option<Spanned<sky::Sky>>,
+    pub environment: Option<Spanned<sky::Environment>>,
+    pub shadows: Option<Spanned<shadows::Shadows>>,
+    pub lightning: Option<Spanned<lightning::Lightning>>,
+    pub sand: Option<Spanned<sand::Sand>>,
     pub raster_scroll: Option<RasterScroll>,
     pub ambient: Option<Ambient>,
     pub light: Vec<Spanned<Light>>,
@@ -55,10 +67,11 @@ pub struct File {
 
 tables! {
     Camera {
-        position: Vector,
-        target: Vector,
+        position: Keyed<Vector>,
+        target: Keyed<Vector>,
         projection: Projection,
-        fov: Number<1, 170>,
+        fov: Keyed<Number<1, 170>>,
+        focal_length: Keyed<Number<6, 1200>>,
         aspect: Number<1, 8, 4>,
         near: Positive<REACH>,
         turn: Number<-3600, 3600>,
@@ -74,15 +87,11 @@ tables! {
     Floor {
         color: Rgb,
     }
-    Exposure {
-        ev: Number<-4, 4>,
-        ratio: Number<1, 16>,
+        Quality {
+        scale: Number<1, 2>,
+        off: Vec<Name>,
     }
-    Bloom {
-        threshold: Number<0, 16>,
-        strength: Number<0, 8>,
-    }
-    RasterScroll {
+RasterScroll {
         start: Screen,
         full: Screen,
         amplitude: Number<0, 448>,
@@ -99,7 +108,7 @@ tables! {
         position: Vector,
         range: Positive<REACH>,
         color: Rgb,
-        strength: Strength,
+        strength: Keyed<Strength>,
         parent: Name,
     }
     Material {
@@ -129,12 +138,12 @@ tables! {
         transform: Vec<Spanned<Step>>,
     }
     Step {
-        rotate: Number<-3600, 3600>,
+        rotate: Keyed<Number<-3600, 3600>>,
         axis: Axis,
         spin: Number<-3600, 3600>,
-        scale: Amount,
-        shear: Vector,
-        translate: Vector,
+        scale: Keyed<Amount>,
+        shear: Keyed<Vector>,
+        translate: Keyed<Vector>,
         to: Amount,
         period: Seconds,
         phase: Fraction,

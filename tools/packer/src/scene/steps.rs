@@ -2,13 +2,15 @@
 
 use anyhow::Result;
 use glam::{DAffine3, DMat3, DVec3};
-use halation_core::cartridge::{Cycle, Step};
+use halation_core::cartridge::{Cycle, Key, Step, Track};
 use halation_core::math::{Affine, Angle, Factor};
 use toml::Spanned;
 
 use super::Source;
+use super::keyed::Keyed;
 use super::schema::{self, Repeat};
 use crate::bake;
+use crate::writer::Writer;
 
 /// What a matrix entry can hold.
 const LARGEST_FACTOR: f64 = 127.0;
@@ -20,18 +22,28 @@ pub fn cycle(seconds: f64, phase: f64) -> Cycle {
     }
 }
 
-pub fn record(source: Source<'_>, at: &Spanned<schema::Step>) -> Result<Step> {
+pub fn record(source: Source<'_>, writer: &mut Writer, at: &Spanned<schema::Step>) -> Result<Step> {
     let step = at.get_ref();
     let require = |holds, message| source.require(holds, at, message);
-    let degrees = step.rotate.map(|it| it.0).or(step.spin.map(|_| 0.0));
+    let spins = step.spin.map(|_| Keyed::constant(DVec3::ZERO));
+    let degrees = step
+        .rotate
+        .as_ref()
+        .map(|keyed| keyed.map(|it| DVec3::splat(it.0)));
     let kinds = [
-        degrees.map(|degrees| (Step::ROTATE, DVec3::splat(degrees))),
-        step.scale.map(|it| (Step::SCALE, it.0)),
-        step.shear.map(|it| (Step::SHEAR, it.0)),
-        step.translate.map(|it| (Step::TRANSLATE, it.0)),
+        degrees.or(spins).map(|keyed| (Step::ROTATE, keyed)),
+        step.scale
+            .as_ref()
+            .map(|keyed| (Step::SCALE, keyed.map(|it| it.0))),
+        step.shear
+            .as_ref()
+            .map(|keyed| (Step::SHEAR, keyed.map(|it| it.0))),
+        step.translate
+            .as_ref()
+            .map(|keyed| (Step::TRANSLATE, keyed.map(|it| it.0))),
     ];
     let mut kinds = kinds.into_iter().flatten();
-    let (Some((kind, from)), None) = (kinds.next(), kinds.next()) else {
+    let (Some((kind, keyed)), None) = (kinds.next(), kinds.next()) else {
         let message =
             "a step has exactly one of `rotate` (or `spin`), `scale`, `shear` and `translate`";
         return Err(source.error(at.span(), message));
@@ -53,6 +65,11 @@ pub fn record(source: Source<'_>, at: &Spanned<schema::Step>) -> Result<Step> {
         "`phase` and `repeat` go with `to`",
     )?;
 
+    require(
+        keyed.keys.len() == 1 || (step.to.is_none() && step.spin.is_none()),
+        "a step has `keys`, `to` or `spin`, not two of them",
+    )?;
+    let from = *keyed.first();
     let (to, seconds, repeat) = match step.spin.map(|it| it.0).filter(|&spin| spin != 0.0) {
         Some(spin) => (
             from + 360.0 * spin.signum(),
@@ -71,12 +88,18 @@ pub fn record(source: Source<'_>, at: &Spanned<schema::Step>) -> Result<Step> {
     )?;
     require(
         matches!(kind, Step::ROTATE | Step::TRANSLATE)
-            || from.abs().max(to.abs()).max_element() <= LARGEST_FACTOR,
+            || keyed
+                .keys
+                .iter()
+                .all(|(_, it)| it.abs().max(to.abs()).max_element() <= LARGEST_FACTOR),
         "`scale` and `shear` must be from -127 to 127; `fit` resizes a model by any amount",
     )?;
     let unit = if kind == Step::ROTATE { 360.0 } else { 1.0 };
+    let [track, ..]: [Track; 3] =
+        [0, 1, 2].map(|axis| writer.track(&keyed.map(|it| it[axis] / unit)));
     Ok(Step {
         kind,
+        track,
         motion: if repeat == Repeat::Loop {
             Step::LOOP
         } else {
@@ -90,13 +113,13 @@ pub fn record(source: Source<'_>, at: &Spanned<schema::Step>) -> Result<Step> {
 }
 
 /// What the stage will make of some steps at a tick, in floating point.
-pub fn matrix(steps: &[Step], tick: u32) -> DAffine3 {
+pub fn matrix(steps: &[Step], keys: &[Key], tick: u32) -> DAffine3 {
     let float = |matrix: Affine| {
         let columns = matrix.columns().map(|it| it.to_array().map(Factor::to_num));
         let translation = matrix.translation.to_array().map(|it| it.to_num());
         DAffine3::from_mat3_translation(DMat3::from_cols_array_2d(&columns), translation.into())
     };
     steps.iter().fold(DAffine3::IDENTITY, |first, step| {
-        float(step.matrix(tick)) * first
+        float(step.matrix(keys, tick)) * first
     })
 }

@@ -2,6 +2,7 @@
 
 pub mod camera;
 pub mod floor;
+pub mod glare;
 pub mod lighting;
 mod sight;
 
@@ -33,7 +34,7 @@ pub fn present(mut model: Model, preset: Preset) -> Result<Packed> {
     );
 
     let mut writer = Writer::new(preset);
-    let brightest = lighting::tame_emission(&mut model);
+    let brightest = glare::tame_emission(&mut model);
     let mut baked = bake::model(&model, &bake_options(preset))?;
     let lights = lighting::own_lights(&model, &mut writer.warnings)?;
     lighting::shade_large_faces_by_pixel(&mut baked, &model, &lights);
@@ -54,8 +55,8 @@ pub fn present(mut model: Model, preset: Preset) -> Result<Packed> {
     }
     writer.push(lighting::AMBIENT);
     writer.push(lighting::BACKDROP);
-    writer.push(lighting::exposure(brightest));
-    writer.push(lighting::bloom(brightest));
+    writer.push(glare::exposure(brightest));
+    writer.push(glare::bloom(brightest));
     writer.warnings.append(&mut model.warnings);
     writer.sources = model.sources;
     writer.finish()

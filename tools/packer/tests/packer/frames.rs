@@ -31,7 +31,7 @@ fn every_way_gives_the_same_bytes<F: Output>() {
     let draw = |settings: Settings, hold: bool, stream: bool| {
         let mut stage = stage(&packed, settings);
         if hold {
-            let bytes = ArenaSize::new(&settings, packed.cartridge().places()).fastest;
+            let bytes = ArenaSize::of(&packed.cartridge(), &settings).fastest;
             stage.arena_mut().resize(bytes / 4, !0);
         }
         wait(&mut stage, 100);
@@ -89,7 +89,7 @@ fn a_large_arena_saves_drawing_twice() {
     let (packed, settings) = (affine(), Settings::desktop(size(64, 128)));
     let mut stage = stage(&packed, settings);
     assert_eq!(stage.render_bands::<Xrgb8888>(|_| {}).unwrap().bands, 4);
-    let bytes = ArenaSize::new(&settings, packed.cartridge().places()).fastest;
+    let bytes = ArenaSize::of(&packed.cartridge(), &settings).fastest;
     stage.arena_mut().resize(bytes / 4, 0);
     assert_eq!(stage.render_bands::<Xrgb8888>(|_| {}).unwrap().bands, 2);
 }

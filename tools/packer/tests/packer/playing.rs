@@ -32,7 +32,7 @@ pub fn scene(body: &str) -> anyhow::Result<Packed> {
 /// A stage with the smallest arena, full of rubbish.
 pub fn stage(packed: &Packed, settings: Settings) -> Playing<'_> {
     let cartridge = packed.cartridge();
-    let bytes = ArenaSize::new(&settings, cartridge.places()).least;
+    let bytes = ArenaSize::of(&cartridge, &settings).least;
     Stage::new(cartridge, settings, vec![0xdead_beef; bytes / 4]).unwrap()
 }
 
@@ -50,7 +50,12 @@ pub fn wait(stage: &mut Playing<'_>, ticks: u32) {
 pub fn drag(grip: Grip, to: [i32; 2]) -> Input {
     let mut input = Input::default();
     for pixel in [[50, 50], to] {
-        input.push(Pointer::at(pixel.map(Fx::from_num), size(100, 100), grip));
+        input.push(Pointer::at(
+            pixel.map(Fx::from_num),
+            size(100, 100),
+            Fx::ONE,
+            grip,
+        ));
     }
     input
 }

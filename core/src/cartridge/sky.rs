@@ -1,0 +1,1 @@
+//! The sky, haze and light from all around.

@@ -1,0 +1,197 @@
+//! The subjects that a scene may have beside its meshes. A new one implements [`Act`] and takes a
+//! line in `cast!`.
+
+mod act;
+mod lightning;
+mod sand;
+mod shadows;
+mod sky;
+
+pub use act::Control;
+pub(super) use act::{Act, Caption, Moment, Needs, Phase};
+
+use super::arena::{Arena, Layout};
+use super::band::Band;
+use super::lens::Lens;
+use super::orbit::Claims;
+use super::scenery::{Rig, Scenery};
+use super::world::World;
+use super::{Effects, Settings};
+use crate::cartridge::{Cartridge, NONE, Node};
+use crate::math::Affine;
+
+/// The lasting memory of each act that the cartridge has.
+pub(super) struct Memory<'a>([Option<&'a mut [u32]>; ACTS]);
+
+/// An act's functions that need no frame.
+struct Part {
+    needs: fn(&Cartridge<'_>, &Settings, u16) -> Option<Needs>,
+    controls: fn(&Cartridge<'_>) -> &'static [(Control, &'static str)],
+    start: fn(&mut Moment<'_>, &mut [u32]),
+    tick: fn(&mut Moment<'_>, &mut [u32]),
+    light: fn(World<'_>, &[u32], &mut Rig),
+}
+
+macro_rules! cast {
+    ($($module:ident::$act:ident,)+) => {
+        const ACTS: usize = [$(stringify!($act)),+].len();
+        static PARTS: [Part; ACTS] = [$(Part {
+            needs: $module::$act::needs,
+            controls: $module::$act::controls,
+            start: $module::$act::start,
+            tick: $module::$act::tick,
+            light: $module::$act::light,
+        }),+];
+
+        /// The acts that show in one frame.
+        pub(super) struct Cast<'a> {
+            $($module: Option<$module::$act<'a>>,)+
+        }
+
+        impl<'a> Cast<'a> {
+            pub fn show(scenery: &Scenery<'a>, memory: Memory<'a>, arena: &mut Arena<'a>) -> Self {
+                let [$($module),+] = memory.0;
+                Self {
+                    $($module: $module.and_then(|memory| Act::show(scenery, memory, arena)),)+
+                }
+            }
+
+            pub fn draw(&self, phase: Phase, band: &mut Band<'_>) {
+                $(if let Some(act) = &self.$module {
+                    act.draw(phase, band);
+                })+
+            }
+
+            pub fn hides_backdrop(&self) -> bool {
+                $(self.$module.as_ref().is_some_and(Act::hides_backdrop))||+
+            }
+
+            pub fn caption(&self) -> Option<Caption> {
+                None$(.or_else(|| self.$module.as_ref()?.caption()))+
+            }
+        }
+    };
+}
+
+// They tick, light and draw in this order.
+cast! {
+    sand::Sand,
+    sky::Sky,
+    lightning::Lightning,
+    shadows::Shadows,
+}
+
+/// What a cartridge needs at some settings.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan {
+    /// See [`Cartridge::places`].
+    pub places: usize,
+    /// The lens's effects that the cartridge has.
+    pub lens: Effects,
+    /// Of all acts together.
+    pub needs: Needs,
+    pub claims: Claims,
+    driven: usize,
+    lasting: [Option<usize>; ACTS],
+}
+
+impl Plan {
+    /// For a scene without acts, whose lens may have any effect.
+    pub const fn of_places(places: usize) -> Self {
+        Self {
+            places,
+            lens: Effects::ALL,
+            needs: Needs {
+                lasting: 0,
+                frame: 0,
+                spare: 0,
+            },
+            claims: Claims {
+                drag: false,
+                wheel: false,
+            },
+            driven: 0,
+            lasting: [None; ACTS],
+        }
+    }
+
+    pub fn new(cartridge: &Cartridge<'_>, settings: &Settings) -> Self {
+        let mut plan = Self::of_places(cartridge.places());
+        plan.lens = Lens::effects(cartridge);
+        let drivers = cartridge.records().iter().map(|node: &Node| node.driver);
+        let last = drivers.filter(|&driver| driver != NONE).max();
+        plan.driven = last.map_or(0, |last| last as usize + 1);
+        plan.needs.lasting = plan.driven * size_of::<Affine>() / 4;
+        for (part, lasting) in PARTS.iter().zip(&mut plan.lasting) {
+            if let Some(needs) = (part.needs)(cartridge, settings, Layout::band_rows(settings)) {
+                *lasting = Some(needs.lasting);
+                plan.needs.lasting = plan.needs.lasting.saturating_add(needs.lasting);
+                plan.needs.frame = plan.needs.frame.saturating_add(needs.frame);
+                plan.needs.spare = plan.needs.spare.max(needs.spare);
+            }
+        }
+        let takes = |control| plan.controls(cartridge).any(|(it, _)| it == control);
+        plan.claims = Claims {
+            drag: takes(Control::Drag),
+            wheel: takes(Control::Wheel),
+        };
+        plan
+    }
+
+    pub const fn has_acts(&self) -> bool {
+        let mut act = 0;
+        while act < ACTS && self.lasting[act].is_none() {
+            act += 1;
+        }
+        act < ACTS
+    }
+
+    pub fn controls(
+        &self,
+        cartridge: &Cartridge<'_>,
+    ) -> impl Iterator<Item = (Control, &'static str)> {
+        let present = PARTS
+            .iter()
+            .zip(&self.lasting)
+            .filter(|(_, it)| it.is_some());
+        present
+            .flat_map(|(part, _)| (part.controls)(cartridge))
+            .copied()
+    }
+
+    /// Takes what lasts from the arena's start: the driven nodes' matrices, and the acts' memory.
+    pub fn share_out<'a>(&self, arena: &mut Arena<'a>) -> Option<(&'a mut [Affine], Memory<'a>)> {
+        let mut lasting = Arena(arena.take(self.needs.lasting)?);
+        let driven = lasting.take(self.driven)?;
+        Some((
+            driven,
+            Memory(self.lasting.map(|words| lasting.take(words?))),
+        ))
+    }
+}
+
+pub(super) fn start(moment: &mut Moment<'_>, memory: Memory<'_>) {
+    moment.driven.fill(Affine::IDENTITY);
+    for (part, memory) in PARTS.iter().zip(memory.0) {
+        if let Some(memory) = memory {
+            memory.fill(0);
+            (part.start)(moment, memory);
+        }
+    }
+}
+
+pub(super) fn tick(moment: &mut Moment<'_>, memory: Memory<'_>) {
+    for (part, memory) in PARTS.iter().zip(memory.0) {
+        if let Some(memory) = memory {
+            (part.tick)(moment, memory);
+        }
+    }
+}
+
+pub(super) fn light(world: World<'_>, memory: &Memory<'_>, rig: &mut Rig) {
+    for (part, memory) in PARTS.iter().zip(&memory.0) {
+        if let Some(memory) = memory {
+            (part.light)(world, memory, rig);
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The Wii Remote and its Nunchuk.
+
+pub mod nunchuk;

@@ -1,0 +1,1 @@
+//! The scene file that `halation new` writes.
