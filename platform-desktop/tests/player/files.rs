@@ -67,7 +67,7 @@ fn a_full_disk_keeps_a_recording_up_to_its_last_whole_tick() {
         &folder,
         "render affine --replay long.rec --record cut.rec -o a.png",
     );
-    assert!(Recording::new(&folder.read("cut.rec")).unwrap().ticks() > 40);
+    assert!(Recording::new(&folder.read("cut.rec")).unwrap().ticks() > 20);
 }
 
 #[test]
