@@ -44,9 +44,15 @@ pub fn count_instructions(work: impl FnOnce()) -> u64 {
     machine::instructions() - start
 }
 
+/// A profile leaves out all that ran before this. The host knows it by its name.
+#[inline(never)]
+pub fn restart_profile() {
+    core::hint::black_box(());
+}
+
 /// Runs an image, reports to the host and stops the emulator. `work` returns the instructions
-/// that it counted for simulation and for drawing.
-pub fn serve(work: fn(&mut Run) -> [u64; 2]) -> ! {
+/// that it counted for all ticks, for the worst two, and for drawing.
+pub fn serve(work: fn(&mut Run) -> [u64; 3]) -> ! {
     let arena = Arena::take();
     let mut run = Run {
         job: defmt::unwrap!(Job::read(machine::job_flash()), "no job was loaded"),
@@ -54,9 +60,10 @@ pub fn serve(work: fn(&mut Run) -> [u64; 2]) -> ! {
         panel: Panel(defmt::unwrap!(File::create(OUTPUT_FILE).ok())),
     };
     // Inlined, its locals would be on the stack before the stack is painted.
-    let [tick_instructions, draw_instructions] = core::hint::black_box(work)(&mut run);
+    let [tick_instructions, worst_ticks, draw_instructions] = core::hint::black_box(work)(&mut run);
     let report = Report {
         tick_instructions,
+        worst_ticks,
         draw_instructions,
         ram: run.arena.usage(),
     };

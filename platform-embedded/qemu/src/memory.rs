@@ -7,7 +7,7 @@ use core::{mem, slice};
 use bytemuck::Pod;
 use halation_workloads::job::Ram;
 
-const STACK_BYTES: usize = 16 * 1024;
+const STACK_BYTES: usize = 24 * 1024;
 /// What unused stack holds.
 const PAINT: u32 = 0xcccc_cccc;
 /// Left unpainted below a local variable, for the rest of its function's frame.

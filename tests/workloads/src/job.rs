@@ -4,6 +4,7 @@
 //! each frame, then a [`Report`]. Both sides are built from one checkout, and neither is kept.
 
 use bytemuck::{Pod, Zeroable};
+use halation_core::cartridge::Cartridge;
 use halation_core::image::Size;
 use halation_core::stage::{Preset, Settings};
 
@@ -13,6 +14,8 @@ pub const ARM_ADDRESS: usize = 0x2100_0000;
 pub const RISCV_ADDRESS: usize = 0x8100_0000;
 /// The longest job: the most flash that an RP2040 can address.
 pub const FLASH_BYTES: usize = 16 << 20;
+/// The arena of a job that is played as on a panel: what an RP2040's player has.
+pub const PANEL_ARENA_BYTES: usize = 185 << 10;
 /// The file that an image answers in, in the emulator's working folder.
 pub const OUTPUT_FILE: &core::ffi::CStr = c"output";
 
@@ -40,6 +43,12 @@ impl Request {
     /// As the player's `--plain`.
     pub const PLAIN: u16 = 4;
 
+    /// The size is a panel's. The cartridge chooses the preset, the scale and the effects, and the
+    /// bands are the fastest in [`PANEL_ARENA_BYTES`].
+    pub const PANEL: u16 = 8;
+    /// For the stopwatch: the cartridge is a scene to play, not a workload's mesh.
+    pub const SCENE: u16 = 16;
+
     /// Whether a flag is set.
     pub const fn has(&self, flag: u16) -> bool {
         self.flags & flag != 0
@@ -50,16 +59,25 @@ impl Request {
         Size::new(self.size[0], self.size[1])
     }
 
-    /// The player's settings, if the size is a possible one.
-    pub fn settings(&self) -> Option<Settings> {
+    /// The player's settings, if the size is a possible one and the cartridge fits.
+    pub fn settings(&self, cartridge: &Cartridge<'_>) -> Option<Settings> {
+        let (plain, seed) = (self.has(Self::PLAIN), self.seed);
+        if self.has(Self::PANEL) {
+            let settings = Settings {
+                plain,
+                seed,
+                ..Settings::panel(cartridge, self.size()?)
+            };
+            return settings.within(cartridge, PANEL_ARENA_BYTES).ok();
+        }
         Some(Settings {
             preset: if self.has(Self::DESKTOP) {
                 Preset::Desktop
             } else {
                 Preset::Board
             },
-            plain: self.has(Self::PLAIN),
-            seed: self.seed,
+            plain,
+            seed,
             band_rows: self.band_rows,
             ..Settings::board(self.size()?)
         })
@@ -117,6 +135,8 @@ impl<'a> Job<'a> {
 pub struct Report {
     /// Instructions spent on all ticks.
     pub tick_instructions: u64,
+    /// Instructions spent on the costliest two ticks in a row.
+    pub worst_ticks: u64,
     /// Instructions spent on all frames.
     pub draw_instructions: u64,
     /// Memory.

@@ -4,7 +4,12 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 use std::vec::Vec;
 
+use halation_core::cartridge::Cartridge;
+use halation_core::image::Xrgb8888;
+use halation_core::stage::{ArenaSize, Effects, Input, Settings, Stage};
+
 use crate::FRAMES;
+use crate::job::Job;
 
 /// A frame is drawn at least this often, however slow it is.
 const LEAST_ROUNDS: u32 = 3;
@@ -45,4 +50,34 @@ pub fn measure(renderer: &mut impl Renderer, budget: Duration) -> io::Result<()>
     let mean = least.iter().sum::<Duration>().as_secs_f64() / f64::from(FRAMES);
     answer.extend((mean * 1e3).to_ne_bytes());
     io::stdout().write_all(&answer)
+}
+
+/// Plays a scene from its start as the window does, with a frame for each tick, again and again
+/// for about `budget`. Then writes each tick's least time in milliseconds, as `f64`s.
+pub fn play(job: &Job, threads: u16, budget: Duration) -> io::Result<()> {
+    let cartridge = Cartridge::new(job.cartridge).map_err(io::Error::other)?;
+    let size = job.request.size().ok_or(io::ErrorKind::InvalidInput)?;
+    let settings = Settings {
+        threads,
+        effects: Effects::of(&cartridge),
+        ..Settings::desktop(size)
+    };
+    let mut arena = std::vec![0; ArenaSize::of(&cartridge, &settings).fastest / 4];
+    let mut pixels = std::vec![0; size.pixels()];
+    let mut least = std::vec![f64::MAX; job.request.subject as usize];
+    let begun = Instant::now();
+    loop {
+        let mut stage = Stage::new(cartridge, settings, &mut arena).map_err(io::Error::other)?;
+        for least in &mut least {
+            let start = Instant::now();
+            stage.tick(&Input::default());
+            stage
+                .render::<Xrgb8888>(&mut pixels)
+                .map_err(io::Error::other)?;
+            *least = least.min(start.elapsed().as_secs_f64() * 1e3);
+        }
+        if begun.elapsed() >= budget {
+            return io::stdout().write_all(bytemuck::cast_slice(&least));
+        }
+    }
 }

@@ -14,7 +14,7 @@ fn main() -> ! {
     serve(bench)
 }
 
-fn bench(run: &mut Run) -> [u64; 2] {
+fn bench(run: &mut Run) -> [u64; 3] {
     let scene = unwrap!(Scene::new(&run.job), "not a workload");
     let (size, band_rows) = (scene.size, run.job.request.band_rows);
     let band_pixels = usize::from(size.width()) * usize::from(band_rows);
@@ -48,5 +48,5 @@ fn bench(run: &mut Run) -> [u64; 2] {
             run.panel.send(rows.pixels());
         }
     };
-    [0, count_instructions(|| (0..FRAMES).for_each(&mut draw))]
+    [0, 0, count_instructions(|| (0..FRAMES).for_each(&mut draw))]
 }

@@ -6,7 +6,7 @@ use std::error::Error;
 use std::time::Duration;
 use std::{env, fs};
 
-use halation_workloads::job::Job;
+use halation_workloads::job::{Job, Request};
 use halation_workloads::{Engine, timing};
 use rayon::ThreadPoolBuilder;
 
@@ -21,7 +21,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
     let aligned: Vec<u32> = bytemuck::pod_collect_to_vec(&fs::read(job)?);
     let job = Job::read(bytemuck::cast_slice(&aligned)).ok_or("not a job")?;
-    let mut engine = Engine::new(&job, threads).ok_or("not a workload")?;
     let pool = ThreadPoolBuilder::new().num_threads(threads).build()?;
+    if job.request.has(Request::SCENE) {
+        return Ok(pool.install(|| timing::play(&job, threads as u16, budget))?);
+    }
+    let mut engine = Engine::new(&job, threads).ok_or("not a workload")?;
     Ok(pool.install(|| timing::measure(&mut engine, budget))?)
 }

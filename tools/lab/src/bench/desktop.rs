@@ -9,6 +9,7 @@ use halation_core::image::Size;
 use halation_workloads::Workload;
 use halation_workloads::job::Job;
 use image::RgbImage;
+use tempfile::NamedTempFile;
 use xtask::command::{Run, build_folder, cargo};
 
 use super::llvmpipe;
@@ -30,16 +31,40 @@ pub fn build_stopwatch() -> Result<PathBuf> {
 }
 
 pub fn time_engine(stopwatch: &Path, job: &Job, threads: u16, milliseconds: u32) -> Result<Timed> {
-    let (file, mut bytes) = (tempfile::NamedTempFile::new()?, Vec::new());
-    job.write(&mut bytes);
-    fs::write(&file, bytes)?;
-    let mut command = Command::new(stopwatch);
-    command.arg(file.path()).arg(threads.to_string());
+    let (command, _file) = stopwatch_command(stopwatch, job, threads)?;
     time(
         command,
         job.request.size().context("no size")?,
         milliseconds,
     )
+}
+
+/// The milliseconds of each tick with its frame, from the least to the most.
+pub fn time_scene(
+    stopwatch: &Path,
+    job: &Job,
+    threads: u16,
+    milliseconds: u32,
+) -> Result<Vec<f64>> {
+    let (mut command, _file) = stopwatch_command(stopwatch, job, threads)?;
+    let mut times: Vec<f64> =
+        bytemuck::pod_collect_to_vec(&command.arg(milliseconds.to_string()).read()?);
+    times.sort_by(f64::total_cmp);
+    Ok(times)
+}
+
+/// The command reads the job from the file.
+fn stopwatch_command(
+    stopwatch: &Path,
+    job: &Job,
+    threads: u16,
+) -> Result<(Command, NamedTempFile)> {
+    let (file, mut bytes) = (NamedTempFile::new()?, Vec::new());
+    job.write(&mut bytes);
+    fs::write(&file, bytes)?;
+    let mut command = Command::new(stopwatch);
+    command.arg(file.path()).arg(threads.to_string());
+    Ok((command, file))
 }
 
 pub fn time_llvmpipe(

@@ -8,6 +8,7 @@ mod opengl;
 mod peers;
 mod record;
 mod report;
+pub mod scenes;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,6 +26,7 @@ use halation_workloads::timing::Renderer;
 use halation_workloads::{Engine, FRAMES, Workload};
 use image::RgbImage;
 use report::{Count, Emulated, Figure, Measured, Times};
+use scenes::Row;
 use xtask::packages;
 
 use crate::picture;
@@ -38,13 +40,24 @@ const DESKTOP_BAND_PIXELS: u16 = u16::MAX;
 /// What to measure.
 #[derive(Args)]
 pub struct Options {
-    /// Only these targets, separated by commas
-    #[arg(long, short, value_delimiter = ',', default_values = Target::ALL.map(Target::name))]
+    /// Only these targets, separated by commas [default: all, or m0 with --scene]
+    #[arg(long, short, value_delimiter = ',')]
     target: Vec<Target>,
     /// Only these workloads, separated by commas
-    #[arg(long, short, value_delimiter = ',', value_parser = workload_parser(),
-          default_values = Workload::ALL.map(Workload::name))]
+    #[arg(long, short, value_delimiter = ',', value_parser = workload_parser())]
     workload: Vec<Workload>,
+    /// Only this built-in scene, scene file or model; it may be given again
+    #[arg(long, short)]
+    scene: Vec<PathBuf>,
+    /// The ticks of 1/60 s that each scene plays
+    #[arg(long, value_name = "N", default_value_t = 120)]
+    frame: u32,
+    /// The panel that emulated scenes are drawn for [default: 240x240]
+    #[arg(long, value_name = "WxH", value_parser = crate::emulate::size)]
+    panel: Option<Size>,
+    /// Input for the emulated scenes
+    #[arg(long, value_name = "FILE", requires = "scene")]
+    replay: Option<PathBuf>,
     /// Also write the figures to this file
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -58,7 +71,7 @@ pub struct Options {
     #[arg(long, conflicts_with = "record")]
     check: bool,
     /// Replace the recorded instruction counts with the measured ones
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["scene", "frame", "panel"])]
     record: bool,
     /// How long to repeat each desktop measurement
     #[arg(long, value_name = "MS", default_value_t = 1000)]
@@ -118,56 +131,92 @@ fn workload_parser() -> impl TypedValueParser<Value = Workload> {
 impl Options {
     /// Measures and prints. Wrong frames fail the run, and their figures are marked or left out.
     pub fn run(&self) -> Result<()> {
-        packages::ensure(&[packages::OSMESA])?;
         if let Some(folder) = &self.frames {
             let made = fs::create_dir_all(folder);
             made.with_context(|| format!("cannot make {}", folder.display()))?;
         }
-        let cartridges = self.workload.iter().map(|&w| Ok((w, models::pack(w)?)));
-        let cartridges = cartridges.collect::<Result<Vec<_>>>()?;
-
-        let mut figures = Vec::new();
-        for &target in &self.target {
-            let program = match target.processor() {
-                Some(processor) => Program::Firmware(Image::build(processor, "bench")?),
-                None => Program::Stopwatch(build_stopwatch()?),
-            };
-            let first = figures.len();
-            for (workload, packed) in &cartridges {
-                let trial = Trial {
-                    options: self,
-                    target,
-                    workload: *workload,
-                    packed,
-                };
-                let figure = match &program {
-                    Program::Firmware(image) => trial.emulate(image),
-                    Program::Stopwatch(path) => trial.time(path),
-                };
-                figures.push(figure.with_context(|| trial.name())?);
+        let is_everything = self.workload.is_empty() && self.scene.is_empty();
+        let workloads = if is_everything {
+            &Workload::ALL[..]
+        } else {
+            &self.workload
+        };
+        let targets = match (&self.target[..], &self.scene[..]) {
+            ([], []) => &Target::ALL[..],
+            ([], _) => &[Target::M0],
+            (chosen, _) => chosen,
+        };
+        let (mut figures, mut rows) = (Vec::new(), Vec::new());
+        for &target in targets {
+            if !workloads.is_empty() {
+                figures.extend(self.measure_workloads(target, workloads)?);
             }
-            report::print_table(target, &figures[first..]);
-            if target == Target::M0 {
-                report::print_code_size(Image::build(Processor::M0, "mesh-only")?.flash_bytes()?);
+            let scenes = match target.processor() {
+                _ if !is_everything => self.scene.clone(),
+                Some(_) => scenes::small()?,
+                None => [scenes::small()?, scenes::large()?].concat(),
+            };
+            if !scenes.is_empty() {
+                rows.extend(self.measure_scenes(target, &scenes)?);
             }
         }
-        self.conclude(&figures)
+        self.conclude(&figures, &rows)
     }
 
-    fn conclude(&self, figures: &[Figure]) -> Result<()> {
-        println!("The peers' figures were measured elsewhere, by the same method.");
+    fn measure_workloads(&self, target: Target, workloads: &[Workload]) -> Result<Vec<Figure>> {
+        packages::ensure(&[packages::OSMESA])?;
+        let program = Program::build(target, "bench")?;
+        let mut figures = Vec::new();
+        for &workload in workloads {
+            let packed = &models::pack(workload)?;
+            let trial = Trial {
+                options: self,
+                target,
+                workload,
+                packed,
+            };
+            let figure = match &program {
+                Program::Firmware(image) => trial.emulate(image),
+                Program::Stopwatch(path) => trial.time(path),
+            };
+            figures.push(figure.with_context(|| trial.name())?);
+        }
+        report::print_table(target, &figures);
+        if target == Target::M0 {
+            report::print_code_size(Image::build(Processor::M0, "mesh-only")?.flash_bytes()?);
+        }
+        Ok(figures)
+    }
+
+    fn measure_scenes(&self, target: Target, scenes: &[PathBuf]) -> Result<Vec<Row>> {
+        let program = Program::build(target, "player")?;
+        let measure = |scene: &PathBuf| {
+            Row::measure(self, target, &program, scene).with_context(|| scene.display().to_string())
+        };
+        let rows = scenes.iter().map(measure).collect::<Result<Vec<_>>>()?;
+        scenes::print_table(target, &rows, self.frame);
+        Ok(rows)
+    }
+
+    fn conclude(&self, figures: &[Figure], rows: &[Row]) -> Result<()> {
+        if !figures.is_empty() {
+            println!("The peers' figures were measured elsewhere, by the same method.");
+        }
         if let Some(path) = &self.json {
-            let written = fs::write(path, report::json(figures)?);
+            let entries = [report::json(figures), rows.iter().map(Row::json).collect()].concat();
+            let written = fs::write(path, serde_json::to_string_pretty(&entries)? + "\n");
             written.with_context(|| format!("cannot write {}", path.display()))?;
         }
         let faults: Vec<_> = figures.iter().filter_map(Figure::fault).collect();
         let list = faults.join("\n");
         ensure!(faults.is_empty(), "wrong frames do not count:\n{list}");
-        if self.record {
-            record::rewrite(figures)?;
-        }
+        let mut counts = record::counts(figures);
+        counts.extend(rows.iter().filter_map(Row::count));
         if self.check {
-            record::check(figures)?;
+            record::check(&counts)?;
+        }
+        if self.record {
+            record::rewrite(counts)?;
         }
         Ok(())
     }
@@ -177,6 +226,15 @@ impl Options {
 enum Program {
     Firmware(Image),
     Stopwatch(PathBuf),
+}
+
+impl Program {
+    fn build(target: Target, image: &str) -> Result<Self> {
+        Ok(match target.processor() {
+            Some(processor) => Self::Firmware(Image::build(processor, image)?),
+            None => Self::Stopwatch(build_stopwatch()?),
+        })
+    }
 }
 
 /// One workload on one target.
@@ -244,7 +302,11 @@ impl Trial<'_> {
         );
 
         if self.options.profile {
-            report::print_profile(&self.name(), &image.profile(&self.job(full_rows))?)?;
+            report::print_profile(
+                &self.name(),
+                &image.profile(&self.job(full_rows))?,
+                FRAMES as u64,
+            )?;
         }
         let mut engine = Engine::new(&self.job(full_rows), 1).context("not a workload")?;
         let desktop = picture::frames(&engine.frames(), size);

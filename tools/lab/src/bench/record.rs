@@ -17,7 +17,7 @@ const ALLOWANCE: u64 = 2;
 /// The same with another compiler, which moves counts by itself.
 const OTHER_COMPILER_ALLOWANCE: u64 = 20;
 
-type Counts = BTreeMap<String, u64>;
+pub type Counts = BTreeMap<String, u64>;
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -34,7 +34,7 @@ fn read() -> Result<Record> {
     Ok(record)
 }
 
-fn counts(figures: &[Figure]) -> Counts {
+pub fn counts(figures: &[Figure]) -> Counts {
     let mut counts = Counts::new();
     for figure in figures {
         if let Measured::Emulated(emulated) = &figure.measured {
@@ -47,10 +47,10 @@ fn counts(figures: &[Figure]) -> Counts {
 }
 
 /// Records these counts, and keeps the others.
-pub fn rewrite(figures: &[Figure]) -> Result<()> {
+pub fn rewrite(counts: Counts) -> Result<()> {
     let mut record = read()?;
     record.rustc = rust_version()?;
-    record.instructions.extend(counts(figures));
+    record.instructions.extend(counts);
     fs::write(
         root().join(FILE),
         serde_json::to_string_pretty(&record)? + "\n",
@@ -59,7 +59,7 @@ pub fn rewrite(figures: &[Figure]) -> Result<()> {
     Ok(())
 }
 
-pub fn check(figures: &[Figure]) -> Result<()> {
+pub fn check(counts: &Counts) -> Result<()> {
     let record = read()?;
     let mut allowance = ALLOWANCE;
     if record.rustc != rust_version()? {
@@ -69,7 +69,7 @@ pub fn check(figures: &[Figure]) -> Result<()> {
             record.rustc
         );
     }
-    let rises = rises(&record.instructions, &counts(figures), allowance).join("\n");
+    let rises = rises(&record.instructions, counts, allowance).join("\n");
     ensure!(
         rises.is_empty(),
         "instruction counts rose by more than {allowance}%:\n{rises}\n\

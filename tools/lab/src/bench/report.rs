@@ -5,8 +5,8 @@ use std::fs;
 
 use anyhow::Result;
 use comfy_table::{CellAlignment, Table, presets};
+use halation_workloads::Workload;
 use halation_workloads::job::Ram;
-use halation_workloads::{FRAMES, Workload};
 use serde_json::json;
 use xtask::command::build_folder;
 
@@ -15,7 +15,7 @@ use super::peers::{self, peers};
 use crate::qemu::Profile;
 
 /// How many of a profile's functions are printed. The saved listing has all.
-const PRINTED_FUNCTIONS: usize = 12;
+const PRINTED_FUNCTIONS: usize = 24;
 
 /// One workload on one target.
 pub struct Figure {
@@ -106,16 +106,22 @@ impl Figure {
     }
 }
 
-pub fn print_table(target: Target, figures: &[Figure]) {
+/// Each row is its columns' headings and cells.
+pub fn table(rows: impl Iterator<Item = Vec<(&'static str, String)>>) -> Table {
     let mut table = Table::new();
     table.load_style(presets::ASCII_MARKDOWN);
-    for figure in figures {
-        let (headings, cells): (Vec<_>, Vec<_>) = figure.cells().into_iter().unzip();
+    for row in rows {
+        let (headings, cells): (Vec<_>, Vec<_>) = row.into_iter().unzip();
         table.set_header(headings).add_row(cells);
     }
     for column in table.column_iter_mut().skip(1) {
         column.set_cell_alignment(CellAlignment::Right);
     }
+    table
+}
+
+pub fn print_table(target: Target, figures: &[Figure]) {
+    let table = table(figures.iter().map(Figure::cells));
     let name = target.name();
     match target.processor() {
         Some(_) => println!("\n{name}: million instructions a frame on QEMU; memory in bytes"),
@@ -134,7 +140,7 @@ pub fn print_code_size(bytes: u64) {
 }
 
 /// Prints the costliest functions, and saves all the code that ran with its counts.
-pub fn print_profile(name: &str, profile: &Profile) -> Result<()> {
+pub fn print_profile(name: &str, profile: &Profile, frames: u64) -> Result<()> {
     let functions = profile.functions();
     let all: u64 = functions.iter().map(|function| function.total).sum();
     let path = build_folder(&format!("profile-{name}.txt"));
@@ -145,21 +151,21 @@ pub fn print_profile(name: &str, profile: &Profile) -> Result<()> {
     let mut listing = String::new();
     for (rank, function) in functions.iter().enumerate() {
         let share = 100.0 * function.total as f64 / all as f64;
-        let mean = function.total / FRAMES as u64;
+        let mean = function.total / frames;
         let heading = format!("{mean:>10} {share:5.1}%  {}", function.name);
         if rank < PRINTED_FUNCTIONS {
             println!("{heading}");
         }
         writeln!(listing, "\n{heading}")?;
         for (line, count) in &function.lines {
-            writeln!(listing, "{:>10}  {line}", count.div_ceil(FRAMES as u64))?;
+            writeln!(listing, "{:>10}  {line}", count.div_ceil(frames))?;
         }
     }
     Ok(fs::write(path, listing)?)
 }
 
 /// The figures whose frames were right.
-pub fn json(figures: &[Figure]) -> Result<String> {
+pub fn json(figures: &[Figure]) -> Vec<serde_json::Value> {
     let count = |count: &Count| {
         json!({
             "instructions": count.instructions,
@@ -188,5 +194,5 @@ pub fn json(figures: &[Figure]) -> Result<String> {
         entry
     };
     let right = figures.iter().filter(|figure| figure.verdict.is_ok());
-    Ok(serde_json::to_string_pretty(&right.map(entry).collect::<Vec<_>>())? + "\n")
+    right.map(entry).collect()
 }

@@ -24,6 +24,8 @@ struct Block {
     /// Each starts with its address, so they sort in the order of the code.
     instructions: Vec<String>,
     runs: u64,
+    /// Whether the firmware asks here for the counts to start again.
+    restarts: bool,
 }
 
 /// One function's share of a [`Profile`].
@@ -53,6 +55,9 @@ impl Profile {
                     self.blocks.push(mem::take(&mut translated));
                 }
                 if let Some(&place) = places.get(&host) {
+                    if self.blocks[place].restarts {
+                        self.blocks.iter_mut().for_each(|block| block.runs = 0);
+                    }
                     self.blocks[place].runs += 1;
                 }
             } else if let Some(rest) = line.strip_prefix("Stopped execution of TB chain before ") {
@@ -62,6 +67,7 @@ impl Profile {
             } else if let Some(symbol) = line.strip_prefix("IN:") {
                 translated = Block::default();
                 translated.symbol = symbol.trim().to_owned();
+                translated.restarts = symbol.contains("restart_profile");
             } else if line.starts_with("0x") {
                 translated.instructions.push(line.trim_end().to_owned());
             }

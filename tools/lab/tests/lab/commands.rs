@@ -1,4 +1,4 @@
-//! `cargo xtask bench` and `cargo xtask emulate`, run as a user runs them.
+//! `cargo xtask emulate`, run as a user runs it.
 
 use std::fs;
 use std::path::Path;
@@ -7,49 +7,18 @@ use std::process::Command;
 use halation_core::image::{Format, Rgb565};
 use halation_core::stage::{Effects, Preset};
 use halation_workloads::job::Job;
-use serde_json::Value;
 
 use crate::same_pixels::on_desktop;
 use crate::{gallery, request};
 
 /// Runs a command line in a folder, checks its exit status, and returns all that it printed.
-fn run(folder: &Path, line: &str, status: i32) -> String {
+pub fn run(folder: &Path, line: &str, status: i32) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_halation-lab"));
     let output = command.args(line.split(' ')).current_dir(folder).output();
     let output = output.unwrap();
     let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert_eq!(output.status.code(), Some(status), "{text}");
     text
-}
-
-/// Runs the benchmark, and returns its JSON.
-fn bench(options: &str) -> Vec<Value> {
-    let folder = tempfile::tempdir().unwrap();
-    run(
-        folder.path(),
-        &format!("bench --json out.json {options}"),
-        0,
-    );
-    serde_json::from_slice(&fs::read(folder.path().join("out.json")).unwrap()).unwrap()
-}
-
-#[test]
-fn the_benchmarks_frames_are_right_and_no_instruction_count_has_risen() {
-    let figures = bench("--target m0,m4 --check");
-    assert_eq!(figures.len(), 10);
-    for figure in &figures {
-        assert_eq!(figure["unit"], "instructions");
-        // Clearing alone writes 76,800 words.
-        assert!(figure["value"].as_u64().unwrap() > 10_000, "{figure}");
-    }
-}
-
-#[test]
-#[ignore = "needs a release build"]
-fn the_benchmarks_frames_are_right_on_the_desktop() {
-    let figures = bench("--target desktop-640x448,desktop-1920x1080 --milliseconds 0");
-    assert_eq!(figures.len(), 10);
-    assert!(figures.iter().all(|f| f["unit"] == "times-llvmpipe"));
 }
 
 #[test]

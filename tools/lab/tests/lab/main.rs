@@ -1,5 +1,6 @@
 //! Checks that run the firmware in QEMU. `cargo xtask test` installs what they need.
 
+mod bench;
 mod commands;
 mod gallery;
 mod images;

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use halation_core::cartridge::Cartridge;
-use halation_core::image::{Rgb565, Xrgb8888};
+use halation_core::image::{Rgb565, Size, Xrgb8888};
 use halation_core::lanes::Simd;
 use halation_core::stage::{ArenaSize, Effects, Output, Preset, Recording, Settings, Stage};
+use halation_lab::bench::scenes;
 use halation_lab::qemu::Processor;
 use halation_packer::Packed;
 use halation_workloads::job::{Job, Request};
@@ -22,11 +23,12 @@ pub fn on_desktop(job: &Job, effects: Effects) -> Vec<u8> {
         bytemuck::cast_slice(&pixels).to_vec()
     }
     let cartridge = Cartridge::new(job.cartridge).unwrap();
+    let asked = job.request.settings(&cartridge).unwrap();
     let settings = Settings {
-        effects,
+        effects: asked.effects.without(Effects::ALL.without(effects)),
         simd: Simd::best(),
         band_rows: 64,
-        ..job.request.settings().unwrap()
+        ..asked
     };
     let arena = vec![0; ArenaSize::of(&cartridge, &settings).fastest / 4];
     let mut stage = Stage::new(cartridge, settings, arena).unwrap();
@@ -43,14 +45,26 @@ pub fn on_desktop(job: &Job, effects: Effects) -> Vec<u8> {
 }
 
 fn assert_same_everywhere(job: &Job) {
+    assert_same_as(job, "", 100);
+}
+
+fn assert_same_as(job: &Job, name: &str, least_variety: usize) {
     let expected = on_desktop(job, Effects::ALL);
     let variety = expected.chunks(4).collect::<HashSet<_>>().len();
-    assert!(variety > 100, "{:?} shows next to nothing", job.request);
+    assert!(
+        variety > least_variety,
+        "{name} {:?} shows next to nothing",
+        job.request
+    );
     for processor in Processor::ALL {
         let pixels = player(processor).run(job).unwrap().pixels;
         assert_eq!(pixels.len(), expected.len());
         let first = pixels.iter().zip(&expected).position(|(a, b)| a != b);
-        assert_eq!(first, None, "{processor:?} differs in {:?}", job.request);
+        assert_eq!(
+            first, None,
+            "{processor:?} differs in {name} {:?}",
+            job.request
+        );
     }
 }
 
@@ -91,6 +105,27 @@ fn assert_same_in_every_setting(pack: fn(Preset) -> Packed) {
 #[test]
 fn affine_is_the_same_on_every_processor() {
     assert_same_in_every_setting(|preset| halation_packer::pack("affine", preset).unwrap());
+}
+
+#[test]
+fn every_scene_is_the_same_on_every_processors_panel() {
+    for scene in scenes::small().unwrap() {
+        let packed =
+            halation_packer::pack(&scene, scenes::budget(Size::new(320, 240).unwrap())).unwrap();
+        let tour = gallery::tour(&packed, 40);
+        for (ticks, recording) in [(0, &[][..]), (90, &tour)] {
+            let job = Job {
+                request: request([320, 240], ticks, Request::PANEL),
+                cartridge: packed.bytes(),
+                recording,
+            };
+            assert_same_as(
+                &job,
+                &scene.to_string_lossy(),
+                if ticks > 0 { 20 } else { 0 },
+            );
+        }
+    }
 }
 
 #[test]

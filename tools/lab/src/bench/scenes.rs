@@ -1,0 +1,198 @@
+//! Whole scenes: the built-in ones, and the small ones that each isolate an effect.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use halation_core::image::Size;
+use halation_core::stage::Preset;
+use halation_packer::{BUILT_IN, Budget, Target as PackedFor};
+use halation_workloads::job::{FLASH_BYTES, Job, PANEL_ARENA_BYTES, Request};
+use serde_json::{Value, json};
+use xtask::command::root;
+
+use super::desktop::time_scene;
+use super::{Options, Program, Target, report};
+use crate::qemu::Image;
+
+/// The panel that scenes are counted on.
+const PANEL: Size = Size::new(240, 240).unwrap();
+
+/// The built-in scenes, and those in tests/scenes.
+pub fn small() -> Result<Vec<PathBuf>> {
+    let built_in = BUILT_IN.iter().map(|it| it.name.into());
+    Ok(built_in.chain(files("tests/scenes")?).collect())
+}
+
+/// Those that only a desktop can play.
+pub fn large() -> Result<Vec<PathBuf>> {
+    files("tests/scenes/large")
+}
+
+fn files(folder: &str) -> Result<Vec<PathBuf>> {
+    let entries =
+        fs::read_dir(root().join(folder)).with_context(|| format!("cannot list {folder}"))?;
+    let mut paths = entries
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|it| it == "toml"));
+    paths.sort();
+    Ok(paths)
+}
+
+/// What a scene is packed for, to be played as on an RP2040's panel.
+pub fn budget(panel: Size) -> Budget {
+    Budget {
+        chip: Some("rp2040"),
+        panel,
+        arena_bytes: PANEL_ARENA_BYTES,
+        flash_bytes: FLASH_BYTES,
+        frame_cycles: 6_600_000,
+    }
+}
+
+/// One scene on one target.
+pub struct Row {
+    target: Target,
+    scene: String,
+    value: f64,
+    /// More figures, each with its name.
+    details: Vec<(&'static str, f64)>,
+}
+
+impl Row {
+    pub fn measure(
+        options: &Options,
+        target: Target,
+        program: &Program,
+        scene: &Path,
+    ) -> Result<Self> {
+        let (for_what, size, flags) = match program {
+            Program::Firmware(_) => (
+                PackedFor::from(budget(options.panel.unwrap_or(PANEL))),
+                options.panel.unwrap_or(PANEL),
+                Request::PANEL,
+            ),
+            Program::Stopwatch(_) => (Preset::Desktop.into(), target.size(), Request::SCENE),
+        };
+        let packed = halation_packer::load(scene, for_what)?;
+        let job = Job {
+            request: Request {
+                size: [size.width(), size.height()],
+                flags,
+                subject: options.frame,
+                ..Request::default()
+            },
+            cartridge: packed.bytes(),
+            recording: &match &options.replay {
+                Some(path) => {
+                    fs::read(path).with_context(|| format!("cannot read {}", path.display()))?
+                }
+                None => Vec::new(),
+            },
+        };
+        let scene = scene
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let (value, details) = match program {
+            Program::Firmware(image) => {
+                if options.profile {
+                    report::print_profile(
+                        &format!("{}-{scene}", target.name()),
+                        &image.profile(&job)?,
+                        1,
+                    )?;
+                }
+                count(image, &job)?
+            }
+            Program::Stopwatch(path) => {
+                let times = time_scene(path, &job, 2, options.milliseconds)?;
+                ensure!(!times.is_empty(), "timing needs a --frame of at least 1");
+                let at = |percent: usize| times[(times.len() - 1) * percent / 100];
+                (at(95), vec![("median", at(50)), ("worst", at(100))])
+            }
+        };
+        Ok(Self {
+            target,
+            scene,
+            value,
+            details,
+        })
+    }
+
+    /// Its name and its instructions, if it was emulated.
+    pub fn count(&self) -> Option<(String, u64)> {
+        let name = format!("{} scene {}", self.target.name(), self.scene);
+        self.target.processor().map(|_| (name, self.value as u64))
+    }
+
+    pub fn json(&self) -> Value {
+        let mut entry = json!({
+            "workload": self.scene,
+            "target": self.target.name(),
+            "value": self.value,
+            "unit": "ms-95th-percentile-two-threads",
+        });
+        if let Some((_, count)) = self.count() {
+            (entry["value"], entry["unit"]) = (count.into(), "instructions".into());
+        }
+        for &(name, value) in &self.details {
+            entry[name.replace(' ', "_")] = value.into();
+        }
+        entry
+    }
+}
+
+fn count(image: &Image, job: &Job) -> Result<(f64, Vec<(&'static str, f64)>)> {
+    let answer = image.run(job)?;
+    let report = answer.report;
+    let details = [
+        ("drawing", report.draw_instructions),
+        ("worst two ticks", report.worst_ticks),
+        (
+            "mean tick",
+            report.tick_instructions / u64::from(job.request.subject.max(1)),
+        ),
+        ("pixels", answer.pixels.len() as u64 / 2),
+        ("arena bytes", report.ram.buffers.into()),
+        ("stack bytes", report.ram.stack.into()),
+        ("cartridge bytes", job.cartridge.len() as u64),
+    ];
+    let total = report.draw_instructions + report.worst_ticks;
+    Ok((
+        total as f64,
+        details.map(|(name, it)| (name, it as f64)).into(),
+    ))
+}
+
+pub fn print_table(target: Target, rows: &[Row], frame: u32) {
+    let (decimals, heading, method) = match target.processor() {
+        Some(_) => (
+            0,
+            "instructions",
+            format!("frame {frame} on a panel, and the worst two ticks before it"),
+        ),
+        None => (
+            2,
+            "95th percentile",
+            format!("milliseconds for each of {frame} ticks with its frame, on two threads"),
+        ),
+    };
+    let cells = |row: &Row| {
+        let figures = [(heading, row.value)]
+            .into_iter()
+            .chain(row.details.clone());
+        let figures = figures.map(|(name, value)| (name, format!("{value:.decimals$}")));
+        [("", row.scene.clone())]
+            .into_iter()
+            .chain(figures)
+            .collect()
+    };
+    println!(
+        "\n{}, scenes: {method}\n\n{}\n",
+        target.name(),
+        report::table(rows.iter().map(cells))
+    );
+}
