@@ -6,7 +6,7 @@ use super::{Lighting, Material, Shading, UNIT_BITS};
 use crate::image::{Color, Format, Ratio, Xrgb8888};
 use crate::lanes::{Lanes, One, three};
 use crate::math::{Fx, wide};
-use crate::raster::shaders::{General, Smooth, Solid, Veil, can_tile, with_tiles};
+use crate::raster::shaders::{General, Meter, Sheer, Smooth, Solid, Veil, can_tile, with_tiles};
 use crate::raster::vertex::{ALPHA, FULL, GLOSS, LIGHT, NORMAL, NORMAL_BITS, POSITION, SLOTS};
 use crate::raster::{Blend, Brush, Canvas, Depth, Fill};
 
@@ -114,10 +114,28 @@ impl<'a> Surface<'a> {
         palette: &mut [u32; 256],
         draw: &mut dyn FnMut(&mut dyn Fill),
     ) {
+        // Only a host, which packs for boards, has a use for the meter.
+        let Some(mut cycles) = canvas.cycles.filter(|_| cfg!(not(target_os = "none"))) else {
+            return self.choose_kernel(canvas, palette, draw);
+        };
+        self.choose_kernel(canvas, palette, &mut |kernel| {
+            draw(&mut Meter {
+                kernel,
+                cycles: &mut cycles,
+            })
+        });
+        canvas.cycles = Some(cycles);
+    }
+
+    fn choose_kernel<F: Format, D: Depth>(
+        &self,
+        canvas: &mut Canvas<'_, F, D>,
+        palette: &mut [u32; 256],
+        draw: &mut dyn FnMut(&mut dyn Fill),
+    ) {
         let general = self.general;
-        let is_plain = general.blend == Blend::Opaque
-            && general.emission == [0; 3]
-            && self.shininess.is_none();
+        let is_matt = general.emission == [0; 3] && self.shininess.is_none();
+        let is_plain = is_matt && general.blend == Blend::Opaque;
         match (self.payload, general.texture) {
             (Payload::Geometry, _) => draw(&mut Brush {
                 canvas,
@@ -140,6 +158,11 @@ impl<'a> Surface<'a> {
             (Payload::Grey, Some(texture)) => with_tiles::<F, D, 1>(texture, canvas, palette, draw),
             (Payload::Light, Some(texture)) if is_plain && can_tile(texture) => {
                 with_tiles::<F, D, 3>(texture, canvas, palette, draw)
+            }
+            (Payload::Light, Some(texture))
+                if is_matt && let Some(shader) = Sheer::new(texture, general.blend) =>
+            {
+                draw(&mut Brush { canvas, shader })
             }
             (Payload::Light, _) => draw(&mut Brush {
                 canvas,

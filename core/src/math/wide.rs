@@ -47,6 +47,26 @@ pub fn saturate(value: i64) -> i32 {
 /// `value / 2^shift`, rounded and saturated. A negative shift multiplies.
 #[cfg_attr(target_os = "none", inline(never))]
 pub fn descale(value: i64, shift: i32) -> i32 {
+    match shift {
+        1..=31 if IS_ARMV6M => descale_by_halves(value, shift as u32),
+        _ => descale_plainly(value, shift),
+    }
+}
+
+/// A 64-bit shift by a variable is a call on a Cortex-M0+.
+#[inline(always)]
+fn descale_by_halves(value: i64, shift: u32) -> i32 {
+    let (high, low) = ((value >> 32) as i32, value as u32);
+    let whole = (high << (32 - shift)) | (low >> shift) as i32;
+    let round = (low >> (shift - 1)) as i32 & 1;
+    match (high >> (shift - 1), whole >> 31) {
+        (top, sign) if top == sign => whole.saturating_add(round),
+        _ => (high >> 31) ^ i32::MAX,
+    }
+}
+
+#[inline]
+fn descale_plainly(value: i64, shift: i32) -> i32 {
     saturate(if shift > 0 {
         (value >> (shift - 1).min(63)).saturating_add(1) >> 1
     } else {
@@ -81,7 +101,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_product_by_halves_is_exact() {
+    fn working_by_halves_is_exact() {
         let edges = [
             0,
             1,
@@ -97,7 +117,14 @@ mod tests {
         let values = edges.into_iter().chain(scattered);
         for a in values.clone() {
             for b in values.clone() {
-                assert_eq!(product_by_halves(a, b), i64::from(a) * i64::from(b));
+                let product = i64::from(a) * i64::from(b);
+                assert_eq!(product_by_halves(a, b), product);
+                for shift in [1, 2, 16, 24, 30, 31] {
+                    assert_eq!(
+                        descale_by_halves(product, shift),
+                        descale_plainly(product, shift as i32)
+                    );
+                }
             }
         }
     }

@@ -13,6 +13,8 @@ pub struct Canvas<'a, F: Format, D> {
     pub(super) depth: &'a mut [D],
     pub(super) simd: Simd,
     ratio: Ratio,
+    /// While it is set, meshes add what their triangles would cost a Cortex-M0+.
+    pub(crate) cycles: Option<u32>,
 }
 
 impl<'a, F: Format, D: Depth> Canvas<'a, F, D> {
@@ -32,6 +34,7 @@ impl<'a, F: Format, D: Depth> Canvas<'a, F, D> {
             depth,
             simd,
             ratio,
+            cycles: None,
         })
     }
 

@@ -71,6 +71,7 @@ impl<'a> Frame<'a> {
             bands: 1,
             objects: count,
             painted: band.statistics,
+            cycles: with_canvas!(band.canvas, |canvas| canvas.cycles.unwrap_or(0)),
         })
     }
 
@@ -87,6 +88,7 @@ impl<'a> Frame<'a> {
             bands: 1,
             objects: counts.iter().sum(),
             painted: painter.statistics(),
+            cycles: canvas.cycles.unwrap_or(0),
         })
     }
 
@@ -96,7 +98,9 @@ impl<'a> Frame<'a> {
         depth: &'c mut [u32],
     ) -> Result<Canvas<'c, F, D>, StageError> {
         let (depth, simd) = (bytemuck::cast_slice_mut(depth), self.state.settings.simd);
-        Ok(Canvas::new(rows, depth, self.scenery.ratio, simd)?)
+        let mut canvas = Canvas::new(rows, depth, self.scenery.ratio, simd)?;
+        canvas.cycles = self.state.settings.meter.then_some(0);
+        Ok(canvas)
     }
 
     fn clear<F: Format, D: Depth>(&self, canvas: &mut Canvas<'_, F, D>) {

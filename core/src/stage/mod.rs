@@ -64,7 +64,7 @@ use crate::math::Fx;
 /// stage.render_bands::<Rgb565>(|rows| { /* send rows.pixels() to the panel */ })?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Stage<'a, A> {
     state: State<'a>,
     arena: A,

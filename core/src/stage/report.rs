@@ -48,6 +48,9 @@ pub struct Statistics {
     pub objects: u32,
     /// Their clusters and triangles.
     pub painted: geometry::Statistics,
+    /// Under [`Settings::meter`](super::Settings::meter), about what a Cortex-M0+ would spend on
+    /// filling those triangles.
+    pub cycles: u32,
 }
 
 impl Add for Statistics {
@@ -59,6 +62,7 @@ impl Add for Statistics {
             bands: self.bands.saturating_add(other.bands),
             objects: self.objects.saturating_add(other.objects),
             painted: self.painted,
+            cycles: self.cycles.saturating_add(other.cycles),
         }
     }
 }

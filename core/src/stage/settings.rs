@@ -65,6 +65,8 @@ pub struct Settings {
     pub band_rows: u16,
     /// How many bands are drawn at once. Without the `threads` feature it counts as 1.
     pub threads: u16,
+    /// Whether a desktop counts [`Statistics::cycles`](super::Statistics::cycles).
+    pub meter: bool,
 }
 
 impl Settings {
@@ -90,6 +92,7 @@ impl Settings {
             simd: Simd::SCALAR,
             band_rows: 16,
             threads: 1,
+            meter: false,
         }
     }
 

@@ -35,8 +35,8 @@ use self::writer::Writer;
 /// Packs a built-in scene, a scene file or a model, or checks a cartridge that was packed for
 /// `preset`. A cartridge for another preset is refused, since it cannot be converted.
 ///
-/// For the board preset, textures are small and paletted and shading is Gouraud's unless a
-/// scene file asks for another or a large face is near a model's lamp. The same input always gives
+/// For the board preset, textures are small and paletted and shading is Gouraud's unless a scene
+/// file asks for another. With a [`Budget`], models are also reduced until they fit it. The same input always gives
 /// the same bytes.
 pub fn pack(scene: impl AsRef<Path>, target: impl Into<Target>) -> Result<Packed> {
     let target @ Target { preset, .. } = target.into();
@@ -72,7 +72,7 @@ pub fn load(scene: impl AsRef<Path>, target: impl Into<Target>) -> Result<Packed
 fn read_own_format(path: &Path, target: Target) -> Result<Packed> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     if extension == "cart" {
-        Packed::from_bytes(&import::files::read(path)?)
+        fit::check(Packed::from_bytes(&import::files::read(path)?)?, target)
     } else if extension == "toml" {
         let bytes = import::files::read(path)?;
         pack_text(
@@ -92,13 +92,21 @@ fn read_own_format(path: &Path, target: Target) -> Result<Packed> {
 
 /// Packs the text of a scene file, whose paths start from `folder`.
 pub fn pack_text(text: &str, folder: &Path, target: impl Into<Target>) -> Result<Packed> {
-    scene::pack(text, folder, target.into(), &fit::Fit::default())
+    let target = target.into();
+    fit::search(target, &|fit| scene::pack(text, folder, target, fit))
 }
 
 /// Packs a model of any size with the scene that a bare model file gets: a camera, lights, a
 /// backdrop and a floor.
 pub fn pack_model(model: model::Model, target: impl Into<Target>) -> Result<Packed> {
-    studio::present(model, target.into().preset)
+    let target = target.into();
+    if target.budget.is_none() {
+        return studio::present(model, target.preset, &fit::Fit::default());
+    }
+    fit::search(target, &|fit| {
+        let model = fit.reduce(Path::new(""), || Ok(model.clone()))?;
+        studio::present(model, target.preset, fit)
+    })
 }
 
 /// Stores a baked model and nothing else, for a program that draws its meshes itself.

@@ -4,12 +4,14 @@
 //! board's registers can hold. White lights need only one channel.
 
 mod general;
+mod meter;
 mod solid;
 mod tiled;
 
 pub use general::General;
+pub use meter::Meter;
 pub use solid::{Smooth, Solid, Veil};
-pub use tiled::{can_tile, with_tiles};
+pub use tiled::{Sheer, can_tile, with_tiles};
 
 use super::sampler::ALTERNATE_BYTES;
 use crate::image::Format;

@@ -1,4 +1,4 @@
-//! Opaque surfaces with an unfiltered, repeating texture.
+//! Surfaces with an unfiltered, repeating texture.
 
 use core::ops::Range;
 
@@ -6,8 +6,8 @@ use super::{half, modulate_evenly};
 use crate::image::{Filter, Format, Texels, Texture, Wrap, Xrgb8888};
 use crate::lanes::{Lanes, One, keep_rolled, three};
 use crate::raster::sampler::Level;
-use crate::raster::vertex::{LIGHT, SLOTS, SMALL_BITS, UV, UV_BITS, Vertex};
-use crate::raster::{Brush, Canvas, Depth, Fill, Shader, Style, Triangle};
+use crate::raster::vertex::{ALPHA, LIGHT, SLOTS, SMALL_BITS, UV, UV_BITS, Vertex};
+use crate::raster::{Blend, Brush, Canvas, Depth, Fill, Shader, Style, Triangle};
 
 /// Whether [`with_tiles`] draws this texture rightly.
 pub fn can_tile(texture: &Texture<'_>) -> bool {
@@ -56,7 +56,7 @@ struct Tiled<'a, const CHANNELS: usize, T: Texel> {
 }
 
 /// What a texture stores: a colour, or a place in a palette.
-trait Texel: Copy {
+pub trait Texel: Copy {
     type Palette<'a>: Copy;
 
     fn color(self, palette: Self::Palette<'_>) -> u32;
@@ -85,13 +85,23 @@ const ROW_SHIFT: u32 = 12;
 
 /// A mip level, as [`Tiled`] addresses it.
 #[derive(Clone, Copy)]
-struct Tile<'a, T: Texel> {
+pub struct Tile<'a, T: Texel> {
     texels: &'a [T],
     palette: T::Palette<'a>,
     column_bits: u32,
     last_column: i32,
     /// Left and then right, to bring the row's place in the index to `ROW_SHIFT`.
     row_shifts: [u32; 2],
+}
+
+impl<T: Texel> Tile<'_, T> {
+    #[inline(always)]
+    fn texel<L: Lanes>(&self, slots: &[L; SLOTS]) -> L {
+        let index = ((slots[UV] >> UV_BITS) & self.last_column)
+            | ((slots[UV + 1] >> ROW_SHIFT) & !self.last_column);
+        let palette = self.palette;
+        index.look_up(self.texels, |texel| texel.color(palette))
+    }
 }
 
 impl<'a, const CHANNELS: usize, T: Texel> Shader for Tiled<'a, CHANNELS, T> {
@@ -140,15 +150,90 @@ impl<'a, const CHANNELS: usize, T: Texel> Shader for Tiled<'a, CHANNELS, T> {
         _: L,
         passed: L::Mask,
     ) -> (L, L::Mask) {
-        let index = ((slots[UV] >> UV_BITS) & tile.last_column)
-            | ((slots[UV + 1] >> ROW_SHIFT) & !tile.last_column);
-        let palette = tile.palette;
-        let texel = index.look_up(tile.texels, |texel| texel.color(palette));
+        let texel = tile.texel(slots);
         (
             modulate::<F, L, CHANNELS>(texel, three!(|i| slots[LIGHT + i] >> SMALL_BITS)),
             passed,
         )
     }
+}
+
+/// A paletted tile that is blended or cut out: leaves, glows and soft shadows.
+pub struct Sheer<'a>(Tiled<'a, 3, u8>, Blend);
+
+impl<'a> Sheer<'a> {
+    /// `None` for a texture that it cannot draw.
+    pub fn new(texture: &'a Texture<'a>, blend: Blend) -> Option<Self> {
+        let Texels::Paletted {
+            indices: texels,
+            palette,
+        } = texture.texels()
+        else {
+            return None;
+        };
+        can_tile(texture).then_some(Self(
+            Tiled {
+                texture,
+                texels,
+                palette,
+            },
+            blend,
+        ))
+    }
+}
+
+impl<'a> Shader for Sheer<'a> {
+    const SLOTS: Range<usize> = UV..ALPHA + 1;
+    const IS_SIMPLE: bool = false;
+    type Detail = Tile<'a, u8>;
+
+    #[inline(always)]
+    fn has_mips(&self) -> bool {
+        self.0.has_mips()
+    }
+
+    #[inline(always)]
+    fn detail(&self, footprint: [u32; 2]) -> Option<Self::Detail> {
+        self.0.detail(footprint)
+    }
+
+    #[inline(always)]
+    fn prescale(tile: &Self::Detail, slot: usize, value: i32) -> i32 {
+        Tiled::<3, u8>::prescale(tile, slot, value)
+    }
+
+    #[inline(always)]
+    fn writes_depth(&self) -> bool {
+        self.1.writes_depth()
+    }
+
+    #[inline(always)]
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        tile: &Self::Detail,
+        slots: &[L; SLOTS],
+        old: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        let (texel, zero) = (tile.texel(slots), old.splat(0));
+        let cover = texel.shr_unsigned(24);
+        // Much of such a texture is clear. A mask with no cut-off draws even that.
+        let shows = passed & cover.at_least(zero + i32::from(self.1 != Blend::Mask { cutoff: 0 }));
+        if !L::any(shows) {
+            return (old, shows);
+        }
+        let bytes = Xrgb8888::unpack(texel);
+        let color = three!(|i| bytes[i] * rounded(slots[LIGHT + i]) + 0x80);
+        // 257 / 65536 is 1 / 255.
+        let alpha = (cover * 257 * rounded(slots[ALPHA]) + (1 << 15)) >> 16;
+        self.1.apply::<F, L>(color, alpha, old, shows)
+    }
+}
+
+/// A small slot, from 0 to `FULL`. Set-up's errors are less than the half that rounds it.
+#[inline(always)]
+fn rounded<L: Lanes>(slot: L) -> L {
+    (slot + (1 << (SMALL_BITS - 1))) >> SMALL_BITS
 }
 
 /// The texel's word under `CHANNELS` channels of light.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use halation_core::image::Size;
-use halation_core::stage::Preset;
+use halation_core::stage::{Preset, Settings};
 use halation_packer::{BUILT_IN, Budget, Target as PackedFor};
 use halation_workloads::job::{FLASH_BYTES, Job, PANEL_ARENA_BYTES, Request};
 use serde_json::{Value, json};
@@ -13,7 +13,8 @@ use xtask::command::root;
 
 use super::desktop::time_scene;
 use super::{Options, Program, Target, report};
-use crate::qemu::Image;
+use crate::picture;
+use crate::qemu::Answer;
 
 /// The panel that scenes are counted on.
 const PANEL: Size = Size::new(240, 240).unwrap();
@@ -52,7 +53,7 @@ pub fn budget(panel: Size) -> Budget {
 }
 
 /// One scene on one target.
-pub struct Row {
+pub(super) struct Row {
     target: Target,
     scene: String,
     value: f64,
@@ -76,6 +77,10 @@ impl Row {
             Program::Stopwatch(_) => (Preset::Desktop.into(), target.size(), Request::SCENE),
         };
         let packed = halation_packer::load(scene, for_what)?;
+        packed
+            .changes
+            .iter()
+            .for_each(|change| println!("{}: {change}", scene.display()));
         let job = Job {
             request: Request {
                 size: [size.width(), size.height()],
@@ -105,7 +110,15 @@ impl Row {
                         1,
                     )?;
                 }
-                count(image, &job)?
+                let answer = image.run(&job)?;
+                if let Some(folder) = &options.frames {
+                    let drawn = Settings::panel(&packed.cartridge(), size).size;
+                    let path = folder.join(format!("{}-{scene}.png", target.name()));
+                    picture::frames(&answer.pixels, drawn)
+                        .iter()
+                        .try_for_each(|frame| picture::save(frame, &path))?;
+                }
+                count(&answer, &job)
             }
             Program::Stopwatch(path) => {
                 let times = time_scene(path, &job, 2, options.milliseconds)?;
@@ -145,8 +158,7 @@ impl Row {
     }
 }
 
-fn count(image: &Image, job: &Job) -> Result<(f64, Vec<(&'static str, f64)>)> {
-    let answer = image.run(job)?;
+fn count(answer: &Answer, job: &Job) -> (f64, Vec<(&'static str, f64)>) {
     let report = answer.report;
     let details = [
         ("drawing", report.draw_instructions),
@@ -161,13 +173,13 @@ fn count(image: &Image, job: &Job) -> Result<(f64, Vec<(&'static str, f64)>)> {
         ("cartridge bytes", job.cartridge.len() as u64),
     ];
     let total = report.draw_instructions + report.worst_ticks;
-    Ok((
+    (
         total as f64,
         details.map(|(name, it)| (name, it as f64)).into(),
-    ))
+    )
 }
 
-pub fn print_table(target: Target, rows: &[Row], frame: u32) {
+pub(super) fn print_table(target: Target, rows: &[Row], frame: u32) {
     let (decimals, heading, method) = match target.processor() {
         Some(_) => (
             0,

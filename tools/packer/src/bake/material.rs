@@ -1,6 +1,6 @@
 //! Materials, with their textures named by index.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use halation_core::image::{Filter, Texture, Wrap};
 use halation_core::light::{Blend, Material, Shading};
 
@@ -66,6 +66,19 @@ impl BakedMaterial {
             emission_texture: source
                 .emission_texture
                 .map(|it| BakedSampler::new(it, Coverage::Full, textures)),
+        }
+    }
+
+    /// Reads the nearest texel. An edge that none of `uvs` passes repeats, as the fast kernels need.
+    pub(super) fn unfilter(&mut self, uvs: impl Iterator<Item = Vec2>) {
+        let reach = uvs.fold(Vec2::ZERO, |reach, uv| reach.max((uv - 0.5).abs()));
+        for sampler in self.texture.iter_mut().chain(&mut self.emission_texture) {
+            sampler.filter = Filter::Nearest;
+            for (wrap, reach) in sampler.wrap.iter_mut().zip(reach.to_array()) {
+                if reach <= 0.5001 {
+                    *wrap = Wrap::Repeat;
+                }
+            }
         }
     }
 

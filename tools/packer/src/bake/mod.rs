@@ -30,6 +30,7 @@ use halation_core::math::Affine;
 pub use self::material::{BakedMaterial, BakedSampler};
 pub use self::mesh::BakedMesh;
 pub use self::numbers::{affine, color, direction, point};
+pub(crate) use self::resample::resample;
 pub use self::texture::BakedTexture;
 use self::texture::TextureSet;
 use self::vertices::Grid;
@@ -46,6 +47,8 @@ pub struct Options {
     pub max_texture_side: u16,
     /// Whether to reduce every texture to 256 colours. One that has no more is always paletted.
     pub paletted: bool,
+    /// Whether textures may be filtered. Unfiltered ones are several times as fast on a board.
+    pub filtered: bool,
 }
 
 impl Default for Options {
@@ -55,6 +58,7 @@ impl Default for Options {
             fine: true,
             max_texture_side: 2048,
             paletted: false,
+            filtered: true,
         }
     }
 }
@@ -115,6 +119,13 @@ pub fn model(source: &Model, options: &Options) -> Result<BakedModel> {
         .map(|it| BakedMaterial::new(it, options.shading, &mut textures))
         .collect();
     baked.textures = textures.finish();
+    if !options.filtered {
+        for (index, material) in baked.materials.iter_mut().enumerate() {
+            let primitives = source.meshes.iter().flat_map(|mesh| &mesh.primitives);
+            let own = primitives.filter(|it| it.material == index);
+            material.unfilter(own.flat_map(|it| it.uvs.iter().flatten().copied()));
+        }
+    }
 
     let (meshes, placements) = centring::centre(source);
     let mut parts = Vec::new();

@@ -1,30 +1,318 @@
 //! Fits content to a board.
+//!
+//! A scene is packed, played on this machine with a meter, and packed again with less until its
+//! frames fit. What goes first is what a small panel shows least: filtering and highlights, then
+//! full resolution, then triangles.
 
-use std::path::Path;
+mod estimate;
+mod merge;
+mod paint;
+mod simplify;
 
-use anyhow::Result;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use glam::Vec3;
 use halation_core::stage::Preset;
 
+use self::estimate::Estimate;
 use crate::model::Model;
 use crate::studio::bake_options;
-use crate::{bake, import};
+use crate::{Budget, Packed, Target, bake, import};
 
-/// How far models are reduced.
+/// Models are brought down to this once, before the search.
+const MOST_TRIANGLES: usize = 24_000;
+/// Below this, most models are no longer themselves.
+const FEWEST_TRIANGLES: usize = 150;
+/// Full resolution is kept if it leaves room for this many.
+const ENOUGH_TRIANGLES: usize = 2500;
+const LARGEST_SIDE: u16 = 256;
+const SMALLEST_SIDE: u16 = 16;
+
+const PAINTED: &str = "textures became vertex colours, as their seams would not simplify";
+
+/// One way to reduce a scene.
+#[derive(Clone, Copy)]
+struct Level {
+    /// Whether textures are filtered and models keep their highlights.
+    is_rich: bool,
+    scale: u16,
+    texture_side: u16,
+    /// Of all model files together. Each gets its share.
+    triangles: usize,
+}
+
+/// A model file, merged and ready to be simplified.
+struct Prepared {
+    model: Model,
+    changes: Vec<String>,
+}
+
+/// How models are read and baked. The default changes nothing.
 #[derive(Default)]
-pub struct Fit {}
+pub struct Fit {
+    level: Option<Level>,
+    models: RefCell<BTreeMap<PathBuf, Prepared>>,
+    /// What the latest pass made of each: its triangles, and whether it lost its textures.
+    results: RefCell<BTreeMap<PathBuf, (usize, bool)>>,
+}
 
 impl Fit {
     /// Reads a model file, reduced.
     pub fn load(&self, path: &Path) -> Result<Model> {
-        import::load(path)
+        self.reduce(path, || import::load(path))
+    }
+
+    /// The model that `read` gives, reduced. It is read once for each name.
+    pub fn reduce(&self, name: &Path, read: impl FnOnce() -> Result<Model>) -> Result<Model> {
+        let Some(level) = self.level else {
+            return read();
+        };
+        if !self.models.borrow().contains_key(name) {
+            self.models
+                .borrow_mut()
+                .insert(name.into(), prepare(read()?));
+        }
+        let mut model = self.models.borrow()[name].model.clone();
+        let own = model.triangles();
+        let share = own as f64 / self.triangles().max(1) as f64;
+        let most = (level.triangles as f64 * share).ceil() as usize;
+        let is_painted = simplify::model(&mut model, most.max(12));
+        if !level.is_rich {
+            (model.materials.iter_mut()).for_each(|it| it.specular = Vec3::ZERO);
+        }
+        (self.results.borrow_mut()).insert(name.into(), (model.triangles(), is_painted));
+        Ok(model)
     }
 
     /// How many times a panel shows each pixel, unless a scene file says.
     pub fn scale(&self) -> u16 {
-        1
+        self.level.map_or(1, |it| it.scale)
+    }
+
+    pub fn is_rich(&self) -> bool {
+        self.level.is_none_or(|it| it.is_rich)
     }
 
     pub fn options(&self, preset: Preset) -> bake::Options {
-        bake_options(preset)
+        let options = bake_options(preset);
+        bake::Options {
+            max_texture_side: self
+                .level
+                .map_or(options.max_texture_side, |it| it.texture_side),
+            filtered: self.is_rich(),
+            ..options
+        }
     }
+
+    /// In all the model files that have been read.
+    fn triangles(&self) -> usize {
+        self.models
+            .borrow()
+            .values()
+            .map(|it| it.model.triangles())
+            .sum()
+    }
+
+    fn changes(&self, level: Level) -> Vec<String> {
+        let (models, mut changes) = (self.models.borrow(), Vec::new());
+        for (name, &(triangles, is_painted)) in self.results.borrow().iter() {
+            let Prepared {
+                model,
+                changes: earlier,
+            } = &models[name];
+            let source_triangles = model.source_triangles();
+            let mut own = earlier.clone();
+            if triangles < source_triangles {
+                own.push(format!("{source_triangles} triangles became {triangles}"));
+            }
+            let side = level.texture_side;
+            if is_painted {
+                own.push(PAINTED.into());
+            } else if !model.images.is_empty() {
+                let filter = if level.is_rich { "" } else { ", unfiltered" };
+                own.push(format!(
+                    "textures have 256 colours and at most {side}x{side} texels{filter}"
+                ));
+            }
+            if !level.is_rich && model.materials.iter().any(|it| it.specular != Vec3::ZERO) {
+                own.push("highlights are left out".into());
+            }
+            let prefix = name
+                .file_name()
+                .map(|it| format!("{}: ", it.display()))
+                .unwrap_or_default();
+            changes.extend(own.into_iter().map(|it| format!("{prefix}{it}")));
+        }
+        changes
+    }
+}
+
+fn prepare(mut model: Model) -> Prepared {
+    model.simplified_from = Some(model.triangles());
+    let mut changes = merge::flatten(&mut model, LARGEST_SIDE.into());
+    if simplify::model(&mut model, MOST_TRIANGLES) {
+        changes.push(PAINTED.into());
+    }
+    Prepared { model, changes }
+}
+
+struct Search<'a> {
+    fit: Fit,
+    budget: Budget,
+    pack: &'a dyn Fn(&Fit) -> Result<Packed>,
+}
+
+/// A packed scene and what it costs.
+struct Trial {
+    packed: Packed,
+    level: Level,
+    estimate: Estimate,
+}
+
+impl Trial {
+    fn fits(&self, budget: &Budget) -> bool {
+        self.estimate.arena_bytes <= budget.arena_bytes
+            && self.estimate.cycles <= u64::from(budget.frame_cycles)
+    }
+}
+
+impl Search<'_> {
+    /// Packs at a level, with smaller textures if flash needs it.
+    fn attempt(&mut self, mut level: Level) -> Result<Trial> {
+        loop {
+            self.fit.level = Some(level);
+            let mut packed = (self.pack)(&self.fit)?;
+            let has_textures = packed.summary().textures > 0;
+            if packed.bytes().len() > self.budget.flash_bytes
+                && has_textures
+                && level.texture_side > SMALLEST_SIDE
+            {
+                level.texture_side /= 2;
+                continue;
+            }
+            packed.changes = self.fit.changes(level);
+            let estimate = Estimate::of(&packed, &self.budget)?;
+            return Ok(Trial {
+                packed,
+                level,
+                estimate,
+            });
+        }
+    }
+
+    /// Bisects for the most triangles that fit, if `fewest` do. `over` has too many.
+    fn most_triangles(&mut self, over: Level, fewest: usize) -> Result<Trial> {
+        let mut too_many = self.fit.triangles();
+        let mut best = self.attempt(Level {
+            triangles: fewest,
+            ..over
+        })?;
+        while best.fits(&self.budget) && too_many > best.level.triangles * 21 / 20 {
+            let triangles = (too_many * best.level.triangles).isqrt();
+            let trial = self.attempt(Level { triangles, ..over })?;
+            if trial.fits(&self.budget) && trial.packed.bytes().len() <= self.budget.flash_bytes {
+                best = trial;
+            } else {
+                too_many = triangles;
+            }
+        }
+        Ok(best)
+    }
+
+    /// The best that fits, or else the least.
+    fn run(&mut self) -> Result<Trial> {
+        let mut level = Level {
+            is_rich: false,
+            scale: 1,
+            texture_side: LARGEST_SIDE,
+            triangles: usize::MAX,
+        };
+        loop {
+            let mut trial = self.attempt(level)?;
+            // A scene file may have chosen for itself.
+            let is_last = level.scale == 2 || trial.packed.cartridge().scale() == 2;
+            let fewest = if is_last {
+                FEWEST_TRIANGLES
+            } else {
+                ENOUGH_TRIANGLES
+            };
+            if trial.fits(&self.budget) && self.fit.triangles() > 0 {
+                let rich = self.attempt(Level {
+                    is_rich: true,
+                    ..trial.level
+                })?;
+                return Ok(if rich.fits(&self.budget) { rich } else { trial });
+            }
+            if !trial.fits(&self.budget) && self.fit.triangles() > fewest {
+                trial = self.most_triangles(trial.level, fewest)?;
+            }
+            if is_last || trial.fits(&self.budget) {
+                return Ok(trial);
+            }
+            level.scale = 2;
+        }
+    }
+}
+
+/// Packs with `pack` until the result fits the target's budget, if it has one.
+pub fn search(target: Target, pack: &dyn Fn(&Fit) -> Result<Packed>) -> Result<Packed> {
+    let fit = Fit::default();
+    let Some(budget) = target.budget else {
+        return pack(&fit);
+    };
+    let Trial {
+        packed, estimate, ..
+    } = Search { fit, budget, pack }.run()?;
+    conclude(packed, &estimate, &budget)
+}
+
+/// Refuses a finished cartridge that is too large for the target.
+pub fn check(packed: Packed, target: Target) -> Result<Packed> {
+    let Some(budget) = target.budget else {
+        return Ok(packed);
+    };
+    let estimate = Estimate::of(&packed, &budget)?;
+    conclude(packed, &estimate, &budget)
+}
+
+fn conclude(mut packed: Packed, estimate: &Estimate, budget: &Budget) -> Result<Packed> {
+    let (
+        bytes,
+        Budget {
+            flash_bytes,
+            arena_bytes,
+            ..
+        },
+    ) = (packed.bytes().len(), *budget);
+    ensure!(
+        bytes <= flash_bytes,
+        "the cartridge takes {bytes} bytes, and the board has {flash_bytes} of flash for it; \
+         use fewer or simpler objects and textures"
+    );
+    ensure!(
+        estimate.arena_bytes <= arena_bytes,
+        "the scene needs {} bytes of RAM, and the board has {arena_bytes} for it; \
+         use fewer objects, smaller grids, or `[quality] board.scale = 2`",
+        estimate.arena_bytes
+    );
+    if packed.cartridge().scale() > 1 {
+        let [width, height] =
+            [budget.panel.width(), budget.panel.height()].map(|it| it.div_ceil(2));
+        packed.changes.push(format!(
+            "it is drawn at {width}x{height}, with each pixel doubled"
+        ));
+    }
+    // It still plays, and the estimate is rough, so only a clear excess is worth a word.
+    if estimate.cycles > 2 * u64::from(budget.frame_cycles) {
+        packed.warnings.push(format!(
+            "a frame takes about {:.1} million cycles, and 30 frames a second allow {:.1}; \
+             use fewer objects, lights or segments on the board",
+            estimate.cycles as f64 / 1e6,
+            f64::from(budget.frame_cycles) / 1e6
+        ));
+    }
+    Ok(packed)
 }

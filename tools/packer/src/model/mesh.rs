@@ -60,6 +60,68 @@ impl Mesh {
 }
 
 impl Primitive {
+    /// Some triangles over this one's vertices, with only the vertices that they use.
+    pub fn select(&self, triangles: &[[u32; 3]]) -> Self {
+        let (mut kept, mut places) = (Vec::new(), std::collections::HashMap::new());
+        let mut place = |vertex: u32| {
+            *places.entry(vertex).or_insert_with(|| {
+                kept.push(vertex);
+                kept.len() as u32 - 1
+            })
+        };
+        let triangles = triangles.iter().map(|it| it.map(&mut place)).collect();
+        Self {
+            triangles,
+            ..self.gather(&kept)
+        }
+    }
+
+    /// Copies of some vertices, and no triangles.
+    pub fn gather(&self, vertices: &[u32]) -> Self {
+        fn pick<T: Copy>(all: &[T], vertices: &[u32]) -> Vec<T> {
+            vertices.iter().map(|&it| all[it as usize]).collect()
+        }
+        Self {
+            positions: pick(&self.positions, vertices),
+            normals: pick(&self.normals, vertices),
+            uvs: self.uvs.as_ref().map(|it| pick(it, vertices)),
+            colors: self.colors.as_ref().map(|it| pick(it, vertices)),
+            triangles: Vec::new(),
+            material: self.material,
+        }
+    }
+
+    /// Takes in another's triangles. An attribute that only one has is filled in for the other.
+    pub fn absorb(&mut self, other: Self) {
+        fn join<T: Copy>(
+            own: &mut Option<Vec<T>>,
+            other: Option<Vec<T>>,
+            counts: [usize; 2],
+            blank: T,
+        ) {
+            if own.is_some() || other.is_some() {
+                let own = own.get_or_insert_with(|| vec![blank; counts[0]]);
+                own.extend(other.unwrap_or_else(|| vec![blank; counts[1]]));
+            }
+        }
+        let counts = [self.positions.len(), other.positions.len()];
+        let moved = other
+            .triangles
+            .iter()
+            .map(|it| it.map(|vertex| vertex + counts[0] as u32));
+        self.triangles.extend(moved);
+        self.positions.extend(other.positions);
+        self.normals.extend(other.normals);
+        join(&mut self.uvs, other.uvs, counts, Vec2::ZERO);
+        join(&mut self.colors, other.colors, counts, Vec4::ONE);
+    }
+
+    /// A triangle's normal, twice as long as its area.
+    pub fn facing(&self, triangle: [u32; 3]) -> DVec3 {
+        let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize]);
+        (b - a).cross(c - a)
+    }
+
     /// Moves the vertices themselves. Faces keep their outer side under a mirroring transform.
     pub fn transform(&mut self, transform: DAffine3) {
         for position in &mut self.positions {

@@ -30,6 +30,8 @@ pub struct Model {
     pub images: Vec<RgbaImage>,
     /// What is drawn, and where.
     pub instances: Vec<Instance>,
+    /// How many triangles it had, if it has been simplified.
+    pub simplified_from: Option<usize>,
     /// The file's first camera.
     pub camera: Option<Camera>,
     /// The file's lights.
@@ -70,8 +72,13 @@ impl Model {
         }
     }
 
-    /// The number of triangles, counting a mesh once for each instance of it.
+    /// [`Self::triangles`] before any simplifying.
     pub fn source_triangles(&self) -> usize {
+        self.simplified_from.unwrap_or_else(|| self.triangles())
+    }
+
+    /// The number of triangles, counting a mesh once for each instance of it.
+    pub fn triangles(&self) -> usize {
         let placed = self.instances.iter();
         placed
             .map(|instance| self.meshes[instance.mesh].triangle_count())

@@ -3,10 +3,9 @@
 use anyhow::Result;
 use glam::{DAffine3, DVec2, DVec3, Vec3, Vec3Swizzles};
 use halation_core::cartridge::Role;
-use halation_core::stage::Preset;
 use image::{GrayImage, Luma, Rgba, imageops};
 
-use super::{bake_options, triangles};
+use super::triangles;
 use crate::model::{Alpha, Material, Model, Primitive, RgbaImage, TextureUse, Wrap};
 use crate::writer::Writer;
 use crate::{bake, shapes};
@@ -26,7 +25,7 @@ const LAYERS: [(f64, f32, f64); 4] = [
     (2.1, 0.4, 0.16),
 ];
 
-pub fn add(writer: &mut Writer, model: &Model, color: Vec3, preset: Preset) -> Result<()> {
+pub fn add(writer: &mut Writer, model: &Model, color: Vec3, options: &bake::Options) -> Result<()> {
     let bounds = model.bounds();
     if bounds.radius <= 0.0 {
         return Ok(());
@@ -37,11 +36,11 @@ pub fn add(writer: &mut Writer, model: &Model, color: Vec3, preset: Preset) -> R
     let mut place = |mut part: Model, half: DVec2, role| {
         let scale = DAffine3::from_scale(DVec3::new(half.x, half.x, half.y));
         part.instances[0].transform = DAffine3::from_translation(centre) * scale;
-        writer.model(&bake::model(&part, &bake_options(preset))?, role);
+        writer.model(&bake::model(&part, options)?, role);
         anyhow::Ok(())
     };
     let radius = SPREAD * footprint.length().max(0.6 * bounds.radius);
-    place(pool(color, preset), DVec2::splat(radius), Role::FLOOR)?;
+    place(pool(color, options.fine), DVec2::splat(radius), Role::FLOOR)?;
     let half = footprint + 0.4 * bounds.radius;
     let lowest = lowest_points(model, centre, half);
     place(shadow(&lowest, half, bounds.radius), half, Role::SHADOW)
@@ -59,10 +58,10 @@ fn blended(primitive: Primitive, color: Vec3, texture: Option<TextureUse>) -> Mo
 }
 
 /// A disc that is solid in the middle and gone at its rim.
-fn pool(color: Vec3, preset: Preset) -> Model {
-    let mut disc = match preset {
-        Preset::Desktop => shapes::disc(48, 12),
-        Preset::Board => shapes::disc(16, 4),
+fn pool(color: Vec3, is_fine: bool) -> Model {
+    let mut disc = match is_fine {
+        true => shapes::disc(48, 12),
+        false => shapes::disc(12, 3),
     };
     let fade = |point: &DVec3| (1.0 - point.length_squared()).max(0.0).powi(2) as f32;
     disc.colors = Some(

@@ -8,12 +8,13 @@ mod sight;
 
 use anyhow::Result;
 use glam::DVec3;
-use halation_core::cartridge::Role;
+use halation_core::cartridge::{Quality, Role};
 use halation_core::light::Shading;
 use halation_core::math::Fx;
 use halation_core::stage::Preset;
 
 use self::camera::Shot;
+use crate::fit::Fit;
 use crate::model::Model;
 use crate::writer::Writer;
 use crate::{Packed, bake};
@@ -22,7 +23,7 @@ use crate::{Packed, bake};
 /// 24 bits below it for detail, and 7 above it for zooming out.
 const RADIUS: f64 = 256.0;
 
-pub fn present(mut model: Model, preset: Preset) -> Result<Packed> {
+pub fn present(mut model: Model, preset: Preset, fit: &Fit) -> Result<Packed> {
     let bounds = model.bounds();
     let to_camera = model
         .camera
@@ -35,14 +36,16 @@ pub fn present(mut model: Model, preset: Preset) -> Result<Packed> {
 
     let mut writer = Writer::new(preset);
     let brightest = glare::tame_emission(&mut model);
-    let mut baked = bake::model(&model, &bake_options(preset))?;
+    let mut baked = bake::model(&model, &fit.options(preset))?;
     let lights = lighting::own_lights(&model, &mut writer.warnings)?;
-    lighting::shade_large_faces_by_pixel(&mut baked, &model, &lights);
+    if fit.is_rich() {
+        lighting::shade_large_faces_by_pixel(&mut baked, &model, &lights);
+    }
     writer.model(&baked, Role::SUBJECT);
     let shot = match &model.camera {
         Some(camera) => Shot::through(camera, &model, &mut writer.warnings),
         None => {
-            floor::add(&mut writer, &model, floor::COLOR, preset)?;
+            floor::add(&mut writer, &model, floor::COLOR, &fit.options(preset))?;
             Shot::turntable(&model)
         }
     };
@@ -53,6 +56,10 @@ pub fn present(mut model: Model, preset: Preset) -> Result<Packed> {
     for light in lights {
         writer.push(light);
     }
+    writer.push(Quality {
+        scale: fit.scale(),
+        off: 0,
+    });
     writer.push(lighting::AMBIENT);
     writer.push(lighting::BACKDROP);
     writer.push(glare::exposure(brightest));
@@ -70,6 +77,7 @@ pub fn bake_options(preset: Preset) -> bake::Options {
             fine: false,
             max_texture_side: 256,
             paletted: true,
+            filtered: true,
         },
     }
 }

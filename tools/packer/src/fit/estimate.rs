@@ -1,0 +1,100 @@
+//! What a cartridge costs an RP2040, from playing it here.
+//!
+//! The figures are cycles, fitted to the emulated chip. Simulations are not counted.
+
+use anyhow::Result;
+use halation_core::cartridge::{CameraRecord, Cartridge, LightRecord, MaterialRecord};
+use halation_core::image::{Color, Rgb565};
+use halation_core::stage::{ArenaSize, Input, Settings, Stage, Statistics};
+
+use crate::{Budget, Packed};
+
+/// The backdrop, bloom, tone mapping and sending, for each pixel that is drawn.
+const PIXEL: u64 = 150;
+/// Ticks, input and a frame's own set-up.
+const FRAME: u64 = 200_000;
+/// Setting a mesh, line or billboard up for a band.
+const OBJECT: u64 = 25_000;
+/// Projecting a vertex.
+const VERTEX: u64 = 190;
+/// Finding which way a triangle faces.
+const TRIANGLE: u64 = 130;
+/// Lighting a vertex; what each light adds; and both again where its position is needed.
+const LIGHTING: [[u64; 2]; 2] = [[330, 75], [1500, 420]];
+
+/// A turning model is seen from so many sides.
+const VIEWS: u32 = 8;
+const TICKS_APART: u32 = 180;
+
+pub struct Estimate {
+    /// The least that it can be drawn in.
+    pub arena_bytes: usize,
+    /// Of its worst frame.
+    pub cycles: u64,
+}
+
+impl Estimate {
+    pub fn of(packed: &Packed, budget: &Budget) -> Result<Self> {
+        let cartridge = packed.cartridge();
+        let asked = Settings {
+            meter: true,
+            ..Settings::panel(&cartridge, budget.panel)
+        };
+        let Ok(settings) = asked.within(&cartridge, budget.arena_bytes) else {
+            let thinnest = Settings {
+                band_rows: 1,
+                ..asked
+            };
+            return Ok(Self {
+                arena_bytes: ArenaSize::of(&cartridge, &thinnest).least,
+                cycles: 0,
+            });
+        };
+        let size = ArenaSize::of(&cartridge, &settings);
+        let arena_bytes = if size.fastest <= budget.arena_bytes {
+            size.fastest
+        } else {
+            size.least
+        };
+        let mut stage = Stage::new(cartridge, settings, vec![0; arena_bytes / 4])?;
+        let turns = cartridge
+            .single()
+            .is_some_and(|it: &CameraRecord| it.turn.turns != 0);
+        let mut worst = 0;
+        for view in 0..if turns { VIEWS } else { 1 } {
+            while stage.ticks() < view * TICKS_APART {
+                stage.tick(&Input::default());
+            }
+            worst = worst.max(drawing(&cartridge, &stage.render_bands::<Rgb565>(|_| {})?));
+        }
+        let cycles = FRAME + PIXEL * settings.size.pixels() as u64 + worst;
+        Ok(Self {
+            arena_bytes,
+            cycles,
+        })
+    }
+}
+
+fn drawing(cartridge: &Cartridge<'_>, statistics: &Statistics) -> u64 {
+    let meshes = cartridge
+        .instances()
+        .iter()
+        .filter_map(|it| cartridge.mesh(it.mesh));
+    let [clusters, vertices, triangles] = meshes.fold([1; 3], |[a, b, c], mesh| {
+        [
+            a + mesh.clusters.len() as u64,
+            b + mesh.positions.len() as u64,
+            c + mesh.triangles.len() as u64,
+        ]
+    });
+    let lights: &[LightRecord] = cartridge.records();
+    let needs_position = lights.iter().any(|it| it.kind == LightRecord::POINT)
+        || (cartridge.records().iter()).any(|it: &MaterialRecord| it.specular != Color::BLACK);
+    let [base, each] = LIGHTING[usize::from(needs_position)];
+    let lighting = base + each * lights.len() as u64;
+    let painted = statistics.painted;
+    u64::from(statistics.cycles)
+        + u64::from(statistics.objects) * OBJECT
+        + u64::from(painted.clusters) * (vertices * VERTEX + triangles * TRIANGLE) / clusters
+        + u64::from(painted.triangles) * vertices * lighting / triangles
+}
