@@ -36,6 +36,7 @@ pub const FOR_TESTS: &[Package] = &[
     program("xvfb", "Xvfb"),
     program("xauth", "xauth"),
     program("xdotool", "xdotool"),
+    program("umockdev", "umockdev-run"),
     library("libx11-6", "libX11.so.6"),
     library("libxcursor1", "libXcursor.so.1"),
 ];
