@@ -43,11 +43,22 @@ impl Gradient {
     pub fn paint<F: Format>(&self, rows: &mut Rows<'_, F>) {
         for (y, row) in rows.iter_mut() {
             let down = ((i32::from(y) * self.steps[1] + self.steps[1] / 2) >> 16) - ONE;
-            self.paint_row::<F>(row, down, BAYER[usize::from(y % 4)].map(i32::from));
+            self.paint_row::<F>(
+                row,
+                down,
+                usize::from(y % 2),
+                BAYER[usize::from(y % 4)].map(i32::from),
+            );
         }
     }
 
-    fn paint_row<F: Format>(&self, row: &mut [F::Word], down: i32, thresholds: [i32; 4]) {
+    fn paint_row<F: Format>(
+        &self,
+        row: &mut [F::Word],
+        down: i32,
+        stagger: usize,
+        thresholds: [i32; 4],
+    ) {
         // The parabola through the three colours has no crease at the middle one.
         let [top, middle, bottom] = self.colors;
         let base = [0, 1, 2].map(|i| {
@@ -78,17 +89,25 @@ impl Gradient {
             }
             words
         };
+        // Runs lie like bricks, so that their steps do not line up into stripes.
+        let (head, row) = row.split_at_mut((stagger * RUN / 2).min(row.len()));
         // The pool is in the middle, so each run serves both sides.
         let (runs, rest) = row.as_chunks_mut::<RUN>();
         let (left, right) = runs.split_at_mut(runs.len().div_ceil(2));
         let mut mirrored = right.iter_mut().rev();
         let half_run = self.steps[0].saturating_mul(RUN as i32 / 2).min(1 << 28);
-        for (run, odd) in left.iter_mut().zip((1..).step_by(2)) {
-            *run = run_at(odd * half_run);
+        for (run, halves) in left.iter_mut().zip((1 + stagger as i32..).step_by(2)) {
+            let words = run_at(halves * half_run);
+            *run = words;
             if let Some(twin) = mirrored.next() {
-                *twin = *run;
+                *twin = words;
             }
         }
-        rest.copy_from_slice(&run_at(half_run)[..rest.len()]);
+        let edge = run_at(half_run / 2);
+        for part in [head, rest] {
+            part.iter_mut()
+                .zip(edge)
+                .for_each(|(pixel, word)| *pixel = word);
+        }
     }
 }

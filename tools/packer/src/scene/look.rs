@@ -92,7 +92,12 @@ impl Builder<'_> {
         );
         if let Some(table) = &file.floor {
             let color = table.color.map_or(floor::COLOR, |it| it.0);
-            floor::add(writer, &self.world, color, &self.fit.options(self.preset))?;
+            floor::add(
+                writer,
+                &self.world,
+                Some(color),
+                &self.fit.options(self.preset),
+            )?;
         }
 
         if let Some(wave) = &file.raster_scroll {

@@ -25,7 +25,13 @@ const LAYERS: [(f64, f32, f64); 4] = [
     (2.1, 0.4, 0.16),
 ];
 
-pub fn add(writer: &mut Writer, model: &Model, color: Vec3, options: &bake::Options) -> Result<()> {
+/// Without a colour there is only the shadow.
+pub fn add(
+    writer: &mut Writer,
+    model: &Model,
+    color: Option<Vec3>,
+    options: &bake::Options,
+) -> Result<()> {
     let bounds = model.bounds();
     if bounds.radius <= 0.0 {
         return Ok(());
@@ -40,7 +46,9 @@ pub fn add(writer: &mut Writer, model: &Model, color: Vec3, options: &bake::Opti
         anyhow::Ok(())
     };
     let radius = SPREAD * footprint.length().max(0.6 * bounds.radius);
-    place(pool(color, options.fine), DVec2::splat(radius), Role::FLOOR)?;
+    if let Some(color) = color {
+        place(pool(color, options.fine), DVec2::splat(radius), Role::FLOOR)?;
+    }
     let half = footprint + 0.4 * bounds.radius;
     let lowest = lowest_points(model, centre, half);
     place(shadow(&lowest, half, bounds.radius), half, Role::SHADOW)

@@ -21,6 +21,13 @@ pub const BACKDROP: Backdrop = Backdrop {
     glow_height: Fx::lit("0.15"),
 };
 
+/// Its pool of light lies under the model, in place of a floor that a slow board cannot afford.
+pub const LOW_BACKDROP: Backdrop = Backdrop {
+    glow: Color::lit("0.17", "0.21", "0.31"),
+    glow_height: Fx::lit("-0.42"),
+    ..BACKDROP
+};
+
 pub const AMBIENT: Ambient = Ambient {
     sky: Color::lit("0.32", "0.345", "0.41"),
     ground: Color::lit("0.22", "0.21", "0.24"),

@@ -45,7 +45,12 @@ pub fn present(mut model: Model, preset: Preset, fit: &Fit) -> Result<Packed> {
     let shot = match &model.camera {
         Some(camera) => Shot::through(camera, &model, &mut writer.warnings),
         None => {
-            floor::add(&mut writer, &model, floor::COLOR, &fit.options(preset))?;
+            floor::add(
+                &mut writer,
+                &model,
+                fit.is_rich().then_some(floor::COLOR),
+                &fit.options(preset),
+            )?;
             Shot::turntable(&model)
         }
     };
@@ -61,7 +66,11 @@ pub fn present(mut model: Model, preset: Preset, fit: &Fit) -> Result<Packed> {
         off: 0,
     });
     writer.push(lighting::AMBIENT);
-    writer.push(lighting::BACKDROP);
+    writer.push(if fit.is_rich() {
+        lighting::BACKDROP
+    } else {
+        lighting::LOW_BACKDROP
+    });
     writer.push(glare::exposure(brightest));
     writer.push(glare::bloom(brightest));
     writer.warnings.append(&mut model.warnings);
