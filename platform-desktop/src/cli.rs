@@ -24,8 +24,9 @@ Examples:
   halation truck.glb                                  look at a model
   halation render truck.glb -o truck.png              save a picture
   halation render truck.glb -o truck.gif --frames 90  save three seconds
-  halation truck.glb --preset board --rgb565 --size 320x240 --scale 2
-                                                      see a microcontroller's pixels";
+    halation truck.glb --board pico-display-2           see a board's own pixels
+  halation pack truck.glb --board pico-display-2 -o truck.uf2
+                                                      put it on that board";
 
 /// Plays 3D models and scenes with HDR and bloom, pixel for pixel as a microcontroller does.
 #[derive(Parser)]
@@ -48,7 +49,8 @@ impl Cli {
             error.kind() == ErrorKind::ArgumentConflict
                 && error.get(ContextKind::InvalidSubcommand).is_some()
         });
-        let order = "a command (play, render, info, pack or scenes) goes before all else";
+        let names: Vec<_> = command.get_subcommands().map(|it| it.get_name()).collect();
+        let order = format!("a command ({}) goes before all else", names.join(", "));
         let stray = stray_word(&command);
         let meant = stray.as_ref().and_then(|word| nearest(&command, word));
         let complaint = match (stray, meant) {
@@ -106,10 +108,12 @@ pub enum Command {
     Render(Render),
     /// Say what a scene holds, and how much flash and RAM it needs
     Info(Info),
-    /// Save a scene as a cartridge
+    /// Save a scene as a cartridge, or as an image for a board
     Pack(Pack),
     /// List the built-in scenes
     Scenes,
+    /// List the built-in boards, and how far each has been verified
+    Boards,
 }
 
 #[derive(Args)]
@@ -163,9 +167,12 @@ pub struct Info {
 pub struct Pack {
     #[arg(help = SCENE)]
     pub scene: PathBuf,
-    /// The .cart file to write
+    /// A .cart file; or with --board, a .uf2 (.bin for an ESP32) to put in its flash
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
+    /// Fit it to a board: a name from `halation boards`, or a .toml board file
+    #[arg(long, value_name = "NAME|FILE", conflicts_with = "preset")]
+    pub board: Option<PathBuf>,
     /// The level of quality to pack for [default: desktop, or a cartridge's own]
     #[arg(long, value_parser = preset_parser())]
     pub preset: Option<Preset>,

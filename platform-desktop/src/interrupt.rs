@@ -1,9 +1,11 @@
 //! Ctrl-C as an ordinary error, so that unfinished files are removed on the way out.
 
+use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, ensure};
+use halation_packer::output::Output;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
@@ -29,4 +31,9 @@ pub fn requested() -> bool {
 pub fn check() -> Result<()> {
     ensure!(!requested(), "interrupted; no unfinished file was kept");
     Ok(())
+}
+
+/// Writes a file, unless the user asks to stop before it is whole.
+pub fn write(output: &Output, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    output.write(|file| write(file).and_then(|()| check()))
 }

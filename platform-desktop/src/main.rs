@@ -8,8 +8,8 @@ mod commands;
 mod console;
 mod export;
 mod interrupt;
+mod needs;
 mod options;
-mod output;
 mod picture;
 mod recorder;
 mod scene;
@@ -26,6 +26,7 @@ fn main() -> ExitCode {
         Command::Render(arguments) => commands::render::run(&arguments),
         Command::Info(arguments) => commands::info::run(&arguments),
         Command::Pack(arguments) => commands::pack::run(&arguments),
+        Command::Boards => commands::boards::run(),
         Command::Scenes => commands::scenes::run(),
     };
     match outcome.map_err(anyhow::Error::downcast::<cli::UsageError>) {

@@ -3,11 +3,14 @@
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 use halation_core::cartridge::Cartridge;
 use halation_core::image::Size;
 use halation_core::stage::{Effects, Preset, Settings};
+use halation_packer::Target;
+use halation_packer::board::Board;
 
 use crate::cli::UsageError;
 
@@ -21,6 +24,13 @@ const MAX_THREADS: u16 = 256;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Picture")]
 pub struct Look {
+    /// Exactly a board's pixels: a name from `halation boards`, or a .toml board file
+    #[arg(long = "board", value_name = "NAME|FILE")]
+    #[arg(conflicts_with_all = ["size", "preset", "rgb565"])]
+    pub board_name: Option<PathBuf>,
+    /// That board, once the look is resolved.
+    #[arg(skip)]
+    pub board: Option<Board>,
     /// The frame's size in pixels
     #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE, value_parser = parse_size)]
     pub size: Size,
@@ -41,9 +51,44 @@ pub struct Look {
     /// Effects to leave out, with commas between
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = effect_parser())]
     pub off: Vec<Effects>,
+    /// Effects that the scene starts with switched off, to switch on
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = effect_parser())]
+    pub on: Vec<Effects>,
 }
 
 impl Look {
+    /// Checks the options against each other, and fills in what `--board` stands for.
+    pub fn resolved(&self) -> Result<Self> {
+        let [on, off] = [&self.on, &self.off].map(|list| union(list));
+        let both = effect_names(on.without(on.without(off)));
+        ensure!(
+            both.is_empty(),
+            UsageError(format!(
+                "--on and --off both name {both}; take it out of one"
+            ))
+        );
+        let board = self.board_name.as_ref().map(Board::find).transpose()?;
+        Ok(Self {
+            size: board.as_ref().map_or(self.size, Board::panel),
+            rgb565: self.rgb565 || board.is_some(),
+            board,
+            ..self.clone()
+        })
+    }
+
+    /// What a scene is packed for.
+    pub fn target(&self) -> Target {
+        match &self.board {
+            Some(board) => board.budget().into(),
+            None => self.preset.unwrap_or_default().into(),
+        }
+    }
+
+    /// How many times across and down a board's panel shows each pixel; 1 without a board.
+    pub fn doubling(&self, cartridge: Cartridge) -> u16 {
+        self.board.as_ref().map_or(1, |_| cartridge.scale())
+    }
+
     /// The size on screen or in a file.
     pub fn scaled_size(&self) -> Result<Size, UsageError> {
         let [width, height] = [self.size.width(), self.size.height()];
@@ -57,21 +102,21 @@ impl Look {
         })
     }
 
-    /// The effects that are not off.
-    pub fn effects(&self) -> Effects {
-        let off = self.off.iter().copied();
-        off.fold(Effects::ALL, Effects::without)
+    /// The effects that are on.
+    pub fn effects(&self, cartridge: Cartridge) -> Effects {
+        (Effects::of(&cartridge) | union(&self.on)).without(union(&self.off))
     }
 
     /// The stage's settings for a cartridge with this look, on one thread.
     pub fn settings(&self, cartridge: Cartridge) -> Settings {
         let preset = match self.preset.unwrap_or(cartridge.preset()) {
+            _ if self.board.is_some() => Settings::panel(&cartridge, self.size),
             Preset::Desktop => Settings::desktop(self.size),
             Preset::Board => Settings::board(self.size),
         };
         Settings {
             plain: self.plain,
-            effects: self.effects(),
+            effects: self.effects(cartridge),
             ..preset
         }
     }
@@ -79,18 +124,22 @@ impl Look {
     /// The options that ask for this look, less those at their defaults.
     fn words(&self) -> Vec<String> {
         let size = size_text(self.size);
-        let named = Effects::NAMED.iter();
-        let off = named.filter(|(_, effect)| !self.effects().contains(*effect));
-        let off = off.map(|(name, _)| *name).collect::<Vec<_>>().join(",");
+        let [on, off] = [&self.on, &self.off].map(|list| effect_names(union(list)));
         let scale = self.scale.to_string();
         let preset = self.preset.unwrap_or_default().name();
-        let options: [(bool, &[&str]); 6] = [
-            (size != DEFAULT_SIZE, &["--size", &size]),
+        let board = self.board_name.as_deref().map(path_word);
+        let options: [(bool, &[&str]); 8] = [
+            (
+                board.is_some(),
+                &["--board", board.as_deref().unwrap_or("")],
+            ),
+            (board.is_none() && size != DEFAULT_SIZE, &["--size", &size]),
             (self.scale != 1, &["--scale", &scale]),
             (self.preset.is_some(), &["--preset", preset]),
-            (self.rgb565, &["--rgb565"]),
+            (board.is_none() && self.rgb565, &["--rgb565"]),
             (self.plain, &["--plain"]),
             (!off.is_empty(), &["--off", &off]),
+            (!on.is_empty(), &["--on", &on]),
         ];
         let given = options.into_iter().filter(|(given, _)| *given);
         given
@@ -133,10 +182,6 @@ impl Playback {
 
 /// The shell command that renders a frame with these options to `output`.
 pub fn render_command(scene: &Path, output: &Path, look: &Look, playback: &Playback) -> String {
-    let path_word = |path: &Path| match path.to_string_lossy() {
-        name if name.starts_with('-') => format!("./{name}"),
-        name => name.into_owned(),
-    };
     // The name that this program was started by works where `halation` is not on the PATH.
     let program = std::env::args_os().next().unwrap_or("halation".into());
     let mut words = vec![
@@ -155,6 +200,23 @@ pub fn render_command(scene: &Path, output: &Path, look: &Look, playback: &Playb
         words.extend(value.into_iter().flat_map(|value| [option.into(), value]));
     }
     shlex::try_join(words.iter().map(String::as_str)).expect("arguments hold no NUL")
+}
+
+fn path_word(path: &Path) -> String {
+    match path.to_string_lossy() {
+        name if name.starts_with('-') => format!("./{name}"),
+        name => name.into_owned(),
+    }
+}
+
+fn union(list: &[Effects]) -> Effects {
+    list.iter().fold(Effects::NONE, |all, &one| all | one)
+}
+
+/// Effects as `--off` takes them.
+pub fn effect_names(effects: Effects) -> String {
+    let named = Effects::NAMED.iter().filter(|it| effects.contains(it.1));
+    named.map(|it| it.0).collect::<Vec<_>>().join(",")
 }
 
 /// A size as `--size` takes it.

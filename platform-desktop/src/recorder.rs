@@ -9,8 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use halation_core::stage::{Input, Recording, RecordingError};
-
-use crate::output::Output;
+use halation_packer::output::Output;
 
 /// Enough of a file to tell whether it is a recording.
 const START_BYTES: u64 = 64;

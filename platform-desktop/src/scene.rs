@@ -4,12 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use halation_core::stage::{Preset, Recording};
+use halation_core::stage::Recording;
 use halation_packer::Packed;
+use halation_packer::output::Output;
 
 use crate::console;
-use crate::options::Playback;
-use crate::output::Output;
+use crate::needs::Needs;
+use crate::options::{Look, Playback};
 use crate::recorder;
 
 /// A cartridge, where it came from, and the recordings that it plays and makes.
@@ -27,9 +28,18 @@ pub struct Scene {
 
 impl Scene {
     /// Packs a scene to be played. A cartridge is taken as it is.
-    pub fn load(argument: &Path, preset: Option<Preset>) -> Result<Self> {
-        let packed = halation_packer::load(argument, preset.unwrap_or_default())?;
-        Ok(Self::new(argument, packed))
+    pub fn load(argument: &Path, look: &Look) -> Result<Self> {
+        let packed = halation_packer::load(argument, look.target())?;
+        let mut scene = Self::new(argument, packed);
+        if let Some(board) = &look.board {
+            scene.inputs.extend(board.source.clone());
+            let cartridge = scene.packed.cartridge();
+            // It can still be looked at, which helps in deciding what to leave out.
+            if let Err(excess) = Needs::new(cartridge, look.settings(cartridge), board).check() {
+                console::warn(excess);
+            }
+        }
+        Ok(scene)
     }
 
     /// Takes what `argument` was packed to, and reports the packer's warnings.

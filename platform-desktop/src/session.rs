@@ -109,13 +109,14 @@ impl<'a> Session<'a> {
 
     /// Draws the current frame at its scaled size.
     pub fn draw(&mut self, picture: &mut Picture) -> Result<()> {
-        let enlarged = self.look.scale > 1;
+        let scale = self.look.scale * self.look.doubling(self.cartridge);
+        let enlarged = scale > 1;
         let frame = if enlarged {
             &mut self.small
         } else {
             &mut *picture
         };
-        frame.resize(self.look.size);
+        frame.resize(self.stage.settings().size);
         if self.look.rgb565 {
             self.narrow.resize(frame.pixels.len(), 0);
             self.stage.render::<Rgb565>(&mut self.narrow)?;
@@ -127,7 +128,7 @@ impl<'a> Session<'a> {
         }
         if enlarged {
             picture.resize(self.look.scaled_size()?);
-            picture.enlarge(&self.small, self.look.scale.into());
+            picture.enlarge(&self.small, scale.into());
         }
         Ok(())
     }

@@ -7,19 +7,21 @@ use serde_json::json;
 
 use crate::cli::Info;
 use crate::console;
+use crate::needs::Needs;
 use crate::options::size_text;
 use crate::scene::Scene;
 
 /// Says what a scene holds and needs.
 pub fn run(arguments: &Info) -> Result<()> {
-    let look = &arguments.look;
-    let scene = Scene::load(&arguments.scene, look.preset)?;
+    let look = &arguments.look.resolved()?;
+    let scene = Scene::load(&arguments.scene, look)?;
     let summary = scene.packed.summary();
     let cartridge = scene.packed.cartridge();
     let settings = look.settings(cartridge);
     let ram = ArenaSize::of(&cartridge, &settings);
     let [preset, packed_for] = [settings.preset, cartridge.preset()].map(Preset::name);
-    let size = size_text(look.size);
+    let size = size_text(settings.size);
+    let on_board = (look.board.as_ref()).map(|it| (it, Needs::new(cartridge, settings, it)));
 
     if arguments.json {
         let mut report = json!(summary);
@@ -29,6 +31,13 @@ pub fn run(arguments: &Info) -> Result<()> {
         report["ram_bytes"] = json!(ram.least);
         report["fastest_ram_bytes"] = json!(ram.fastest);
         report["warnings"] = json!(scene.packed.warnings);
+        report["changes"] = json!(scene.packed.changes);
+        if let Some((board, needs)) = on_board {
+            report["board"] = json!(board.name);
+            report["ram_bytes"] = json!(needs.ram.used);
+            report["board_ram_bytes"] = json!(needs.ram.room);
+            report["board_flash_bytes"] = json!(needs.flash.room);
+        }
         return console::answer(format_args!("{report:#}"));
     }
 
@@ -51,7 +60,7 @@ pub fn run(arguments: &Info) -> Result<()> {
     } else {
         format!("{preset} (packed for {packed_for})")
     };
-    let lines = [
+    let mut lines = vec![
         ("Scene", scene.argument.display().to_string()),
         ("Preset", preset),
         ("Triangles", triangles),
@@ -62,8 +71,18 @@ pub fn run(arguments: &Info) -> Result<()> {
         ("Textures", count(summary.textures)),
         ("Lights", count(summary.lights)),
         ("Flash", flash),
-        ("RAM", format!("{least} at {size} (fastest with {fastest})")),
     ];
-    let lines = lines.map(|(name, value)| format!("{name:11}{value}"));
+    match on_board {
+        Some((board, Needs { flash, ram, .. })) => lines.extend([
+            ("RAM", format!("{ram}, drawn at {size}")),
+            ("Board", format!("{} (flash {flash})", board.name)),
+        ]),
+        None => lines.push(("RAM", format!("{least} at {size} (fastest with {fastest})"))),
+    }
+    lines.extend((scene.packed.changes.iter()).map(|change| ("Changed", change.clone())));
+    let lines = lines
+        .iter()
+        .map(|(name, value)| format!("{name:11}{value}"));
+    let lines: Vec<_> = lines.collect();
     console::answer(lines.join("\n"))
 }

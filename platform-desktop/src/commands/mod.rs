@@ -1,5 +1,6 @@
 //! One module for each command.
 
+pub mod boards;
 pub mod info;
 pub mod pack;
 pub mod play;

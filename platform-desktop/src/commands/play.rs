@@ -13,7 +13,7 @@ use crate::{interrupt, session};
 
 /// Shows a scene, or the built-in scenes in turn, until the user quits.
 pub fn run(arguments: &Play) -> Result<()> {
-    let Play { look, playback, .. } = arguments;
+    let (look, playback) = (&arguments.look.resolved()?, &arguments.playback);
     let size = look.scaled_size()?;
     let mut tour: Vec<&Path> = match &arguments.scene {
         Some(scene) => vec![scene],
@@ -23,7 +23,7 @@ pub fn run(arguments: &Play) -> Result<()> {
         // A recording is of one scene.
         tour.truncate(1);
     }
-    let load = |argument| Scene::load(argument, look.preset)?.with_recordings(playback);
+    let load = |argument| Scene::load(argument, look)?.with_recordings(playback);
 
     let mut scene = load(tour[0])?;
     let mut screen = Screen::open(&scene.name(), size).map_err(|cause| {
@@ -36,7 +36,9 @@ pub fn run(arguments: &Play) -> Result<()> {
     })?;
     session::start_threads(playback)?;
     interrupt::watch()?;
-    while Player::new(&mut screen, &scene, arguments, tour.len() > 1)?.run()? == Exit::NextScene {
+    while Player::new(&mut screen, &scene, look, arguments, tour.len() > 1)?.run()?
+        == Exit::NextScene
+    {
         tour.rotate_left(1);
         scene = load(tour[0])?;
         screen.set_title(&scene.name());

@@ -3,6 +3,7 @@
 use std::path::{self, Path};
 
 use anyhow::{Result, ensure};
+use halation_packer::output::{Output, has_extension};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::cli::{Render, UsageError};
@@ -11,7 +12,6 @@ use crate::export::numbered::Numbered;
 use crate::export::palette::{Census, Palette};
 use crate::export::png::{self, Png};
 use crate::options::size_text;
-use crate::output::{Output, has_extension};
 use crate::picture::Picture;
 use crate::scene::Scene;
 use crate::session::{self, Session};
@@ -112,14 +112,14 @@ impl Shots {
 
 /// Saves a picture or an animation.
 pub fn run(arguments: &Render) -> Result<()> {
-    let Render { look, playback, .. } = arguments;
+    let (look, playback) = (&arguments.look.resolved()?, &arguments.playback);
     let (kind, size) = (Kind::of(arguments)?, look.scaled_size()?);
     let place = |path: &Path| path::absolute(path).ok();
     ensure!(
         playback.record.as_deref().and_then(place) != place(&arguments.output),
         UsageError("--record and -o name the same file; change one".into())
     );
-    let scene = Scene::load(&arguments.scene, look.preset)?.with_recordings(playback)?;
+    let scene = Scene::load(&arguments.scene, look)?.with_recordings(playback)?;
     let step = arguments.step.unwrap_or(match kind {
         Kind::Gif => gif::MIN_STEP,
         _ => 1,
@@ -142,14 +142,16 @@ pub fn run(arguments: &Render) -> Result<()> {
             } else {
                 png::QUICK
             };
-            outputs[number as usize].write(|file| png::write_still(file, picture, effort))
+            interrupt::write(&outputs[number as usize], |file| {
+                png::write_still(file, picture, effort)
+            })
         }),
-        Kind::AnimatedPng => outputs[0].write(|file| {
+        Kind::AnimatedPng => interrupt::write(&outputs[0], |file| {
             let mut png = Png::animated(file, size, shots.count, step)?;
             shots.take(session, "Rendering", |_, picture| png.add(picture))?;
             png.finish()
         }),
-        Kind::Gif => outputs[0].write(|file| {
+        Kind::Gif => interrupt::write(&outputs[0], |file| {
             let mut gif = Gif::new(file, size, choose_palette(&mut start()?, shots)?, step)?;
             shots.take(session, "Rendering", |_, picture| gif.add(picture))?;
             gif.finish()

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use halation_core::stage::Effects;
+use halation_packer::output;
 
 use super::controls::{Action, Controls, HELP};
 use super::overlay::{Overlay, Status};
@@ -16,7 +17,7 @@ use crate::options::{Look, Playback, render_command, size_text};
 use crate::picture::Picture;
 use crate::scene::Scene;
 use crate::session::Session;
-use crate::{console, interrupt, output};
+use crate::{console, interrupt};
 
 /// minifb does not say when the window is uncovered, so a still picture is shown again this often.
 const REFRESH: Duration = Duration::from_millis(200);
@@ -52,11 +53,12 @@ impl<'a> Player<'a> {
     pub fn new(
         screen: &'a mut Screen,
         scene: &'a Scene,
+        look: &Look,
         arguments: &'a Play,
         has_next: bool,
     ) -> Result<Self> {
         let playback = &arguments.playback;
-        let mut session = Session::new(scene, &arguments.look, playback)?.with_recorder()?;
+        let mut session = Session::new(scene, look, playback)?.with_recorder()?;
         session.skip_to(playback.frame.unwrap_or(0))?;
         let mut overlay = Overlay::default();
         overlay.quiet = arguments.no_overlay;
@@ -114,7 +116,7 @@ impl<'a> Player<'a> {
     fn follow_window_size(&mut self) -> Result<()> {
         let look = self.session.look();
         let wanted = self.screen.frame_size(look.scale);
-        if let Some(size) = wanted.filter(|&size| size != look.size) {
+        if let Some(size) = wanted.filter(|&size| size != look.size && look.board.is_none()) {
             self.session.set_look(Look {
                 size,
                 ..look.clone()
@@ -185,13 +187,15 @@ impl<'a> Player<'a> {
 
     fn toggle_bloom(&mut self) -> Result<()> {
         let mut look = self.session.look().clone();
-        let effects = look.effects().toggled(Effects::BLOOM);
+        let effects = look
+            .effects(self.scene.packed.cartridge())
+            .toggled(Effects::BLOOM);
         let message = if self.playback.record.is_some() {
             "A recording cannot hold this key; use --off bloom"
         } else if look.plain {
             "--plain has no bloom"
         } else {
-            look.off = vec![Effects::ALL.without(effects)];
+            (look.on, look.off) = (vec![effects], vec![Effects::ALL.without(effects)]);
             self.session.set_look(look)?;
             match effects.contains(Effects::BLOOM) {
                 true => "Bloom on",
@@ -208,7 +212,7 @@ impl<'a> Player<'a> {
         self.session.draw(&mut picture)?;
         png::write_still(&mut bytes, &picture, png::QUICK)?;
         let frame = self.session.frame();
-        let path = output::write_new_png(&self.scene.picture_stem(frame), &bytes)?;
+        let path = output::write_new(&self.scene.picture_stem(frame), "png", &bytes)?;
 
         let saved = format!("Saved {}", path.display());
         let size = size_text(picture.size);

@@ -14,6 +14,7 @@ mod built_in;
 mod fit;
 pub mod import;
 pub mod model;
+pub mod output;
 mod packed;
 mod scene;
 pub mod shapes;

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::interrupt;
-
 /// A place that a file may be written to.
+#[derive(Clone, Debug)]
 pub struct Output {
     path: PathBuf,
 }
@@ -58,8 +57,7 @@ impl Output {
         let fill = |file: &File| {
             let mut buffer = BufWriter::with_capacity(1 << 16, file);
             write(&mut buffer)?;
-            buffer.flush()?;
-            interrupt::check()
+            anyhow::Ok(buffer.flush()?)
         };
         let existing = fs::metadata(&self.path).ok();
         if existing.as_ref().is_some_and(|found| !found.is_file()) {
@@ -81,11 +79,12 @@ impl Output {
     }
 }
 
-/// Writes the first of `STEM.png`, `STEM-2.png` and so on that does not exist, and names it.
-pub fn write_new_png(stem: &str, bytes: &[u8]) -> Result<PathBuf> {
+/// Writes the first of `STEM.EXTENSION`, `STEM-2.EXTENSION` and so on that does not exist in the
+/// current folder, and names it.
+pub fn write_new(stem: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
     let mut draft = draft_in(Path::new("."))?;
     draft.write_all(bytes)?;
-    let mut path = PathBuf::from(format!("{stem}.png"));
+    let mut path = PathBuf::from(format!("{stem}.{extension}"));
     let mut copy = 1;
     loop {
         match draft.persist_noclobber(&path) {
@@ -93,7 +92,7 @@ pub fn write_new_png(stem: &str, bytes: &[u8]) -> Result<PathBuf> {
             Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => {
                 draft = taken.file;
                 copy += 1;
-                path = format!("{stem}-{copy}.png").into();
+                path = format!("{stem}-{copy}.{extension}").into();
             }
             Err(failure) => return Err(failure.error.into()),
         }
