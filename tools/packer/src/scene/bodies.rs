@@ -1,156 +1,171 @@
-//! The models and shapes of objects. Each is read and baked once, however often it is placed.
+//! The models and shapes of objects. Each is read or made once, however often it is placed.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use anyhow::Result;
 use glam::{DAffine3, DVec3, Vec3};
-use halation_core::cartridge::{self, Role};
 use toml::Spanned;
 
+use super::Builder;
+use super::baking::Lamp;
+use super::materials::Finish;
 use super::objects::Carrier;
-use super::parts::Part;
+use super::rays::{Obstacle, Obstacles};
 use super::schema::{Name, Object, Shape};
 use super::values::REACH;
-use super::{Builder, materials};
-use crate::model::{Bounds, Instance, Material, Mesh, Model, Primitive};
+use crate::import;
+use crate::model::{Alpha, Bounds, Instance, Material, Mesh, Model, Primitive};
 use crate::studio::glare;
-use crate::{bake, import, shapes};
 
-/// All that decides what an object bakes into. Numbers are kept as their bits.
-#[derive(PartialEq, Eq, Hash)]
-pub struct Recipe<'a> {
-    names: [Option<&'a Name>; 2],
-    shape: Option<Shape>,
-    numbers: [Option<u64>; 3],
-    tint: [u32; 3],
+/// The most triangles in merged objects, each of which is stored and lit on its own.
+const MAX_MERGED: usize = 500_000;
+const BARK: Vec3 = Vec3::new(0.36, 0.27, 0.2);
+const LEAF: Vec3 = Vec3::new(0.25, 0.45, 0.2);
+
+/// What is gathered while the objects are walked, and stored once all are known.
+#[derive(Default)]
+pub struct Store<'a> {
+    pub pieces: Vec<Piece<'a>>,
+    /// One for each of the world's materials.
+    pub finishes: Vec<Finish<'a>>,
+    pub named: HashMap<&'a String, Finish<'a>>,
+    pub lamps: Vec<Lamp>,
+    pub grounds: HashMap<&'a Name, Rc<Obstacles>>,
+    bodies: HashMap<String, Rc<Body>>,
+    merged_triangles: usize,
 }
 
-/// A model whose meshes are in the cartridge and in the builder's world.
+/// A body in its place.
+pub struct Piece<'a> {
+    pub object: &'a Spanned<Object>,
+    pub body: Rc<Body>,
+    pub carrier: Carrier<'a>,
+    pub merges: bool,
+}
+
+/// A model whose meshes, materials and images are in the builder's world.
 pub struct Body {
-    stored: Vec<cartridge::Instance>,
-    in_world: Vec<Instance>,
+    pub instances: Vec<Instance>,
     bounds: Bounds,
     triangles: usize,
+    is_baked: bool,
 }
 
 impl<'a> Builder<'a> {
     pub(super) fn add_body(
         &mut self,
         at: &'a Spanned<Object>,
-        placement: DAffine3,
         carrier: &Carrier<'a>,
     ) -> Result<()> {
-        let body = self.body(at, carrier.tint)?;
+        let recipe = at.get_ref().recipe(carrier.variant);
+        let body = match self.store.bodies.get(&recipe) {
+            Some(body) => body.clone(),
+            None => Rc::new(self.body(at, at.get_ref().seed(carrier.variant))?),
+        };
+        self.store.bodies.insert(recipe, body.clone());
         self.writer.source_triangles += body.triangles;
-        let limit = format!("a scene has at most {} triangles", import::MAX_TRIANGLES);
+        let limit = format_args!("a scene has at most {} triangles", import::MAX_TRIANGLES);
         self.source.require(
             self.writer.source_triangles <= import::MAX_TRIANGLES,
             at,
             limit,
         )?;
 
-        let stored_placement =
-            bake::affine(placement).map_err(|error| self.source.error(at.span(), error))?;
-        let (first, first_in_world) = (
-            self.writer.count::<cartridge::Instance>(),
-            self.world.instances.len(),
+        let merges = carrier.merges || body.is_baked;
+        self.store.merged_triangles += if merges { body.triangles } else { 0 };
+        let limit = format_args!(
+            "at most {MAX_MERGED} triangles are merged or baked; give large objects `merge = false`"
         );
-        let moves = carrier.poses.iter().any(|pose| *pose != carrier.poses[0]);
-        self.parts.push(Part {
-            names: carrier.names.clone(),
-            node: carrier.node,
-            pose: carrier.poses[0],
-            moves,
-            stored: first..first + body.stored.len() as u32,
-            in_world: first_in_world..first_in_world + body.in_world.len(),
-        });
-        for instance in &body.stored {
-            self.writer.push(cartridge::Instance {
-                node: carrier.node,
-                transform: stored_placement * instance.transform,
-                ..*instance
-            });
-        }
-        self.world
-            .instances
-            .extend(body.in_world.iter().map(|it| Instance {
-                transform: carrier.poses[0] * placement * it.transform,
-                ..it.clone()
-            }));
-        if moves {
+        self.source
+            .require(self.store.merged_triangles <= MAX_MERGED, at, limit)?;
+        if carrier.moves() {
             self.make_room(
-                &corners(&body.bounds).map(|it| placement.transform_point3(it)),
+                &corners(&body.bounds).map(|it| carrier.local.transform_point3(it)),
                 carrier,
             );
         }
+        self.store.pieces.push(Piece {
+            object: at,
+            body,
+            carrier: carrier.clone(),
+            merges,
+        });
         Ok(())
     }
 
-    fn body(&mut self, at: &'a Spanned<Object>, tint: Vec3) -> Result<Rc<Body>> {
+    fn body(&mut self, at: &Spanned<Object>, seed: u32) -> Result<Body> {
         let object = at.get_ref();
-        let numbers = [
-            object.fit.map(|it| it.0),
-            object.segments.map(|it| it.0),
-            object.tube.map(|it| it.0),
-        ];
-        let recipe = Recipe {
-            names: [object.model.as_ref(), object.material.as_ref()],
-            shape: object.shape,
-            numbers: numbers.map(|number| number.map(f64::to_bits)),
-            tint: tint.to_array().map(f32::to_bits),
+        let (mut model, finishes) = match (object.shape, &object.model) {
+            (Some(shape), _) => self.shape(at, shape, seed)?,
+            (None, Some(name)) => self.model(object, name)?,
+            (None, None) => Default::default(),
         };
-        if let Some(body) = self.bodies.get(&recipe) {
-            return Ok(body.clone());
+        for mesh in model
+            .meshes
+            .iter_mut()
+            .flat_map(|mesh| &mut mesh.primitives)
+        {
+            object
+                .refine(mesh, seed)
+                .map_err(|error| self.source.error(at.span(), error))?;
+            if let Some(table) = finishes[mesh.material].table {
+                table.paint(mesh, seed);
+            }
+            mesh.material += self.world.materials.len();
         }
-        let body = Rc::new(self.bake(at, tint)?);
-        self.bodies.insert(recipe, body.clone());
-        Ok(body)
-    }
-
-    fn bake(&mut self, at: &Spanned<Object>, tint: Vec3) -> Result<Body> {
-        let mut model = self.model(at.get_ref())?;
-        let mut options = self.fit.options(self.preset);
-        if let Some(name) = &at.get_ref().material {
-            options.shading = self.dress(&mut model, name)?.unwrap_or(options.shading);
-        }
-        materials::tint(&mut model, tint);
-        let bounds = model.bounds();
+        let (bounds, triangles) = (model.bounds(), model.source_triangles());
         self.source.require(
             bounds.min.abs().max(bounds.max.abs()).max_element() <= f64::from(REACH),
             at,
             format!("the model reaches over {REACH} units from its origin; give it `fit = 1`"),
         )?;
-        let baked = bake::model(&model, &options);
-        let baked = baked.map_err(|error| self.source.error(at.span(), error))?;
-        let stored = self.writer.assets(&baked, Role::SUBJECT);
-        self.writer.check_size()?;
-
-        let triangles = model.source_triangles();
         for instance in &mut model.instances {
             instance.mesh += self.world.meshes.len();
         }
-        for primitive in model
-            .meshes
-            .iter_mut()
-            .flat_map(|mesh| &mut mesh.primitives)
-        {
-            primitive.material += self.world.materials.len();
-        }
-        self.world.materials.append(&mut model.materials);
+        let is_baked = finishes.iter().any(Finish::is_baked);
         self.world.meshes.append(&mut model.meshes);
+        self.world
+            .materials
+            .extend(finishes.iter().map(|it| it.material.clone()));
+        self.store.finishes.extend(finishes);
         Ok(Body {
-            stored,
-            in_world: model.instances,
+            instances: model.instances,
             bounds,
             triangles,
+            is_baked,
         })
     }
 
-    fn model(&mut self, object: &Object) -> Result<Model> {
-        let Some(name) = &object.model else {
-            let single = |shape| Model::single(primitive(shape, object), Material::default());
-            return Ok(object.shape.map(single).unwrap_or_default());
+    fn shape(
+        &mut self,
+        at: &Spanned<Object>,
+        shape: Shape,
+        seed: u32,
+    ) -> Result<(Model, Vec<Finish<'a>>)> {
+        let object = at.get_ref();
+        let wanted = match shape {
+            _ if shape.is_tree() => vec![(&object.material, BARK), (&object.leaves, LEAF)],
+            _ if shape.is_plant() => vec![(&object.material, LEAF)],
+            _ => vec![(&object.material, Vec3::ONE)],
         };
+        let finish = |(name, color): (&Option<Name>, _)| {
+            name.as_ref()
+                .map_or(Ok(Finish::plain(color)), |it| self.finish(it))
+        };
+        let finishes = wanted.into_iter().map(finish).collect::<Result<Vec<_>>>()?;
+        let has_holes =
+            |it: &Finish| it.material.texture.is_some() && it.material.alpha != Alpha::Opaque;
+        let form = object.form(shape, seed, finishes.last().is_some_and(has_holes));
+        let form = form.map_err(|error| self.source.error(at.span(), error))?;
+        let mut model = Model::single(Primitive::default(), Material::default());
+        model.meshes[0].primitives = (form.into_iter().enumerate())
+            .map(|(material, mesh)| Primitive { material, ..mesh })
+            .collect();
+        Ok((model, finishes))
+    }
+
+    fn model(&mut self, object: &Object, name: &Name) -> Result<(Model, Vec<Finish<'a>>)> {
         let path = import::files::locate(self.folder, name.get_ref());
         let loaded = self.fit.load(&path);
         let mut model =
@@ -161,19 +176,84 @@ impl<'a> Builder<'a> {
         self.brightest = self.brightest.max(glare::tame_emission(&mut model));
         self.writer.warnings.append(&mut model.warnings);
         self.writer.sources.append(&mut model.sources);
-        Ok(model)
+        if let Some(name) = &object.material {
+            let primitives = model
+                .meshes
+                .iter_mut()
+                .flat_map(|mesh| &mut mesh.primitives);
+            primitives.for_each(|it| it.material = 0);
+            return Ok((model, vec![self.finish(name)?]));
+        }
+        let own = |mut material: Material| {
+            for texture in material
+                .texture
+                .iter_mut()
+                .chain(&mut material.emission_texture)
+            {
+                texture.image += self.world.images.len();
+            }
+            Finish {
+                material,
+                table: None,
+            }
+        };
+        let finishes = model.materials.drain(..).map(own).collect();
+        self.world.images.append(&mut model.images);
+        Ok((model, finishes))
     }
 
-    /// Lets the camera know everywhere that these points will go.
+    /// A body's primitives, each with the matrix that takes it to the body's space.
+    pub(super) fn primitives<'s>(
+        &'s self,
+        body: &'s Body,
+    ) -> impl Iterator<Item = (&'s Primitive, DAffine3)> {
+        body.instances.iter().flat_map(|instance| {
+            let primitives = self.world.meshes[instance.mesh].primitives.iter();
+            primitives.map(|primitive| (primitive, instance.transform))
+        })
+    }
+
+    /// The triangles of some pieces in the world, but for those that stop no light.
+    pub(super) fn obstacles<'s>(
+        &self,
+        pieces: impl Iterator<Item = &'s Piece<'s>>,
+        opacity: impl Fn(&Material) -> f32,
+    ) -> Obstacles {
+        let mut triangles = Vec::new();
+        for piece in pieces {
+            for (mesh, to_body) in self.primitives(&piece.body) {
+                let (to_world, opacity) = (
+                    piece.carrier.to_world() * to_body,
+                    opacity(&self.world.materials[mesh.material]),
+                );
+                let points: Vec<_> = mesh
+                    .positions
+                    .iter()
+                    .map(|&it| to_world.transform_point3(it).as_vec3a())
+                    .collect();
+                triangles.extend(
+                    mesh.triangles
+                        .iter()
+                        .filter(|_| opacity > 0.0)
+                        .map(|triangle| Obstacle {
+                            corners: triangle.map(|index| points[index as usize]),
+                            opacity,
+                        }),
+                );
+            }
+        }
+        Obstacles::new(triangles)
+    }
+
+    /// Lets the camera know everywhere that these points of a node will go.
     pub(super) fn make_room(&mut self, points: &[DVec3], carrier: &Carrier) {
-        let posed = |pose: DAffine3| {
+        let posed = |&pose: &DAffine3| {
             points
                 .iter()
                 .map(move |&point| pose.transform_point3(point))
         };
-        let positions = carrier.poses.into_iter().flat_map(posed).collect();
         let primitives = vec![Primitive {
-            positions,
+            positions: carrier.poses.iter().flat_map(posed).collect(),
             ..Primitive::default()
         }];
         self.world.instances.push(Instance {
@@ -190,23 +270,4 @@ fn corners(bounds: &Bounds) -> [DVec3; 8] {
         let high = glam::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
         DVec3::select(high, bounds.max, bounds.min)
     })
-}
-
-fn primitive(shape: Shape, object: &Object) -> Primitive {
-    let asked = object.segments.map(|segments| segments.0.round() as u32);
-    let segments = asked.unwrap_or(32);
-    let across = (segments / 2).max(3);
-    match shape {
-        Shape::Cube => shapes::cube(),
-        Shape::Plane => shapes::plane(asked.unwrap_or(1)),
-        Shape::Disc => shapes::disc(segments, 1),
-        Shape::Sphere => shapes::sphere(segments, across),
-        Shape::Cylinder => shapes::cylinder(segments),
-        Shape::Cone => shapes::cone(segments),
-        Shape::Torus => shapes::torus(
-            object.tube.map_or(0.4, |tube| tube.0),
-            segments,
-            across.min(16),
-        ),
-    }
 }

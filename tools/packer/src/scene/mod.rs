@@ -1,30 +1,36 @@
 //! Scene files: TOML in, a cartridge out.
 
+mod baking;
 mod bodies;
 mod camera;
+mod copies;
 mod dials;
+mod forms;
 mod keyed;
 mod labels;
 mod lens;
 mod lightning;
 mod look;
 mod materials;
+mod names;
 mod objects;
+mod paint;
 mod parts;
+mod rays;
 mod sand;
 mod schema;
 mod shadows;
 mod sky;
 mod sprites;
 mod steps;
+mod store;
 mod values;
 mod variants;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
-use std::rc::Rc;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use halation_core::cartridge::NONE;
@@ -33,7 +39,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
-use self::bodies::{Body, Recipe};
+use self::bodies::Store;
 use self::objects::Carrier;
 use self::parts::Part;
 use self::schema::{File, Name};
@@ -105,7 +111,9 @@ struct Builder<'a> {
     parts: Vec<Part<'a>>,
     /// The node of each named object.
     nodes: HashMap<&'a str, u32>,
-    bodies: HashMap<Recipe<'a>, Rc<Body>>,
+    /// Every word in the tables that may name an object to do something with it.
+    mentioned: HashSet<String>,
+    store: Store<'a>,
     /// The stored material of billboards, by its name and the bits of its tint.
     sprites: HashMap<(Option<&'a Name>, [u32; 3]), u32>,
     /// Everything at tick 0, and the outlines of what moves, for the camera and the floor.
@@ -126,7 +134,12 @@ pub fn pack(text: &str, folder: &Path, target: Target, fit: &Fit) -> Result<Pack
     check_version(source)?;
     Variant::all().try_for_each(|it| source.parse::<File>(Some(it)).map(drop))?;
     let (preset, chip) = (target.preset, target.budget.and_then(|it| it.chip));
-    let file: File = source.parse(Some(Variant { preset, chip }))?;
+    let variant = Some(Variant { preset, chip });
+    let mut file: File = source.parse(variant)?;
+    let baked = file
+        .light
+        .extract_if(.., |it| it.get_ref().baked == Some(true));
+    file.baked_light = baked.collect();
     let mut builder = Builder {
         file: &file,
         source,
@@ -136,14 +149,17 @@ pub fn pack(text: &str, folder: &Path, target: Target, fit: &Fit) -> Result<Pack
         writer: Writer::new(preset),
         parts: Vec::new(),
         nodes: HashMap::new(),
-        bodies: HashMap::new(),
+        mentioned: names::mentioned(source.parse(variant)?),
+        store: Store::default(),
         sprites: HashMap::new(),
         world: Model::default(),
         brightest: 0.0,
         places: 0,
     };
     builder.check_names()?;
-    builder.add_children(None, &Carrier::world())?;
+    builder.add_children(None, &Carrier::world(file.bakes()))?;
+    builder.check_parents()?;
+    builder.store_objects()?;
     builder.add_labels()?;
     builder.add_lights()?;
     builder.add_sand()?;

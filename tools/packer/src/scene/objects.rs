@@ -1,19 +1,23 @@
 //! The tree of objects: models, shapes, groups and copies.
 
+use std::rc::Rc;
+
 use anyhow::Result;
-use glam::{DAffine3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 use halation_core::cartridge::{NONE, Node, Step};
+use halation_core::math::{Angle, Factor};
 use toml::Spanned;
 
-use super::schema::{Name, Object, Shape};
+use super::copies::Spot;
+use super::schema::{Name, Object};
 use super::{Builder, steps};
 use crate::bake;
 
 /// The most objects, line segments and billboards, copies included.
-const MAX_PLACES: usize = 4096;
+pub const MAX_PLACES: usize = 4096;
 const MAX_DEPTH: usize = 32;
 /// How many moments are sampled to find the room that moving things need.
-const MOMENTS: usize = 48;
+const MOMENTS: u32 = 48;
 /// The ticks between them: a prime, so that they spread over any cycle.
 const MOMENT_TICKS: u32 = 37;
 
@@ -23,72 +27,49 @@ pub struct Carrier<'a> {
     pub names: Vec<&'a str>,
     pub node: u32,
     pub tint: Vec3,
-    /// From the node to the world at each sampled moment, tick 0 first.
-    pub poses: [DAffine3; MOMENTS],
+    /// From the node to the world at each sampled moment, tick 0 first. Only that one if it is still.
+    pub poses: Rc<[DAffine3]>,
+    /// From the object to the node.
+    pub local: DAffine3,
+    pub merges: bool,
+    /// Which of a few looks a scattered shape has.
+    pub variant: u32,
+    /// The steps that make up `local`, in case a child needs a node.
+    pending: Vec<Step>,
+    /// The fraction of a cycle by which a scattered copy's motion is ahead.
+    phase: f64,
     depth: usize,
     is_copy: bool,
 }
 
 impl Carrier<'_> {
-    pub fn world() -> Self {
+    pub fn world(merges: bool) -> Self {
         Self {
             names: Vec::new(),
             node: NONE,
             tint: Vec3::ONE,
-            poses: [DAffine3::IDENTITY; MOMENTS],
+            poses: Rc::new([DAffine3::IDENTITY]),
+            local: DAffine3::IDENTITY,
+            merges,
+            variant: 0,
+            pending: Vec::new(),
+            phase: 0.0,
             depth: 0,
             is_copy: false,
         }
     }
+
+    /// From the object to the world at tick 0.
+    pub fn to_world(&self) -> DAffine3 {
+        self.poses[0] * self.local
+    }
+
+    pub fn moves(&self) -> bool {
+        self.poses.len() > 1
+    }
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn named(&self, name: &Name) -> Result<&'a Spanned<Object>> {
-        let objects = self.file.object.iter();
-        let names = objects.clone().filter_map(|it| it.get_ref().name.as_ref());
-        { objects }
-            .find(|it| it.get_ref().name.as_ref() == Some(name))
-            .ok_or_else(|| {
-                self.source
-                    .unknown(name, "object", names.map(Name::get_ref))
-            })
-    }
-
-    /// Checks that names are distinct, that every one in use exists, and that there are no loops.
-    pub(super) fn check_names(&self) -> Result<()> {
-        let file = self.file;
-        for (index, at) in file.object.iter().enumerate() {
-            self.source.require(index < MAX_PLACES, at, too_many())?;
-            let Object {
-                name, parent, copy, ..
-            } = at.get_ref();
-            if let Some(name) = name {
-                let is_first = self.named(name)?.span() == at.span();
-                self.source
-                    .require(is_first, name, "an earlier object has this `name`")?;
-            }
-            for other in parent.iter().chain(copy) {
-                let is_earlier = self.named(other)?.span().start < at.span().start;
-                self.source.require(
-                    is_earlier,
-                    other,
-                    "`parent` and `copy` name an earlier object",
-                )?;
-            }
-        }
-        let lights = file.light.iter().map(|it| &it.get_ref().parent);
-        let lines = file.line.iter().map(|it| &it.get_ref().parent);
-        let billboards = file.billboard.iter().map(|it| &it.get_ref().parent);
-        let labels = file
-            .label
-            .iter()
-            .flat_map(|it| [&it.get_ref().parent, &it.get_ref().matrix]);
-        let names = lights.chain(lines).chain(billboards).chain(labels);
-        names
-            .flatten()
-            .try_for_each(|name| self.named(name).map(drop))
-    }
-
     /// Counts so many more things to draw.
     pub(super) fn admit<T>(&mut self, count: usize, at: &Spanned<T>) -> Result<()> {
         self.places += count;
@@ -103,84 +84,119 @@ impl<'a> Builder<'a> {
         carrier: &Carrier<'a>,
     ) -> Result<()> {
         let file = self.file;
-        for object in file
-            .object
-            .iter()
-            .filter(|it| it.get_ref().parent.as_ref() == parent)
-        {
-            self.add_object(object, carrier)?;
+        let is_child = |name: &Option<Name>| name.as_ref() == parent;
+        for at in &file.object {
+            if is_child(&at.get_ref().parent) && at.get_ref().hidden != Some(true) {
+                self.add_object(at, carrier)?;
+            }
         }
-        for line in file
-            .line
-            .iter()
-            .filter(|it| it.get_ref().parent.as_ref() == parent)
-        {
+        for line in file.line.iter().filter(|it| is_child(&it.get_ref().parent)) {
             self.add_line(line, carrier)?;
         }
         for billboard in file
             .billboard
             .iter()
-            .filter(|it| it.get_ref().parent.as_ref() == parent)
+            .filter(|it| is_child(&it.get_ref().parent))
         {
             self.add_billboard(billboard, carrier)?;
+        }
+        for light in file
+            .baked_light
+            .iter()
+            .filter(|it| is_child(&it.get_ref().parent))
+        {
+            self.add_baked_light(light, carrier)?;
         }
         Ok(())
     }
 
     fn add_object(&mut self, at: &'a Spanned<Object>, parent: &Carrier<'a>) -> Result<()> {
         let object = at.get_ref();
-        self.admit(1, at)?;
         self.check_object(at, parent)?;
-        let steps = object
-            .transform
-            .iter()
-            .flatten()
-            .map(|step| steps::record(self.source, &mut self.writer, step));
+        let steps = object.transform.iter().flatten();
+        let steps = steps.map(|step| steps::record(self.source, &mut self.writer, step));
         let steps = steps.collect::<Result<Vec<_>>>()?;
-        let mut carrier = parent.clone();
-        carrier.depth += 1;
-        carrier
-            .names
-            .extend(object.name.iter().map(|name| name.get_ref().as_str()));
-        carrier.tint *= object.tint.map_or(Vec3::ONE, |tint| tint.0);
-
-        // What neither moves nor carries anything needs no node, and costs nothing each frame.
-        let is_still = steps
-            .iter()
-            .all(|step| step.cycle.period == 0 && step.track.key_count == 0);
-        let mut placement = DAffine3::IDENTITY;
-        if is_still && object.name.is_none() && object.copy.is_none() {
-            placement = steps::matrix(&steps, &[], 0);
-        } else {
-            carrier.node = self.add_node(parent.node, &steps);
-            let keys = if is_still {
-                Vec::new()
-            } else {
-                self.writer.records()
-            };
-            for (moment, pose) in (0..).zip(&mut carrier.poses) {
-                *pose *= steps::matrix(&steps, &keys, moment * MOMENT_TICKS);
+        let mut shared = parent.clone();
+        shared.depth += 1;
+        shared.tint *= object.tint.map_or(Vec3::ONE, |tint| tint.0);
+        shared.merges = object
+            .merge
+            .unwrap_or(parent.merges || object.is_repeated());
+        let name = object.name.as_ref().map(|name| name.get_ref().as_str());
+        let own_name = name.filter(|&name| !shared.merges || self.mentioned.contains(name));
+        shared.names.extend(own_name);
+        let mut node_name = own_name.filter(|_| !parent.is_copy);
+        if object.is_repeated() {
+            if let Some(name) = node_name.take() {
+                self.add_node(&mut shared);
+                self.nodes.insert(name, shared.node);
             }
+            shared.is_copy = true;
         }
-        let fits = |&pose: &DAffine3| bake::affine(pose * placement).is_ok();
-        let message = "its `transform` and its parents' scale by over 127 or move by over 32767";
-        self.source
-            .require(carrier.poses.iter().all(fits), at, message)?;
 
-        if object.model.is_some() || object.shape.is_some() {
-            self.add_body(at, placement, &carrier)?;
-        }
-        if let Some(name) = &object.name {
-            if !carrier.is_copy {
-                self.nodes.insert(name.get_ref(), carrier.node);
+        for spot in self.spots(at, &shared)? {
+            self.admit(1, at)?;
+            let mut carrier = self.carry(at, &shared, &steps, &spot)?;
+            // What is still needs no node, and costs nothing each frame, unless it has a name.
+            let is_still = |step: &Step| step.cycle.period == 0 && step.track.key_count == 0;
+            if node_name.is_some() || !steps.iter().all(is_still) {
+                self.add_node(&mut carrier);
             }
-            self.add_children(Some(name), &carrier)?;
-        }
-        if let Some(original) = &object.copy {
-            carrier.is_copy = true;
-            self.add_object(self.named(original)?, &carrier)?;
+            self.nodes
+                .extend(node_name.map(|name| (name, carrier.node)));
+            let fits = |&pose: &DAffine3| bake::affine(pose * carrier.local).is_ok();
+            let message =
+                "its `transform` and its parents' scale by over 127 or move by over 32767";
+            self.source
+                .require(carrier.poses.iter().all(fits), at, message)?;
+
+            if object.model.is_some() || object.shape.is_some() {
+                self.add_body(at, &carrier)?;
+            }
+            if let Some(name) = &object.name {
+                self.add_children(Some(name), &carrier)?;
+            }
+            if let Some(original) = &object.copy {
+                carrier.is_copy = true;
+                self.add_object(self.named(original)?, &carrier)?;
+            }
         }
         Ok(())
+    }
+
+    /// The carrier of one copy of an object, whose `transform` has these steps.
+    fn carry(
+        &self,
+        at: &Spanned<Object>,
+        shared: &Carrier<'a>,
+        steps: &[Step],
+        spot: &Spot,
+    ) -> Result<Carrier<'a>> {
+        let (object, mut carrier) = (at.get_ref(), shared.clone());
+        carrier.tint *= spot.tint;
+        carrier.variant += spot.variant;
+        carrier.phase = (carrier.phase + spot.phase).fract();
+        let mut steps = steps.to_vec();
+        for step in &mut steps {
+            step.cycle.phase =
+                step.cycle.phase + Angle::from_turns(Factor::from_num(carrier.phase));
+        }
+        let scale = object
+            .scale
+            .as_ref()
+            .map_or(DVec3::ONE, |it| it.get_ref().0)
+            * spot.scale;
+        let degrees = object.rotation.unwrap_or_default().0.to_array();
+        let turns: Vec<_> = DVec3::AXES
+            .into_iter()
+            .zip(degrees)
+            .chain(spot.turns)
+            .collect();
+        let placing = steps::still(scale, &turns, spot.position);
+        steps.extend(placing.map_err(|error| self.source.error(at.span(), error))?);
+        carrier.local *= steps::matrix(&steps, &[], 0);
+        carrier.pending.splice(..0, steps);
+        Ok(carrier)
     }
 
     fn check_object(&self, at: &Spanned<Object>, parent: &Carrier) -> Result<()> {
@@ -206,33 +222,56 @@ impl<'a> Builder<'a> {
         )?;
         require(model || object.fit.is_none(), "`fit` goes with `model`")?;
         require(
-            model || shape || object.material.is_none(),
-            "`material` goes with `model` or `shape`",
+            model || shape || (object.material.is_none() && object.detail.is_none()),
+            "`material` and `detail` go with `model` or `shape`",
         )?;
-        require(
-            shape || object.segments.is_none(),
-            "`segments` goes with `shape`",
-        )?;
-        require(
-            object.shape == Some(Shape::Torus) || object.tube.is_none(),
-            "`tube` goes with `shape = \"torus\"`",
-        )
+        if let Some(scale) = &object.scale {
+            let fits = scale.get_ref().0.abs().max_element() <= steps::LARGEST_FACTOR;
+            self.source.require(
+                fits,
+                scale,
+                "`scale` must be from -127 to 127; `size` and `fit` resize by any amount",
+            )?;
+        }
+        object
+            .check_form()
+            .map_err(|error| self.source.error(at.span(), error))
     }
 
-    fn add_node(&mut self, parent: u32, steps: &[Step]) -> u32 {
-        let first_step = self.writer.count::<Step>();
-        for &step in steps {
-            self.writer.push(step);
+    /// Moves a carrier's pending steps into a node of its own, or a chain of them if they are many.
+    fn add_node(&mut self, carrier: &mut Carrier) {
+        let steps = std::mem::take(&mut carrier.pending);
+        let mut links: Vec<_> = steps.chunks(Node::MAX_STEPS as usize).collect();
+        links.resize(links.len().max(1), &[]);
+        for link in links.into_iter().rev() {
+            let first_step = self.writer.count::<Step>();
+            for &step in link {
+                self.writer.push(step);
+            }
+            carrier.node = self.writer.push(Node {
+                parent: carrier.node,
+                first_step,
+                step_count: link.len() as u32,
+                driver: NONE,
+            });
         }
-        self.writer.push(Node {
-            parent,
-            first_step,
-            step_count: steps.len() as u32,
-            driver: NONE,
-        })
+        let has_keys = steps.iter().any(|step| step.track.key_count > 0);
+        let keys = if has_keys {
+            self.writer.records()
+        } else {
+            Vec::new()
+        };
+        let moments = (0..MOMENTS).zip(carrier.poses.iter().cycle());
+        let mut poses: Vec<_> = moments
+            .map(|(moment, pose)| pose * steps::matrix(&steps, &keys, moment * MOMENT_TICKS))
+            .collect();
+        if poses.iter().all(|pose| *pose == poses[0]) {
+            poses.truncate(1);
+        }
+        (carrier.poses, carrier.local) = (poses.into(), DAffine3::IDENTITY);
     }
 }
 
-fn too_many() -> String {
+pub fn too_many() -> String {
     format!("a scene has at most {MAX_PLACES} objects, line segments, billboards and labels")
 }

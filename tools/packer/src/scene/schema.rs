@@ -7,9 +7,11 @@ use toml::Spanned;
 
 use super::keyed::Keyed;
 use super::values::{
-    Amount, Axis, Fraction, Number, Pair, Positive, REACH, Rgb, Screen, Seconds, Strength, Vector,
+    Amount, Axis, Coordinate, Count, Fraction, Length, Number, Pair, Positive, REACH, Rgb,
+    Rotation, Screen, Seconds, Seed, Size, Strength, Vector,
 };
 use super::{lens, lightning, sand, shadows, sky};
+use crate::shapes::patterns::Pattern;
 
 /// A name or a path, with its place in the file.
 pub type Name = Spanned<String>;
@@ -28,7 +30,7 @@ macro_rules! tables {
 /// Declares keys that take one of a few words.
 macro_rules! words {
     ($($name:ident { $($word:ident),+ })+) => {$(
-        #[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
         #[serde(rename_all = "kebab-case")]
         pub enum $name {
             $($word,)+
@@ -57,12 +59,23 @@ pub struct File {
     pub sand: Option<Spanned<sand::Sand>>,
     pub raster_scroll: Option<RasterScroll>,
     pub ambient: Option<Ambient>,
+    pub bake: Option<Spanned<Bake>>,
+    /// Those that are worked out in each frame, once [`Self::baked_light`] has taken the others.
     pub light: Vec<Spanned<Light>>,
+    #[serde(skip)]
+    pub baked_light: Vec<Spanned<Light>>,
     pub material: BTreeMap<String, Spanned<Material>>,
     pub object: Vec<Spanned<Object>>,
     pub line: Vec<Spanned<Line>>,
     pub billboard: Vec<Spanned<Billboard>>,
     pub label: Vec<Spanned<Label>>,
+}
+
+impl File {
+    /// Whether light is worked into vertex colours.
+    pub fn bakes(&self) -> bool {
+        self.bake.is_some() || !self.baked_light.is_empty()
+    }
 }
 
 tables! {
@@ -87,11 +100,11 @@ tables! {
     Floor {
         color: Rgb,
     }
-        Quality {
+    Quality {
         scale: Number<1, 2>,
         off: Vec<Name>,
     }
-RasterScroll {
+    RasterScroll {
         start: Screen,
         full: Screen,
         amplitude: Number<0, 448>,
@@ -99,6 +112,13 @@ RasterScroll {
         period: Seconds,
     }
     Ambient {
+        sky: Rgb,
+        ground: Rgb,
+    }
+    Bake {
+        occlusion: Fraction,
+        reach: Length,
+        rays: Count<1, 256>,
         sky: Rgb,
         ground: Rgb,
     }
@@ -110,12 +130,25 @@ RasterScroll {
         color: Rgb,
         strength: Keyed<Strength>,
         parent: Name,
+        baked: bool,
+        shadow: Fraction,
     }
     Material {
         color: Rgb,
         alpha: Fraction,
         texture: Name,
         pattern: Pattern,
+        colors: Spanned<Vec<Rgb>>,
+        resolution: Spanned<Count<8, 1024>>,
+        seed: Seed,
+        tile: Size<2>,
+        repeat: Pair<Positive<1000>>,
+        filter: Filter,
+        flatten: bool,
+        gradient: Spanned<Vec<(Coordinate, Rgb)>>,
+        mottle: Mottle,
+        top: Rgb,
+        translucency: Number<0, 4>,
         specular: Rgb,
         shininess: Number<1, 1024>,
         emission: Rgb,
@@ -124,18 +157,70 @@ RasterScroll {
         blend: Blend,
         double_sided: bool,
     }
+    Mottle {
+        color: Rgb,
+        size: Length,
+    }
     Object {
         name: Name,
         parent: Name,
         model: Name,
         fit: Positive<REACH>,
         shape: Shape,
-        segments: Number<3, 256>,
+        size: Size<3>,
+        segments: Count<1, 256>,
         tube: Positive<1>,
+        profile: Vec<(Number<0, REACH>, Coordinate)>,
+        outline: Vec<Pair<Coordinate>>,
+        depth: Length,
+        path: Vec<Vector>,
+        radius: Length,
+        taper: Vec<Number<0, 64>>,
+        curve: Count<1, 32>,
+        ridge: Fraction,
+        hills: Length,
+        clearing: Size<2>,
+        count: Count<1, 1024>,
+        bare: Number<0, 1>,
+        seed: Seed,
+        smooth: Number<0, 180>,
+        detail: Length,
+        rough: Length,
         copy: Name,
+        hidden: bool,
+        merge: bool,
         tint: Rgb,
         material: Name,
+        leaves: Name,
+        position: Vector,
+        rotation: Rotation,
+        scale: Spanned<Amount>,
+        on: Name,
+        at: Vec<Vector>,
+        row: Spanned<Row>,
+        ring: Spanned<Ring>,
+        scatter: Spanned<Scatter>,
         transform: Vec<Spanned<Step>>,
+    }
+    Row {
+        count: Count<1, 4096>,
+        step: Vector,
+    }
+    Ring {
+        count: Count<1, 4096>,
+        radius: Number<0, REACH>,
+    }
+    Scatter {
+        count: Count<0, 4096>,
+        area: Size<2>,
+        height: Number<0, REACH>,
+        clear: Size<2>,
+        avoid: Vec<(Coordinate, Coordinate, Length)>,
+        spacing: Number<0, REACH>,
+        scale: Pair<Positive<100>>,
+        lean: Number<0, 180>,
+        tint: Rgb,
+        seed: Seed,
     }
     Step {
         rotate: Keyed<Number<-3600, 3600>>,
@@ -181,10 +266,13 @@ RasterScroll {
 
 words! {
     Projection { Perspective, Orthographic, OffAxis }
-    Pattern { Checker, Glow, Fade }
-    Shading { Unlit, Flat, Gouraud, Phong }
+    Filter { Bilinear, Nearest }
+    Shading { Unlit, Baked, Flat, Gouraud, Phong }
     Blend { Opaque, Mask, Alpha, Add }
-    Shape { Cube, Plane, Disc, Sphere, Cylinder, Cone, Torus }
+    Shape {
+        Cube, Plane, Card, Disc, Sphere, Cylinder, Cone, Torus, Lathe, Extrude, Sweep, Roof, Terrain,
+        Rock, Conifer, Broadleaf, Bush, Fern, Grass
+    }
     Repeat { Swing, Loop }
     Align { Left, Center, Right }
 }

@@ -10,7 +10,7 @@ use super::objects::Carrier;
 use super::schema::{Billboard, Line, Name};
 use super::{Builder, materials};
 use crate::model::{Material, Model};
-use crate::studio::{bake_options, fixed};
+use crate::studio::fixed;
 use crate::{bake, shapes};
 
 impl<'a> Builder<'a> {
@@ -28,7 +28,10 @@ impl<'a> Builder<'a> {
         for copy in 0..line.copies.map_or(1, |it| it.0.round() as u32) {
             self.admit(points.len() - 1, at)?;
             let offset = line.spacing.unwrap_or_default().0 * f64::from(copy);
-            let moved: Vec<_> = points.iter().map(|point| point.0 + offset).collect();
+            let moved: Vec<_> = points
+                .iter()
+                .map(|point| carrier.local.transform_point3(point.0 + offset))
+                .collect();
             self.make_room(&moved, carrier);
             let point =
                 |point| bake::point(point).map_err(|error| self.source.error(at.span(), error));
@@ -54,7 +57,9 @@ impl<'a> Builder<'a> {
         let billboard = at.get_ref();
         self.admit(1, at)?;
         let material = self.sprite_material(billboard.material.as_ref(), carrier.tint)?;
-        let center = billboard.position.unwrap_or_default().0;
+        let center = carrier
+            .local
+            .transform_point3(billboard.position.unwrap_or_default().0);
         let [width, height] = billboard
             .size
             .map_or([1.0; 2], |size| size.0.map(|it| it.0));
@@ -80,10 +85,10 @@ impl<'a> Builder<'a> {
         // Baking a square in the material is the way to bake the material.
         let mut square = Model::single(shapes::plane(1), Material::default());
         if let Some(name) = name {
-            self.dress(&mut square, name)?;
+            square.materials[0] = self.finish(name)?.material;
         }
-        materials::tint(&mut square, tint);
-        let baked = bake::model(&square, &bake_options(self.preset))?;
+        materials::tint(&mut square.materials[0], tint);
+        let baked = self.bake(square)?;
         let index = self.writer.material(&baked.material(0));
         self.sprites.insert(key, index);
         Ok(index)

@@ -13,7 +13,7 @@ use crate::bake;
 use crate::writer::Writer;
 
 /// What a matrix entry can hold.
-const LARGEST_FACTOR: f64 = 127.0;
+pub const LARGEST_FACTOR: f64 = 127.0;
 
 pub fn cycle(seconds: f64, phase: f64) -> Cycle {
     Cycle {
@@ -110,6 +110,27 @@ pub fn record(source: Source<'_>, writer: &mut Writer, at: &Spanned<schema::Step
         to: bake::point(to / unit)?,
         cycle: cycle(seconds, step.phase.map_or(0.0, |phase| phase.0)),
     })
+}
+
+/// The steps that scale, turn about each axis in order, and move. Those that do nothing are left out.
+pub fn still(scale: DVec3, turns: &[(DVec3, f64)], offset: DVec3) -> Result<Vec<Step>> {
+    let turns = turns.iter().filter(|it| it.1 != 0.0);
+    let steps = ((scale != DVec3::ONE)
+        .then_some((Step::SCALE, DVec3::Y, scale))
+        .into_iter())
+    .chain(turns.map(|&(axis, degrees)| (Step::ROTATE, axis, DVec3::splat(degrees / 360.0))))
+    .chain((offset != DVec3::ZERO).then_some((Step::TRANSLATE, DVec3::Y, offset)));
+    let record = |(kind, axis, value)| {
+        let value = bake::point(value)?;
+        Ok(Step {
+            kind,
+            axis: bake::direction(axis),
+            from: value,
+            to: value,
+            ..bytemuck::zeroed()
+        })
+    };
+    steps.map(record).collect()
 }
 
 /// What the stage will make of some steps at a tick, in floating point.

@@ -17,6 +17,8 @@ pub struct Number<const MIN: i32, const MAX: i32, const PER: i32 = 1>(pub f64);
 pub type Positive<const MAX: i32> = Number<1, MAX, 1000>;
 pub type Fraction = Number<0, 1>;
 pub type Coordinate = Number<{ -REACH }, REACH>;
+pub type Length = Positive<REACH>;
+pub type Seed = Count<0, 1_000_000>;
 pub type Seconds = Number<1, 86_400, 10>;
 pub type Strength = Number<0, 64>;
 /// A place on the screen, where the picture goes from -1 to 1.
@@ -41,6 +43,61 @@ impl<'de, const MIN: i32, const MAX: i32, const PER: i32> Deserialize<'de>
         read(deserializer, "a number", |loose| match loose {
             Loose::Number(number) => Some(Self::new(number)),
             _ => None,
+        })
+    }
+}
+
+/// A whole number from `MIN` to `MAX`.
+#[derive(Clone, Copy, Debug)]
+pub struct Count<const MIN: i32, const MAX: i32>(pub u32);
+
+impl<'de, const MIN: i32, const MAX: i32> Deserialize<'de> for Count<MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        read(deserializer, "a whole number", |loose| match loose {
+            Loose::Number(number) if number.fract() == 0.0 => {
+                Some(Number::<MIN, MAX>::new(number).map(|it| Self(it.0 as u32)))
+            }
+            _ => None,
+        })
+    }
+}
+
+/// `N` lengths, or one for all.
+#[derive(Clone, Copy, Debug)]
+pub struct Size<const N: usize>(pub [f64; N]);
+
+impl<'de, const N: usize> Deserialize<'de> for Size<N> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let expected = match N {
+            2 => "a length, or two as in [4, 3]",
+            _ => "a length, or three as in [4, 1, 3]",
+        };
+        read(deserializer, expected, |loose| {
+            let lengths = loose.each()?;
+            let checked = lengths
+                .into_iter()
+                .try_for_each(|it| Length::new(it).map(drop));
+            Some(checked.map(|()| Self(lengths)))
+        })
+    }
+}
+
+/// Degrees about x, y and z, or one number for y alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rotation(pub DVec3);
+
+impl<'de> Deserialize<'de> for Rotation {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let expected = "degrees about y, or about x, y and z as in [90, 0, 0]";
+        read(deserializer, expected, |loose| {
+            let degrees = match loose {
+                Loose::Number(number) => [0.0, number, 0.0],
+                _ => loose.list()?,
+            };
+            let checked = degrees
+                .into_iter()
+                .try_for_each(|it| Number::<-360, 360>::new(it).map(drop));
+            Some(checked.map(|()| Self(degrees.into())))
         })
     }
 }
@@ -90,7 +147,7 @@ impl<'de> Deserialize<'de> for Amount {
         read(
             deserializer,
             "a number, or three as in [2, 1, 1]",
-            |loose| Some(Vector::new(loose.triple()?).map(|vector| Self(vector.0))),
+            |loose| Some(Vector::new(loose.each()?).map(|vector| Self(vector.0))),
         )
     }
 }
@@ -129,7 +186,7 @@ impl<'de> Deserialize<'de> for Rgb {
             |loose| {
                 let channels = match loose {
                     Loose::Text(text) => hexadecimal(&text)?,
-                    _ => loose.triple()?,
+                    _ => loose.each()?,
                 };
                 let checked = channels
                     .into_iter()
@@ -163,9 +220,10 @@ impl Loose {
         }
     }
 
-    fn triple(self) -> Option<[f64; 3]> {
+    /// A list, or one number for each of its places.
+    fn each<const N: usize>(self) -> Option<[f64; N]> {
         match self {
-            Self::Number(number) => Some([number; 3]),
+            Self::Number(number) => Some([number; N]),
             _ => self.list(),
         }
     }

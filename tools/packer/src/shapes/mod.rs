@@ -3,6 +3,12 @@
 //! Every shape is centred on the origin, faces outward, and has normals and texture coordinates.
 //! Scale one with [`Primitive::transform`]. A segment count too small for its shape is raised.
 
+pub(crate) mod edit;
+pub(crate) mod land;
+pub(crate) mod lofts;
+pub(crate) mod noise;
+pub(crate) mod patterns;
+pub(crate) mod plants;
 #[cfg(test)]
 mod tests;
 
@@ -105,7 +111,7 @@ pub fn checker(size: u32, square: u32, colors: [[u8; 4]; 2]) -> RgbaImage {
 }
 
 /// Cosine and sine of a fraction of a turn, exact at half turns so that seams and poles close.
-fn circle(turns: f64) -> DVec2 {
+pub(crate) fn circle(turns: f64) -> DVec2 {
     let angle = turns.fract() * TAU;
     if angle == PI {
         DVec2::NEG_X
@@ -163,7 +169,23 @@ fn surface(columns: u32, rows: u32, point: impl Fn(f64, f64) -> (DVec3, DVec3)) 
     }
 }
 
-fn join(parts: impl IntoIterator<Item = Primitive>) -> Primitive {
+/// A grid of points, as for [`surface`], whose normals [`edit::crease`] has yet to work out.
+fn sheet(columns: usize, rows: usize, point: impl Fn(usize, usize) -> (DVec3, DVec2)) -> Primitive {
+    let at = |u: f64, v: f64| {
+        point(
+            (u * columns as f64).round() as usize,
+            (v * rows as f64).round() as usize,
+        )
+    };
+    let mut sheet = surface(columns as u32, rows as u32, |u, v| (at(u, v).0, DVec3::Y));
+    for uv in sheet.uvs.iter_mut().flatten() {
+        *uv = at(uv.x.into(), uv.y.into()).1.as_vec2();
+    }
+    sheet
+}
+
+/// One primitive of them all. Either all of them have an attribute, or none has.
+pub(crate) fn join(parts: impl IntoIterator<Item = Primitive>) -> Primitive {
     let mut whole = Primitive::default();
     for part in parts {
         let first = whole.positions.len() as u32;
@@ -174,10 +196,12 @@ fn join(parts: impl IntoIterator<Item = Primitive>) -> Primitive {
         );
         whole.positions.extend(part.positions);
         whole.normals.extend(part.normals);
-        whole
-            .uvs
-            .get_or_insert_default()
-            .extend(part.uvs.into_iter().flatten());
+        if let Some(uvs) = part.uvs {
+            whole.uvs.get_or_insert_default().extend(uvs);
+        }
+        if let Some(colors) = part.colors {
+            whole.colors.get_or_insert_default().extend(colors);
+        }
     }
     whole
 }
