@@ -155,7 +155,7 @@ impl<'a> Builder<'a> {
     /// Makes one mesh of some pieces. Colours and light go into the vertices, so materials that
     /// differ in nothing else become one.
     fn merge(&self, cast: &mut Cast, group: &[&Piece], oven: Option<&Oven>) {
-        let mut heaps: Vec<((Material, Option<Shading>), Vec<Primitive>)> = Vec::new();
+        let mut heaps: Vec<(_, Vec<Primitive>)> = Vec::new();
         let mut meshes = Vec::new();
         for piece in group {
             for (mesh, to_body) in self.primitives(&piece.body) {
