@@ -62,6 +62,37 @@ impl Harmonics {
         }
     }
 
+    /// The sum of many patches in 32-bit products. Each is a unit vector, and the bits of its
+    /// radiance times its solid angle, below 2¹⁸.
+    pub(crate) fn of_patches(patches: impl Iterator<Item = ([i32; 3], [i32; 3])>) -> Self {
+        let mut sums = [[0_i32; 3]; 9];
+        for (toward, light) in patches {
+            for (sum, term) in sums.iter_mut().zip(polynomials(toward.map(One))) {
+                *sum = three!(|i| ((((term >> 3) * light[i]) >> (UNIT_BITS - 3)) + sum[i]).0);
+                keep_rolled();
+            }
+        }
+        let sums: [Color; 9] = bytemuck::cast(sums);
+        Self {
+            coefficients: core::array::from_fn(|term| sums[term].scaled(NORMS[term])),
+        }
+    }
+
+    /// The same light times `strength`.
+    pub fn scaled(&self, strength: Fx) -> Self {
+        Self {
+            coefficients: self.coefficients.map(|it| it.scaled(strength)),
+        }
+    }
+
+    /// This light and another together.
+    pub fn plus(&self, other: &Self) -> Self {
+        let sum = |term: usize| plus(self.coefficients[term], other.coefficients[term]);
+        Self {
+            coefficients: core::array::from_fn(sum),
+        }
+    }
+
     /// What a white surface with this normal shows.
     pub fn on(&self, normal: Direction) -> Color {
         let terms = self.coefficients.iter().zip(weights(normal, MATT));

@@ -15,6 +15,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+pub(crate) use self::gltf::color;
 use crate::model::{Model, RgbaImage};
 
 /// The most triangles in a model, counting a mesh once for each instance of it.

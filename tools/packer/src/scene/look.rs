@@ -17,21 +17,26 @@ use crate::studio::{fixed, floor, lighting};
 impl Builder<'_> {
     pub(super) fn add_lights(&mut self) -> Result<()> {
         let file = self.file;
-        if file.light.is_empty() && file.ambient.is_none() {
-            lighting::add_studio_lights(&mut self.writer);
+        // A sky or an environment takes the studio's place. The file's own lights add to either.
+        let in_studio = file.sky.is_none() && file.environment.is_none();
+        if let Some(ambient) = &file.ambient {
+            self.writer.push(Ambient {
+                sky: color(ambient.sky.or(ambient.ground)),
+                ground: color(ambient.ground.or(ambient.sky)),
+            });
+        } else if in_studio {
+            self.writer.push(lighting::AMBIENT);
+            if file.light.is_empty() {
+                lighting::add_studio_lights(&mut self.writer);
+            }
         }
-        self.writer.push(
-            file.ambient
-                .as_ref()
-                .map_or(lighting::AMBIENT, |ambient| Ambient {
-                    sky: color(ambient.sky.or(ambient.ground)),
-                    ground: color(ambient.ground.or(ambient.sky)),
-                }),
-        );
+        let (most, beside) = match file.sky {
+            Some(_) => (Lights::MAX_SOURCES - 1, " beside its sky's sun"),
+            None => (Lights::MAX_SOURCES, ""),
+        };
         for (index, light) in file.light.iter().enumerate() {
-            let limit = format!("a scene has at most {} lights", Lights::MAX_SOURCES);
-            self.source
-                .require(index < Lights::MAX_SOURCES, light, limit)?;
+            let limit = format!("a scene has at most {most} lights{beside}");
+            self.source.require(index < most, light, limit)?;
             let record = self.light(light)?;
             self.writer.push(record);
         }

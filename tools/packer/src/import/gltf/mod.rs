@@ -1,7 +1,7 @@
 //! glTF 2.0, in its JSON and binary forms.
 
 mod accessor;
-mod color;
+pub(crate) mod color;
 mod document;
 mod material;
 mod nodes;

@@ -1,0 +1,254 @@
+//! The sky as one camera sees it.
+
+use core::ops::Range;
+
+use super::Dome;
+use super::air::mie_phase;
+use super::atmosphere::unit;
+use super::bodies::Bodies;
+use super::clouds::Clouds;
+use super::curves::{FULL, Rgb, color, ease, mix, percent, rgb, scale, times, weight};
+use super::dome::versine;
+use super::grid::{self, BRIGHTEST, Cell, Node, Paint, Row, Run};
+use super::haze::Ruler;
+use super::sight::{PIXEL, Rays, Sight};
+use crate::geometry::{Camera, Projection};
+use crate::image::{BufferError, Color, Format, Ratio, Size, Xrgb8888};
+use crate::lanes::three;
+use crate::math::reciprocal::Reciprocal;
+use crate::math::{Direction, Fx};
+use crate::raster::{Canvas, Depth, DepthScale};
+
+/// The glow round the moon, where it is brightest.
+const HALO: Rgb = [percent(12), percent(16), percent(23)];
+
+/// A burst of light in the clouds and the haze.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Flash {
+    /// Points at its middle. Any length.
+    pub toward: Direction,
+    /// White is a full flash. It counts up to 2.
+    pub color: Color,
+}
+
+/// What a frame's sky depends on, beside its [`Dome`].
+#[derive(Clone, Copy, Debug)]
+pub struct Shot<'a> {
+    /// The camera that the depth buffer is drawn through.
+    pub camera: &'a Camera,
+    /// The whole frame's size.
+    pub size: Size,
+    /// The canvas's ratio.
+    pub ratio: Ratio,
+    /// Whether to hide the buffer's steps under a pattern that is fixed to the frame.
+    pub dither: bool,
+    /// How far the clouds have moved toward +x. A cloud is about 8 across. It may wrap.
+    pub drift: Fx,
+    /// Lightning, for instance.
+    pub flash: Option<Flash>,
+}
+
+/// One frame's sky and haze, which any band on any thread can draw.
+///
+/// ```
+/// use halation_core::geometry::{Camera, Projection};
+/// use halation_core::image::{Format, Ratio, Rows, Size, Xrgb8888};
+/// use halation_core::math::{Affine, Angle, Fx};
+/// use halation_core::sky::{Atmosphere, Dome, Shot, Sky};
+/// use halation_core::{lanes::Simd, raster::Canvas};
+///
+/// const SIZE: Size = Size::new(64, 48).unwrap();
+/// let mut dome = Dome::EMPTY;
+/// dome.set(&Atmosphere::DAY);
+/// let camera = Camera {
+///     view: Affine::IDENTITY,
+///     projection: Projection::Perspective { fov: Angle::from_degrees(50) },
+///     near: Fx::ONE,
+///     far: Fx::MAX,
+/// };
+/// let (mut pixels, mut depth) = ([0; SIZE.pixels()], [0_u16; SIZE.pixels()]);
+/// let (rows, ratio) = (Rows::new(SIZE, 0, &mut pixels)?, Ratio::default());
+/// let mut canvas = Canvas::new(rows, &mut depth, ratio, Simd::best())?;
+/// // Draw what is opaque here, lit by `dome.key_light()` and `dome.harmonics()`.
+///
+/// let shot = Shot { camera: &camera, size: SIZE, ratio, dither: true, drift: Fx::ZERO, flash: None };
+/// let mut memory = [0; Sky::words(SIZE)];
+/// let sky = Sky::new(&mut dome, &shot, &mut memory)?;
+/// sky.draw(&mut canvas, &mut [0; Sky::band_words(SIZE)])?;
+///
+/// let [red, _, blue] = Xrgb8888::to_rgb(pixels[0]);
+/// assert!(blue > 2 * red);
+/// # Ok::<(), halation_core::image::BufferError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sky<'a> {
+    dome: &'a Dome,
+    size: Size,
+    cell: Cell,
+    dither: bool,
+    rays: Rays,
+    /// From colours to nodes, with 14 fraction bits.
+    gains: [i32; 3],
+    clouds: Option<Clouds>,
+    flash: Option<([i32; 3], Rgb)>,
+    ruler: Ruler,
+    bodies: Bodies<'a>,
+}
+
+impl<'a> Sky<'a> {
+    /// How much memory [`Self::new`] needs.
+    pub const fn words(size: Size) -> usize {
+        Bodies::words(size)
+    }
+
+    /// How much memory [`Self::draw`] needs.
+    pub const fn band_words(size: Size) -> usize {
+        2 * grid::runs(size) * size_of::<Run>() / 4
+    }
+
+    /// Works out what all bands share.
+    ///
+    /// # Errors
+    /// If `memory` is shorter than [`Self::words`].
+    pub fn new(
+        dome: &'a mut Dome,
+        shot: &Shot<'_>,
+        memory: &'a mut [u32],
+    ) -> Result<Self, BufferError> {
+        let Shot { camera, size, .. } = *shot;
+        let depth = DepthScale {
+            near: camera.near,
+            far: camera.far,
+            is_perspective: !matches!(camera.projection, Projection::Orthographic { .. }),
+        };
+        let atmosphere = &dome.atmosphere;
+        dome.haze.refresh(atmosphere, Some(depth.is_perspective));
+        let (sight, cell) = (
+            Sight::new(camera, size),
+            Cell::new(size, atmosphere.clouds > 0),
+        );
+        let spacing = Reciprocal::fine(sight.focal as u32).times(PIXEL << cell.down, 14);
+        let gain = scale(rgb(atmosphere.tint, 2), weight(atmosphere.brightness, 4));
+        let fractions = shot.ratio.fractions(color(gain), 14);
+        Ok(Self {
+            size,
+            cell,
+            dither: shot.dither,
+            rays: sight.rays(),
+            gains: fractions.map(|it| times(it.min(1 << 17), BRIGHTEST)),
+            clouds: Clouds::new(dome, shot.drift, spacing),
+            flash: (shot.flash).map(|it| (unit(it.toward.normalized()), rgb(it.color, 2))),
+            ruler: Ruler::new(atmosphere, &depth),
+            bodies: Bodies::new(dome, &sight, size, memory).ok_or(BufferError)?,
+            dome,
+        })
+    }
+
+    /// Hazes each pixel by its depth, and paints the sky where the depth is empty. Call it after
+    /// what is opaque and before what is blended.
+    ///
+    /// # Errors
+    /// If the canvas is of another frame's size, or `memory` is shorter than [`Self::band_words`].
+    pub fn draw<D: Depth>(
+        &self,
+        canvas: &mut Canvas<'_, Xrgb8888, D>,
+        memory: &mut [u32],
+    ) -> Result<(), BufferError> {
+        let simd = canvas.simd();
+        let (rows, depths) = canvas.color_and_depth();
+        let memory = memory.get_mut(..Self::band_words(self.size));
+        let memory = (memory.filter(|_| rows.frame_size() == self.size)).ok_or(BufferError)?;
+        let (air, clouded) = bytemuck::cast_slice_mut(memory).split_at_mut(grid::runs(self.size));
+        let (width, down) = (usize::from(self.size.width()), self.cell.down);
+        let [top, bottom] = [rows.range().start, rows.range().end].map(i32::from);
+        let pixels = rows.pixels_mut();
+
+        self.spread(top >> down, air, clouded);
+        for strip in top >> down..=(bottom - 1) >> down {
+            self.spread(strip + 1, air, clouded);
+            let sky: &[Run] = if self.clouds.is_some() { clouded } else { air };
+            let heights = top.max(strip << down)..bottom.min((strip + 1) << down);
+            let row = |y: i32| (y - top) as usize * width..(y - top + 1) as usize * width;
+            for y in heights.clone() {
+                simd.run(Row {
+                    pixels: &mut pixels[row(y)],
+                    depths: &depths[row(y)],
+                    paint: Paint {
+                        air,
+                        sky,
+                        weights: self.cell.weights(y),
+                        thresholds: grid::thresholds(y, self.dither),
+                        ruler: self.ruler,
+                        haze: &self.dome.haze,
+                    },
+                });
+            }
+            self.shine(&heights, sky, &mut |x, y, light| {
+                let at = row(y).start + x;
+                if depths[at] == D::default() {
+                    let own = Xrgb8888::to_rgb(pixels[at]);
+                    pixels[at] = Xrgb8888::from_rgb(three!(|i| own[i].saturating_add(light[i])));
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// Hands over the bytes that the sun, the moon and the stars add to some rows.
+    fn shine(&self, rows: &Range<i32>, sky: &[Run], add: &mut dyn FnMut(usize, i32, [u8; 3])) {
+        let width = self.size.width().into();
+        self.bodies.draw(width, rows, &mut |x, y, color| {
+            let clear = grid::clearness(sky, x as usize, self.cell.weights(y)) >> 4;
+            let levels = self.levels(scale(color, times(clear, clear)));
+            add(x as usize, y, levels.map(|it| ((it + 4) >> 3) as u8));
+        });
+    }
+
+    /// Works out one row of nodes, and spreads it across the frame.
+    fn spread(&self, row: i32, air: &mut [Run], clouded: &mut [Run]) {
+        let (cell, y) = (self.cell, row << self.cell.down);
+        let mut left = self.nodes(0, y);
+        for x in (0..usize::from(self.size.width())).step_by(1 << cell.across) {
+            let right = self.nodes(x as i32 + (1 << cell.across), y);
+            cell.spread(air, row as usize, x, [&left[0], &right[0]]);
+            if self.clouds.is_some() {
+                cell.spread(clouded, row as usize, x, [&left[1], &right[1]]);
+            }
+            left = right;
+        }
+    }
+
+    /// The air behind a pixel, and the same with its clouds.
+    #[inline(never)]
+    fn nodes(&self, x: i32, y: i32) -> [Node; 2] {
+        let (dome, direction) = (self.dome, self.rays.through(x, y));
+        let sample = dome.sample(&direction);
+        let (mut halo, mut flash) = ([0; 3], [0; 3]);
+        if dome.night > 0 {
+            let near = mie_phase(versine(&direction, &dome.moon) * 3) >> 5;
+            halo = scale(HALO, times(near, dome.night));
+        }
+        if let Some((toward, color)) = &self.flash {
+            let near = mie_phase(versine(&direction, toward) >> 2) >> 5;
+            flash = scale(*color, percent(12) + near);
+        }
+        let air = three!(|i| sample.color[i] + halo[i] + (flash[i] >> 2));
+        // The sun and the stars sink into the haze at the horizon.
+        let clear = ease(direction[1] * 12 + percent(20)).min(2 * (FULL - dome.overcast));
+        let bare = grid::node(self.levels(air), times(clear, BRIGHTEST));
+        let puff = (self.clouds.as_ref()).and_then(|it| it.at(&direction, sample.reach));
+        let Some(puff) = puff else { return [bare; 2] };
+
+        let (own, through) = (puff.color(dome, &sample), percent(12) + puff.light);
+        let cloud = three!(|i| own[i] + times(2 * halo[i] + flash[i], through));
+        let clear = times(times(clear, FULL - puff.opacity), BRIGHTEST);
+        let levels = self.levels(mix(air, cloud, puff.opacity));
+        [bare, grid::node(levels, clear)]
+    }
+
+    #[inline(always)]
+    fn levels(&self, color: Rgb) -> [i32; 3] {
+        let level = |i: usize| (color[i] as u32).wrapping_mul(self.gains[i] as u32) >> 14;
+        three!(|i| level(i).min(BRIGHTEST as u32) as i32)
+    }
+}
