@@ -1,10 +1,10 @@
 //! Bloom's three steps, and the types that keep them in order.
 
 use super::blur::Blur;
-use super::extract::{Extractor, Response};
+use super::extract::{Collector, Extractor, Response};
 use super::pyramid::Pyramid;
 use super::resolve::Finish;
-use super::tone::Tone;
+use super::tone::{Curve, Tone};
 use crate::image::{BufferError, Format, Rows, Xrgb8888};
 use crate::lanes::Simd;
 use crate::math::Fx;
@@ -35,11 +35,8 @@ impl Default for BloomSettings {
 /// [`Self::blur`] once, and then [`Glow::resolve`] every band.
 #[derive(Debug)]
 pub struct Bloom<'a> {
-    pyramid: Pyramid,
+    collector: Collector<'a>,
     tone: Tone,
-    response: Response,
-    memory: &'a mut [u32],
-    simd: Simd,
 }
 
 impl<'a> Bloom<'a> {
@@ -54,13 +51,13 @@ impl<'a> Bloom<'a> {
         memory: &'a mut [u32],
         simd: Simd,
     ) -> Result<Self, BufferError> {
-        Ok(Self {
+        let collector = Collector {
             pyramid,
-            tone,
             response: Response::new(settings, tone.gain()),
-            memory: memory.get_mut(..pyramid.words()).ok_or(BufferError)?,
             simd,
-        })
+            texels: memory.get_mut(..pyramid.words()).ok_or(BufferError)?,
+        };
+        Ok(Self { collector, tone })
     }
 
     /// Tone-maps a whole frame to `output`, with its glow.
@@ -72,10 +69,7 @@ impl<'a> Bloom<'a> {
         hdr: &Rows<Xrgb8888>,
         output: &mut Rows<F>,
     ) -> Result<(), BufferError> {
-        if hdr.range() != (0..self.pyramid.size().height()) {
-            return Err(BufferError);
-        }
-        self.extract(hdr)?;
+        self.collector.extract_frame(hdr)?;
         self.blur().resolve(hdr, output)
     }
 
@@ -85,41 +79,32 @@ impl<'a> Bloom<'a> {
     /// If the frame has another size, or the band cuts through a block of the first level.
     /// Bands of a multiple of [`Pyramid::BAND_ROWS`] never do.
     pub fn extract(&mut self, hdr: &Rows<Xrgb8888>) -> Result<(), BufferError> {
-        let mut whole = self.extractors(u16::MAX).next().ok_or(BufferError)?;
-        whole.extract(hdr)
+        self.collector.extract(hdr)
     }
 
     /// Shares out [`Self::extract`] for threads: one part for each `band_rows` of the frame,
     /// from the top down. `band_rows` should be a multiple of [`Pyramid::BAND_ROWS`].
     pub fn extractors(&mut self, band_rows: u16) -> impl Iterator<Item = Extractor<'_>> {
-        let (pyramid, response, simd) = (self.pyramid, self.response, self.simd);
-        let rows = usize::from(band_rows >> pyramid.shift()).max(1);
-        let first_level = &mut self.memory[pyramid.line_words() + pyramid.start(0)..];
-        let bands = first_level.chunks_mut(rows * pyramid.level(0).width);
-        bands.enumerate().map(move |(band, texels)| Extractor {
-            pyramid,
-            response,
-            simd,
-            top: band * rows,
-            texels,
-        })
+        self.collector.extractors(band_rows)
     }
 
     /// Spreads the bright parts into the glow.
     pub fn blur(self) -> Glow<'a> {
-        let pyramid = self.pyramid;
-        let (line, levels) = self.memory.split_at_mut(pyramid.line_words());
-        self.simd.run(Blur {
+        let Collector {
+            pyramid,
+            response,
+            simd,
+            texels,
+        } = self.collector;
+        let (line, levels) = texels.split_at_mut(pyramid.line_words());
+        simd.run(Blur {
             pyramid,
             line,
             levels,
-            boost: self.response.boost,
+            boost: response.boost,
         });
         let texels = &levels[pyramid.start(0) - pyramid.slack()..];
-        Glow(Finish {
-            glow: Some((pyramid, texels)),
-            ..self.tone.finish(self.simd)
-        })
+        Glow::new(pyramid, texels, self.tone, simd)
     }
 }
 
@@ -127,7 +112,19 @@ impl<'a> Bloom<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Glow<'a>(Finish<'a>);
 
-impl Glow<'_> {
+impl<'a> Glow<'a> {
+    /// `texels` start with a picture the size of the pyramid's first level.
+    pub(super) fn new(pyramid: Pyramid, texels: &'a [u32], tone: Tone, simd: Simd) -> Self {
+        Self(Finish {
+            glow: Some((pyramid, texels)),
+            ..tone.finish(simd)
+        })
+    }
+
+    pub(super) const fn texels(&self) -> Option<(Pyramid, &'a [u32])> {
+        self.0.glow
+    }
+
     /// Does [`Tone::map`] with the glow added, for a band of any height.
     ///
     /// # Errors
@@ -149,7 +146,12 @@ impl Glow<'_> {
         held: &Rows<H>,
         output: &mut Rows<F>,
     ) -> Result<(), BufferError> {
-        let gain = Fx::ONE;
-        Finish { gain, ..self.0 }.band(held, output)
+        let (gain, curve) = (Fx::ONE, Curve::Clamp);
+        Finish {
+            gain,
+            curve,
+            ..self.0
+        }
+        .band(held, output)
     }
 }

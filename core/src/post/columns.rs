@@ -27,11 +27,19 @@ pub fn load<L: Lanes, W: Word, const N: usize>(zero: L, words: &[W]) -> [L; 4] {
 
 /// Deals a run into columns: word `N * lane + column` goes to that lane of that column.
 #[inline(always)]
-pub fn deal<L: Lanes, const N: usize>([a, b, c, d]: [L; 4]) -> [L; 4] {
+fn deal<L: Lanes, const N: usize>([a, b, c, d]: [L; 4]) -> [L; 4] {
     let ([a, b], [c, d]) = (a.deal(b), c.deal(d));
     if N < 4 {
         return [a, b, c, d];
     }
     let ([first, third], [second, fourth]) = (a.deal(c), b.deal(d));
     [first, second, third, fourth]
+}
+
+/// The sums of each `N` neighbours in a run.
+#[inline(always)]
+pub fn across<L: Lanes, const N: usize>(run: [L; 4]) -> L {
+    let (columns, mut sum) = (deal::<L, N>(run), run[0].splat(0));
+    each_column!(N, |i| sum = sum + columns[i]);
+    sum
 }

@@ -4,7 +4,7 @@
 //! light wherever it falls in a block, so its glow holds still in a pan.
 
 use super::bloom::BloomSettings;
-use super::columns::{self, each_column};
+use super::columns::{self, across, each_column};
 use super::pyramid::{Level, Pyramid};
 use super::texel;
 use super::tone::MAX_GAIN;
@@ -13,7 +13,7 @@ use crate::lanes::{Kernel, Lanes, One, Simd, three};
 use crate::math::Fx;
 
 /// The low bytes of both halves of a word: red and blue.
-const ALTERNATE_BYTES: i32 = 0x00ff_00ff;
+pub(super) const ALTERNATE_BYTES: i32 = 0x00ff_00ff;
 
 /// How the buffer's bytes become glow.
 #[derive(Clone, Copy, Debug)]
@@ -47,15 +47,54 @@ impl Response {
     }
 }
 
-/// One band's share of a [`Bloom`](super::Bloom), which can go to another thread.
+/// A pyramid's first level, while the bright parts are gathered into it.
+#[derive(Debug)]
+pub(super) struct Collector<'a> {
+    pub pyramid: Pyramid,
+    pub response: Response,
+    pub simd: Simd,
+    /// It ends with that level.
+    pub texels: &'a mut [u32],
+}
+
+impl Collector<'_> {
+    pub fn extract_frame(&mut self, hdr: &Rows<Xrgb8888>) -> Result<(), BufferError> {
+        if hdr.range() != (0..self.pyramid.size().height()) {
+            return Err(BufferError);
+        }
+        self.extract(hdr)
+    }
+
+    pub fn extract(&mut self, hdr: &Rows<Xrgb8888>) -> Result<(), BufferError> {
+        let mut whole = self.extractors(u16::MAX).next().ok_or(BufferError)?;
+        whole.extract(hdr)
+    }
+
+    pub fn extractors(&mut self, band_rows: u16) -> impl Iterator<Item = Extractor<'_>> {
+        let (pyramid, response, simd) = (self.pyramid, self.response, self.simd);
+        let (level, rows) = (pyramid.level(0), band_rows >> pyramid.shift());
+        let (start, rows) = (self.texels.len() - level.texels(), usize::from(rows).max(1));
+        let bands = self.texels[start..].chunks_mut(rows * level.width);
+        bands.enumerate().map(move |(band, texels)| Extractor {
+            pyramid,
+            response,
+            simd,
+            top: band * rows,
+            texels,
+        })
+    }
+}
+
+/// One band's share of a [`Bloom`](super::Bloom) or a [`Star`](super::Star), which can go to
+/// another thread.
 #[derive(Debug)]
 pub struct Extractor<'a> {
-    pub(super) pyramid: Pyramid,
-    pub(super) response: Response,
-    pub(super) simd: Simd,
+    pyramid: Pyramid,
+    response: Response,
+    simd: Simd,
     /// The row of the first level where `texels` starts.
-    pub(super) top: usize,
-    pub(super) texels: &'a mut [u32],
+    top: usize,
+    texels: &'a mut [u32],
 }
 
 impl Extractor<'_> {
@@ -67,24 +106,12 @@ impl Extractor<'_> {
         if hdr.frame_size() != self.pyramid.size() {
             return Err(BufferError);
         }
-        let (picture, level) = (Level::of(hdr.frame_size(), 0), self.pyramid.level(0));
         let shift = self.pyramid.shift();
-        let (top, bottom) = (usize::from(hdr.range().start), usize::from(hdr.range().end));
-        let aligned = |y: usize| y >> shift << shift == y || y == picture.height;
-        let first = (top >> shift).checked_sub(self.top).ok_or(BufferError)?;
-        let rows = ((bottom - top - 1) >> shift) + 1;
-        let texels = self
-            .texels
-            .get_mut(first * level.width..(first + rows) * level.width)
-            .filter(|_| aligned(top) && aligned(bottom))
-            .ok_or(BufferError)?;
-
+        let under = Level::under(hdr, shift, self.top).ok_or(BufferError)?;
+        let texels = self.texels.get_mut(under).ok_or(BufferError)?;
         let job = Job {
             pixels: hdr.pixels(),
-            band: Level {
-                height: bottom - top,
-                ..picture
-            },
+            band: Level::of_band(hdr),
             texels,
             bias: (256 - self.response.threshold) * 0x0001_0001,
             scale: self.response.slope.to_bits() >> (2 * shift),
@@ -192,12 +219,4 @@ fn excess<L: Lanes>(pixel: L, bias: i32) -> [L; 2] {
         biased & (carries - (carries >> 8)),
         green.max(pixel.splat(0)),
     ]
-}
-
-/// The sums of each `N` neighbours in a run.
-#[inline(always)]
-fn across<L: Lanes, const N: usize>(run: [L; 4]) -> L {
-    let (columns, mut sum) = (columns::deal::<L, N>(run), run[0].splat(0));
-    each_column!(N, |i| sum = sum + columns[i]);
-    sum
 }

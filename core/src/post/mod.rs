@@ -1,7 +1,9 @@
-//! What happens to a picture once it is drawn: exposure, tone mapping, bloom and raster scroll.
+//! What happens to a picture once it is drawn: exposure, tone mapping, bloom, star glare, depth of
+//! field and raster scroll.
 //!
 //! Everything here reads and writes bands of rows, so a frame never has to be whole in memory.
-//! [`Tone`] alone turns the HDR-ratio buffer into display pixels; [`Bloom`] does so with glow.
+//! [`Tone`] alone turns the HDR-ratio buffer into display pixels; [`Bloom`] and [`Star`] do so
+//! with glow. [`DepthOfField`] blurs the buffer beforehand.
 //!
 //! ```
 //! use halation_core::image::{Rgb565, Rows, Size};
@@ -25,17 +27,25 @@
 mod bloom;
 mod blur;
 mod columns;
+mod dof;
 mod extract;
+mod filter;
+mod meter;
 mod pyramid;
 mod resolve;
 mod scroll;
 mod shade;
+mod star;
 mod strip;
 mod texel;
 mod tone;
 
 pub use bloom::{Bloom, BloomSettings, Glow};
+pub use dof::{Defocus, DepthOfField, Layers, Optics, Splitter};
 pub use extract::Extractor;
+pub(crate) use meter::decayed;
+pub use meter::{AutoExposure, brightness};
 pub use pyramid::Pyramid;
 pub use scroll::scroll;
-pub use tone::{Tone, exposure, exposure_value};
+pub use star::{Rays, Star, StarGrid, StarSettings};
+pub use tone::{Curve, Tone, exposure, exposure_value};

@@ -1,7 +1,10 @@
 //! The sizes, weights and memory of bloom's levels.
 
-use crate::image::Size;
+use core::ops::Range;
 
+use crate::image::{Rows, Size, Xrgb8888};
+
+use super::filter::MARGINS;
 use super::texel::WHOLE;
 
 /// Weights are measured in eighths of a level.
@@ -51,8 +54,28 @@ impl Pyramid {
 
     /// The pyramid whose glow covers the same share of the frame's height at every size.
     pub const fn for_size(size: Size) -> Self {
+        Self::of_octaves(size, 4 * FINEST_ROWS)
+    }
+
+    /// For boards: the same from 240 rows up. Down to 100 rows its first level stays a quarter of
+    /// the frame, which saves three quarters of the work and softens the glow's core.
+    pub const fn coarse(size: Size) -> Self {
+        Self::of_octaves(size, 100)
+    }
+
+    /// One level, of a quarter of the frame's size or else a half.
+    pub(super) const fn single(size: Size, is_quarter: bool) -> Self {
+        Self {
+            size,
+            shift: 1 + is_quarter as u8,
+            finest: 0,
+            coarsest: EIGHTHS as i8,
+        }
+    }
+
+    const fn of_octaves(size: Size, quarter_from: u128) -> Self {
         let height = size.height() as u128;
-        let shift = if height < 4 * FINEST_ROWS { 1 } else { 2 };
+        let shift = if height < quarter_from { 1 } else { 2 };
         // The logarithm of an eighth power counts eighths of an octave.
         let finest = height.pow(8).ilog2() as i32 - (FINEST_ROWS << shift).pow(8).ilog2() as i32;
         Self {
@@ -89,7 +112,7 @@ impl Pyramid {
 
     /// A working line comes first in memory: a row, and two texels beyond each end.
     pub(super) const fn line_words(self) -> usize {
-        self.level(0).width + 4
+        self.level(0).width + MARGINS
     }
 
     /// Blurring moves each level back by this much, so that it overwrites only rows that it
@@ -141,6 +164,14 @@ impl Level {
         }
     }
 
+    /// A band of pixels, as if they were texels.
+    pub fn of_band(band: &Rows<Xrgb8888>) -> Self {
+        Self {
+            width: band.frame_size().width().into(),
+            height: band.range().len(),
+        }
+    }
+
     pub const fn texels(self) -> usize {
         self.width * self.height
     }
@@ -149,6 +180,28 @@ impl Level {
     #[inline(always)]
     pub fn row<T>(self, texels: &[T], y: usize) -> &[T] {
         &texels[y.min(self.height - 1) * self.width..][..self.width]
+    }
+
+    /// The rows above and below the centre of the frame's row `y`, in a level that is halved
+    /// `shift` times, and how many eighths of the way down it is.
+    #[inline(always)]
+    pub fn around(self, texels: &[u32], shift: u32, y: usize) -> ([&[u32]; 2], i32) {
+        // From the centre of the row of texels above the frame.
+        let eighths = ((8 * y + 4) >> shift) + 4;
+        let below = eighths / 8;
+        let rows = [self.row(texels, below.max(1) - 1), self.row(texels, below)];
+        (rows, eighths as i32 % 8)
+    }
+
+    /// The texels of a level that a band of the frame fills, in the part of it that starts at row
+    /// `top`. `None` if the band cuts through a block, or starts above that part.
+    pub fn under(band: &Rows<Xrgb8888>, shift: u32, top: usize) -> Option<Range<usize>> {
+        let (rows, height) = (band.range(), band.frame_size().height());
+        let aligned = |y: u16| y >> shift << shift == y || y == height;
+        let first = usize::from(rows.start >> shift).checked_sub(top)?;
+        let end = first + ((rows.len() - 1) >> shift) + 1;
+        let width = Self::of(band.frame_size(), shift).width;
+        (aligned(rows.start) && aligned(rows.end)).then_some(first * width..end * width)
     }
 }
 

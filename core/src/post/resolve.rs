@@ -1,8 +1,9 @@
 //! The last pass over a band, from the HDR-ratio buffer to the output with a single rounding.
 
 use super::pyramid::Pyramid;
-use super::shade::{Dark, Enlarged, HALF, Row, Shade, Source};
+use super::shade::{Dark, Enlarged, HALF, Row, Shade, Source, dithered_white};
 use super::strip::{self, Fill, Strip};
+use super::tone::Curve;
 use crate::image::{BufferError, Format, Rows};
 use crate::lanes::Simd;
 use crate::math::Fx;
@@ -12,6 +13,7 @@ use crate::math::Fx;
 pub struct Finish<'a> {
     /// Output bytes for each byte of the input, from 0 to 255.
     pub gain: Fx,
+    pub curve: Curve,
     pub dither: bool,
     /// A blurred first level, in quarters of a display byte.
     pub glow: Option<(Pyramid, &'a [u32])>,
@@ -55,13 +57,7 @@ impl Finish<'_> {
         strip: &mut Strip,
     ) {
         let (level, shift) = (pyramid.level(0), pyramid.shift());
-        // From the centre of the row of texels above the frame to this row's centre.
-        let eighths = ((8 * row.y + 4) >> shift) + 4;
-        let below = eighths / 8;
-        let texels = [
-            level.row(texels, below.max(1) - 1),
-            level.row(texels, below),
-        ];
+        let (texels, eighths) = level.around(texels, shift, row.y);
         let width = strip::TEXELS << shift;
         let parts = row.input.chunks(width).zip(row.output.chunks_mut(width));
         for ((input, output), left) in parts.zip((0..).step_by(strip::TEXELS)) {
@@ -69,7 +65,7 @@ impl Finish<'_> {
                 strip,
                 texels,
                 left,
-                eighths: eighths as i32 % 8,
+                eighths,
                 offset: if self.dither { 0 } else { HALF },
             });
             let part = Row::<I, O> {
@@ -92,21 +88,29 @@ impl Finish<'_> {
 
     #[inline(never)]
     fn shade<I: Format, O: Format, S: Source>(&self, row: Row<I, O>, glow: S) {
-        if self.dither {
-            self.simd.run(Shade::<I, O, S, true>(row, glow));
+        if const { size_of::<I::Word>() == 4 } && self.curve == Curve::ThreeBand {
+            self.bend(row, glow);
+        } else if self.dither {
+            self.simd.run(Shade::<I, O, S, true, false>(row, glow));
         } else {
-            self.simd.run(Shade::<I, O, S, false>(row, glow));
+            self.simd.run(Shade::<I, O, S, false, false>(row, glow));
+        }
+    }
+
+    #[inline(never)]
+    fn bend<I: Format, O: Format, S: Source>(&self, row: Row<I, O>, glow: S) {
+        if self.dither {
+            self.simd.run(Shade::<I, O, S, true, true>(row, glow));
+        } else {
+            self.simd.run(Shade::<I, O, S, false, true>(row, glow));
         }
     }
 
     /// The gain in 256ths, for a channel of so many bits.
     fn gain_for(&self, bits: u32) -> i32 {
-        // Packing drops low bits, which makes 248 the top step of five. Dither spreads the
-        // picture evenly over the steps, so it has to put white there.
-        let white = if self.dither {
-            256 - (256 >> bits)
-        } else {
-            255
+        let white = match self.curve {
+            Curve::Clamp if self.dither => dithered_white(bits) as u32,
+            _ => 255,
         };
         let gain = self.gain.to_bits() as u32;
         ((gain * white + 255 * 128) / (255 * 256)) as i32

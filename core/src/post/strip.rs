@@ -1,16 +1,16 @@
-//! The glow's last enlargement: down to a row of pixels first, then across it.
+//! A small picture's last enlargement: down to a row of pixels first, then across it.
 //!
 //! The glow is never brighter than white, so with eight fraction bits red and blue can share a
 //! word. A difference may borrow across its halves, but every sum that is used pays that back.
 
-use super::texel;
+use super::texel::{self, Elevens, Packing, WHOLE};
 use crate::lanes::{Kernel, Lanes, One};
 
 /// Texels in a strip. It lives on the stack, at 8 bytes each.
 pub const TEXELS: usize = if cfg!(feature = "simd") { 512 } else { 80 };
 
 /// A stretch of texels at the height of one row of pixels, with one more at each end.
-/// They are in 32nds of a display byte: red with blue, then green.
+/// Each is two words: red with blue, then green. Glow is in 32nds of a display byte.
 pub struct Strip([[i32; TEXELS + 2]; 2]);
 
 impl Strip {
@@ -21,9 +21,38 @@ impl Strip {
     /// The glow in 256ths of a byte, from `x` pixels into a texel that is `N` pixels wide.
     #[inline(always)]
     pub fn sample<L: Lanes, const N: usize>(&self, zero: L, texel: usize, x: usize) -> [L; 3] {
-        let red_blue = across::<L, N>(zero, &self.0[0][texel..], x);
-        let green = across::<L, N>(zero, &self.0[1][texel..], x);
+        let [red_blue, green] = self.words::<L, N>(zero, texel, x);
         [red_blue.shr_unsigned(16), green & 0xffff, red_blue & 0xffff]
+    }
+
+    /// Eight times both words, from `x` pixels into a texel that is `N` pixels wide.
+    #[inline(always)]
+    pub fn words<L: Lanes, const N: usize>(&self, zero: L, texel: usize, x: usize) -> [L; 2] {
+        [
+            across::<L, N>(zero, &self.0[0][texel..], x),
+            across::<L, N>(zero, &self.0[1][texel..], x),
+        ]
+    }
+
+    /// Fills one of the two words with [`Elevens`] from `left` on, so many `eighths` of the way
+    /// from the upper row to the lower. Says whether any of them is not zero.
+    #[inline(always)]
+    pub fn fill(&mut self, word: usize, rows: ([&[u32]; 2], i32), left: usize) -> bool {
+        let (([upper, lower], eighths), words) = (rows, &mut self.0[word]);
+        let down = eighths as u32 * (WHOLE / 8);
+        let between = |upper, lower| Elevens::mix([upper, lower], [WHOLE - down, down]) as i32;
+        let (start, end) = (left.saturating_sub(1), upper.len().min(left + TEXELS + 1));
+        let (first, mut all) = (usize::from(left == 0), 0);
+        let texels = upper[start..end].iter().zip(&lower[start..end]);
+        for (word, (&upper, &lower)) in words[first..].iter_mut().zip(texels) {
+            *word = between(upper, lower);
+            all |= *word;
+        }
+        words[0] = words[first];
+        if let [last, beyond, ..] = &mut words[first + end - start - 1..] {
+            *beyond = *last;
+        }
+        all != 0
     }
 }
 
@@ -37,7 +66,7 @@ fn across<L: Lanes, const N: usize>(zero: L, words: &[i32], x: usize) -> L {
     (near << 3) + (far - near) * eighths
 }
 
-/// Fills a strip. It is a plain loop, which the compiler vectorises.
+/// Fills a strip with glow. It is a plain loop, which the compiler vectorises.
 pub struct Fill<'a> {
     pub strip: &'a mut Strip,
     /// The rows of texels above and below.

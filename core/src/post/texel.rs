@@ -1,6 +1,6 @@
-//! Bloom's texel: three 10-bit channels in a word, filtered without taking them apart.
+//! The words of small pictures, which are filtered without taking their channels apart.
 //!
-//! A step is a quarter of a display byte, so that faint glow does not band.
+//! The glow's texel has three 10-bit channels. A step is a quarter of a display byte, so that faint glow does not band.
 
 use crate::lanes::{Lanes, One, three};
 
@@ -16,18 +16,59 @@ const HALF_BITS: u32 = BITS / 2;
 const ONES: u32 = 1 | 1 << BITS | 1 << (2 * BITS);
 const LOW_HALVES: u32 = ONES * (WHOLE - 1);
 
-/// The weighted mean of some texels, rounded to nearest. The weights add up to [`WHOLE`].
-///
-/// The high and the low five bits of the channels are summed apart, which leaves each sum room
-/// to grow without reaching its neighbour.
-#[inline(always)]
-pub fn mix<const N: usize>(texels: [u32; N], weights: [u32; N]) -> u32 {
-    let (mut high, mut low) = (0u32, ONES * WHOLE / 2);
-    for (texel, weight) in texels.into_iter().zip(weights) {
-        high = high.wrapping_add(((texel >> HALF_BITS) & LOW_HALVES).wrapping_mul(weight));
-        low = low.wrapping_add((texel & LOW_HALVES).wrapping_mul(weight));
+/// How channels lie in a word.
+pub trait Packing {
+    /// The weighted sum of some texels over [`WHOLE`], rounded to nearest. The weights add up to
+    /// no more than that.
+    fn mix<const N: usize>(texels: [u32; N], weights: [u32; N]) -> u32;
+}
+
+/// The glow's three channels of 10 bits.
+pub struct Tens;
+
+impl Packing for Tens {
+    /// The high and the low five bits of the channels are summed apart, which leaves each sum
+    /// room to grow without reaching its neighbour.
+    #[inline(always)]
+    fn mix<const N: usize>(texels: [u32; N], weights: [u32; N]) -> u32 {
+        let (mut high, mut low) = (0u32, ONES * WHOLE / 2);
+        for (texel, weight) in texels.into_iter().zip(weights) {
+            high = high.wrapping_add(((texel >> HALF_BITS) & LOW_HALVES).wrapping_mul(weight));
+            low = low.wrapping_add((texel & LOW_HALVES).wrapping_mul(weight));
+        }
+        high.wrapping_add((low >> HALF_BITS) & LOW_HALVES)
     }
-    high.wrapping_add((low >> HALF_BITS) & LOW_HALVES)
+}
+
+/// Two channels of 11 bits, one in each half.
+pub struct Elevens;
+
+impl Elevens {
+    pub const MASK: i32 = 0x07ff_07ff;
+    /// 1 in each channel.
+    pub const ONES: i32 = 0x0001_0001;
+}
+
+impl Packing for Elevens {
+    #[inline(always)]
+    fn mix<const N: usize>(texels: [u32; N], weights: [u32; N]) -> u32 {
+        let mut sum = Self::ONES as u32 * WHOLE / 2;
+        for (texel, weight) in texels.into_iter().zip(weights) {
+            sum = sum.wrapping_add(texel.wrapping_mul(weight));
+        }
+        (sum >> HALF_BITS) & Self::MASK as u32
+    }
+}
+
+/// The sum of two of the glow's texels, up to white.
+#[inline(always)]
+pub fn add<L: Lanes>(a: u32, b: u32) -> u32 {
+    let sum = a.wrapping_add(b);
+    if L::COUNT == 1 && (a | b | sum) & (ONES << (BITS - 1)) == 0 {
+        return sum;
+    }
+    let (a, b) = (unpack(One(a as i32)), unpack(One(b as i32)));
+    pack(three!(|i| (a[i] + b[i]).min(One(WHITE)))).0 as u32
 }
 
 #[inline(always)]
@@ -59,7 +100,7 @@ mod tests {
                 let (first, second) = ([a, FULL, FULL - a], [FULL, a, a / 3]);
                 let w = weight as i32;
                 let mean = three!(|i| (first[i] * w + second[i] * (32 - w) + 16) / 32);
-                let mixed = mix([texel(first), texel(second)], [weight, WHOLE - weight]);
+                let mixed = Tens::mix([texel(first), texel(second)], [weight, WHOLE - weight]);
                 assert_eq!(mixed, texel(mean));
             }
         }

@@ -31,7 +31,17 @@ pub fn exposure_value(f_number: Fx, shutter_speed: Fx) -> Fx {
     stops(f_number) * 2 + stops(shutter_speed)
 }
 
-/// How the HDR-ratio buffer becomes display pixels: scaled by the exposure, then clamped to white.
+/// What becomes of exposed light, `y`, as it nears white and passes it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Curve {
+    /// `min(y, 1)`: the cheapest, and highlights burn out.
+    #[default]
+    Clamp,
+    /// `min(y, 0.2 + 0.6y, 0.6 + 0.2y, 1)`: highlights keep their shape and colour up to 2.
+    ThreeBand,
+}
+
+/// How the HDR-ratio buffer becomes display pixels: scaled by the exposure, then through a curve.
 ///
 /// ```
 /// use halation_core::image::{Rows, Size, Xrgb8888};
@@ -50,6 +60,8 @@ pub struct Tone {
     pub ratio: Ratio,
     /// What brightness is multiplied by. See [`exposure`].
     pub exposure: Fx,
+    /// How highlights are brought down to white.
+    pub curve: Curve,
     /// Whether to hide the output's steps under a 4x4 pattern that is fixed to the frame.
     pub dither: bool,
 }
@@ -71,6 +83,7 @@ impl Tone {
     pub(super) fn finish<'a>(self, simd: Simd) -> Finish<'a> {
         Finish {
             gain: self.gain(),
+            curve: self.curve,
             dither: self.dither,
             glow: None,
             simd,
@@ -89,6 +102,7 @@ impl Default for Tone {
         Self {
             ratio: Ratio::default(),
             exposure: Fx::ONE,
+            curve: Curve::Clamp,
             dither: false,
         }
     }

@@ -4,9 +4,11 @@ use bytemuck::Pod;
 
 use super::acts::Plan;
 use super::items::Item;
-use super::{Effects, Preset, Settings};
+use super::lens::Fitted;
+use super::{Preset, Settings};
 use crate::cartridge::Cartridge;
 use crate::geometry::Scratch;
+use crate::image::{Format, Size};
 use crate::post::Pyramid;
 
 /// How many bytes of arena a stage can use. Both are multiples of 4, and give the same pixels.
@@ -21,7 +23,7 @@ use crate::post::Pyramid;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct ArenaSize {
-    /// Enough to draw. With bloom, the scene is drawn twice.
+    /// Enough to draw. With bloom, star glare or depth of field, the scene is drawn twice.
     pub least: usize,
     /// Enough to hold a whole HDR frame as well, so that the scene is drawn once.
     pub fastest: usize,
@@ -29,7 +31,7 @@ pub struct ArenaSize {
 
 impl ArenaSize {
     /// The sizes for any cartridge with up to so many [places](Cartridge::places), and with no
-    /// sky, shadows or simulation.
+    /// effect but bloom: no sky, shadows, simulation or automatic exposure either.
     pub const fn new(settings: &Settings, places: usize) -> Self {
         Self::planned(settings, &Plan::of_places(places))
     }
@@ -41,31 +43,36 @@ impl ArenaSize {
 
     pub(super) const fn planned(settings: &Settings, plan: &Plan) -> Self {
         let layout = Layout::new(settings, plan);
-        let least = plan
-            .places
-            .saturating_mul(size_of::<Item>() / 4)
+        let scene = (plan.places.saturating_mul(size_of::<Item>() / 4))
             .saturating_add(plan.needs.lasting)
-            .saturating_add(plan.needs.frame)
-            .saturating_add(layout.glow + layout.output)
-            .saturating_add(layout.worker().saturating_mul(layout.workers));
+            .saturating_add(plan.needs.frame);
+        let least = scene.saturating_add(layout.words()).saturating_mul(4);
+        let holding = scene
+            .saturating_add(layout.holding().words())
+            .saturating_mul(4);
+        let least = greater(least, plan.lens.probe_bytes);
         Self {
-            least: least.saturating_mul(4),
-            fastest: least.saturating_add(layout.held).saturating_mul(4),
+            least,
+            fastest: greater(least, holding),
         }
     }
 }
 
+const fn greater(a: usize, b: usize) -> usize {
+    if a > b { a } else { b }
+}
+
 /// The parts of the arena that follow from the settings, in 32-bit words.
+#[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub band_rows: u16,
     pub workers: usize,
-    pub glow: usize,
-    /// A band of finished rows, when they are streamed.
-    pub output: usize,
-    /// The whole HDR frame.
+    pub lens: Fitted,
+    /// The whole HDR frame, if it is held.
     pub held: usize,
+    size: Size,
     depth: usize,
-    hdr: usize,
+    color: usize,
     spare: usize,
 }
 
@@ -77,37 +84,51 @@ impl Layout {
     pub const fn new(settings: &Settings, plan: &Plan) -> Self {
         let (height, band_rows) = (settings.size.height(), Self::band_rows(settings));
         let band = band_rows as usize * settings.size.width() as usize;
-        let bloom = settings.allows(Effects::BLOOM) && plan.lens.contains(Effects::BLOOM);
+        let lens = plan.lens.fitted(settings);
         let desktop = matches!(settings.preset, Preset::Desktop);
         let threads = if cfg!(feature = "threads") {
             settings.threads
         } else {
             1
         };
-        let depth = if desktop { band } else { band / 2 };
+        // Where a board draws 16-bit pixels directly, 32-bit ones go half as many rows at a time.
+        let is_wide = desktop || plan.has_acts() || !lens.is_empty();
         Self {
             band_rows,
             workers: between(threads, height.div_ceil(band_rows)) as usize,
-            glow: if bloom {
-                Pyramid::for_size(settings.size).words()
-            } else {
-                0
-            },
-            // A board streams 16-bit pixels; 32-bit ones go half as many rows at a time.
-            output: depth,
-            held: if bloom { settings.size.pixels() } else { 0 },
-            depth,
-            hdr: if bloom || desktop || plan.has_acts() {
-                band
-            } else {
-                0
-            },
+            lens,
+            held: 0,
+            size: settings.size,
+            depth: if desktop { band } else { band / 2 },
+            color: if is_wide { band } else { band / 2 },
             spare: plan.needs.spare,
         }
     }
 
+    /// The same with the HDR frame held between the passes, if there are two. Bands are then drawn
+    /// in it, and workers need no colours of their own.
+    pub const fn holding(mut self) -> Self {
+        if !self.lens.is_empty() {
+            (self.held, self.color) = (self.size.pixels(), 0);
+        }
+        self
+    }
+
+    pub const fn words(&self) -> usize {
+        let workers = self.worker().saturating_mul(self.workers);
+        workers
+            .saturating_add(self.lens.words)
+            .saturating_add(self.held)
+    }
+
     pub const fn worker(&self) -> usize {
-        (size_of::<Scratch>().div_ceil(4) + self.depth + self.hdr).saturating_add(self.spare)
+        (size_of::<Scratch>().div_ceil(4) + self.depth + self.color).saturating_add(self.spare)
+    }
+
+    /// How many rows of some format a worker can draw in its own colours.
+    pub fn color_rows<F: Format>(&self) -> u16 {
+        let row_bytes = usize::from(self.size.width()) * size_of::<F::Word>();
+        (4 * self.color / row_bytes).min(self.band_rows.into()) as u16
     }
 
     /// Shares out `words`, which are [`Self::worker`] long.
@@ -119,7 +140,7 @@ impl Layout {
                 depth: arena.take(self.depth)?,
                 spare: arena.take(self.spare)?,
             },
-            hdr: arena.take(self.hdr)?,
+            color: arena.take(self.color)?,
         })
     }
 }
@@ -142,7 +163,7 @@ pub(super) struct Easel<'a> {
 /// One thread's memory.
 pub(super) struct Worker<'a> {
     pub easel: Easel<'a>,
-    pub hdr: &'a mut [u32],
+    pub color: &'a mut [u32],
 }
 
 /// Memory that has not been handed out yet.

@@ -41,6 +41,19 @@ impl Crew<'_> {
         }
         self.in_order(bands, work)
     }
+
+    /// Does two jobs, at once if the settings allow.
+    pub fn both<A: Send, B: Send>(
+        &self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        #[cfg(feature = "threads")]
+        if self.layout.workers > 1 {
+            return rayon::join(first, second);
+        }
+        (first(), second())
+    }
 }
 
 /// One worker takes bands until there are none.

@@ -20,6 +20,7 @@ fn tone(ratio: f64, exposure: f64, dither: bool) -> Tone {
         ratio: Ratio::new(Fx::from_num(ratio)),
         exposure: Fx::from_num(exposure),
         dither,
+        ..Tone::default()
     }
 }
 

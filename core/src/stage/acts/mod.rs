@@ -10,13 +10,13 @@ mod sky;
 pub use act::Control;
 pub(super) use act::{Act, Caption, Moment, Needs, Phase};
 
+use super::Settings;
 use super::arena::{Arena, Layout};
 use super::band::Band;
-use super::lens::Lens;
+use super::lens::Kit;
 use super::orbit::Claims;
 use super::scenery::{Rig, Scenery};
 use super::world::World;
-use super::{Effects, Settings};
 use crate::cartridge::{Cartridge, NONE, Node};
 use crate::math::Affine;
 
@@ -87,7 +87,7 @@ pub(super) struct Plan {
     /// See [`Cartridge::places`].
     pub places: usize,
     /// The lens's effects that the cartridge has.
-    pub lens: Effects,
+    pub lens: Kit,
     /// Of all acts together.
     pub needs: Needs,
     pub claims: Claims,
@@ -96,11 +96,11 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// For a scene without acts, whose lens may have any effect.
+    /// For a scene without acts, whose lens has only bloom.
     pub const fn of_places(places: usize) -> Self {
         Self {
             places,
-            lens: Effects::ALL,
+            lens: Kit::BLOOM,
             needs: Needs {
                 lasting: 0,
                 frame: 0,
@@ -117,7 +117,7 @@ impl Plan {
 
     pub fn new(cartridge: &Cartridge<'_>, settings: &Settings) -> Self {
         let mut plan = Self::of_places(cartridge.places());
-        plan.lens = Lens::effects(cartridge);
+        plan.lens = Kit::of(cartridge, settings);
         let drivers = cartridge.records().iter().map(|node: &Node| node.driver);
         let last = drivers.filter(|&driver| driver != NONE).max();
         plan.driven = last.map_or(0, |last| last as usize + 1);

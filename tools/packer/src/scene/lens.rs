@@ -1,47 +1,226 @@
 //! Exposure, bloom, star glare and depth of field.
 
 use anyhow::Result;
+use halation_core::cartridge::lens::{
+    self, Aperture, BloomRecord, FocusRecord, Metering, StarRecord,
+};
+use halation_core::cartridge::{CameraRecord, Dial};
+use halation_core::post::{AutoExposure, Layers, Optics, StarSettings};
+use toml::Spanned;
 
 use super::Builder;
-use super::schema::tables;
-use super::values::Number;
-use crate::studio::{fixed, glare};
+use super::keyed::Keyed;
+use super::schema::{tables, words};
+use super::values::{Number, Positive, REACH};
+use crate::studio::glare;
+use crate::writer::Writer;
+
+type FNumber = Number<1, 32, 2>;
+type Level = Keyed<Number<0, 16>>;
+
+words! {
+    Curve { Clamp, ThreeBand }
+}
 
 tables! {
     Exposure {
-        ev: Number<-4, 4>,
-        ratio: Number<1, 16>,
+        ev: Keyed<Number<-4, 4>>,
+        ratio: Keyed<Number<1, 16>>,
+        curve: Curve,
+        f_number: Keyed<FNumber>,
+        shutter: Keyed<Number<1, 8000, 4>>,
+        reference: Keyed<Number<-6, 20>>,
+        auto: bool,
+        grey: Spanned<Keyed<Number<1, 1, 100>>>,
+        range: Spanned<Keyed<Number<0, 4>>>,
+        adapt: Spanned<Keyed<Number<0, 10>>>,
     }
     Bloom {
-        threshold: Number<0, 16>,
-        strength: Number<0, 8>,
+        threshold: Level,
+        strength: Keyed<Number<0, 8>>,
     }
     Star {
-        strength: Number<0, 8>,
+        threshold: Level,
+        strength: Level,
+        rays: Spanned<Keyed<Number<2, { StarSettings::MAX_RAYS as i32 }>>>,
+        angle: Keyed<Number<-360, 360>>,
+        length: Keyed<Number<1, 1, 50>>,
     }
     Dof {
-        strength: Number<0, 8>,
+        f_number: Keyed<FNumber>,
+        focus: Keyed<Number<0, REACH>>,
+        unit: Keyed<Positive<100>>,
+        pull: Keyed<Number<0, 10>>,
+        back: Spanned<Number<0, { Layers::MAX_BACK as i32 }>>,
+        front: Spanned<Number<0, { Layers::MAX_FRONT as i32 }>>,
+    }
+}
+
+impl Writer {
+    /// The exposure and the bloom of a model that has no scene file.
+    pub fn studio_lens(&mut self, brightest: f32) {
+        self.exposure(&Exposure::default(), brightest);
+        self.bloom(&Bloom::default(), brightest);
+    }
+
+    fn exposure(&mut self, table: &Exposure, brightest: f32) {
+        let is_bent = table.curve == Some(Curve::ThreeBand);
+        let curve = Keyed::constant(f64::from(is_bent));
+        let record = lens::Exposure {
+            ev: self.dial("exposure.ev", table.ev.as_ref(), 0.0),
+            ratio: self.dial(
+                "exposure.ratio",
+                table.ratio.as_ref(),
+                glare::ratio(brightest),
+            ),
+            curve: self.named_dial("exposure.curve", &curve, [0.0, 1.0]),
+        };
+        self.push(record);
+    }
+
+    fn bloom(&mut self, table: &Bloom, brightest: f32) {
+        let is_off = |it: &Keyed<Number<0, 8>>| it.keys.iter().all(|(_, it)| it.0 == 0.0);
+        if table.strength.as_ref().is_some_and(is_off) {
+            return;
+        }
+        let studio = glare::bloom(brightest);
+        let record = BloomRecord {
+            threshold: self.dial(
+                "bloom.threshold",
+                table.threshold.as_ref(),
+                studio.threshold.into(),
+            ),
+            strength: self.dial(
+                "bloom.strength",
+                table.strength.as_ref(),
+                studio.strength.into(),
+            ),
+        };
+        self.push(record);
     }
 }
 
 impl Builder<'_> {
     pub(super) fn add_lens(&mut self) -> Result<()> {
-        let (file, writer) = (self.file, &mut self.writer);
-        let mut exposure = glare::exposure(self.brightest);
-        exposure.gain = fixed((-file.exposure.ev.unwrap_or_default().0).exp2());
-        exposure.ratio = file.exposure.ratio.map_or(exposure.ratio, |it| fixed(it.0));
-        writer.push(exposure);
-
-        let mut bloom = glare::bloom(self.brightest);
-        bloom.threshold = file
-            .bloom
-            .threshold
-            .map_or(bloom.threshold, |it| fixed(it.0));
-        bloom.strength = file.bloom.strength.map_or(bloom.strength, |it| fixed(it.0));
-        if bloom.strength > 0 {
-            writer.push(bloom);
+        let file = self.file;
+        self.writer.exposure(&file.exposure, self.brightest);
+        let aperture = self.add_aperture(&file.exposure);
+        self.add_metering(&file.exposure)?;
+        self.writer.bloom(&file.bloom, self.brightest);
+        if let Some(star) = &file.star {
+            self.add_star(star.get_ref())?;
         }
+        match &file.dof {
+            Some(dof) => self.add_focus(dof.get_ref(), aperture),
+            None => Ok(()),
+        }
+    }
 
+    /// Returns the f-number, if the file gives one. The defaults together change nothing.
+    fn add_aperture(&mut self, table: &Exposure) -> Option<Dial> {
+        if table.f_number.is_none() && table.shutter.is_none() && table.reference.is_none() {
+            return None;
+        }
+        let writer = &mut self.writer;
+        let record = Aperture {
+            f_number: writer.dial("exposure.f_number", table.f_number.as_ref(), 8.0),
+            shutter: writer.dial("exposure.shutter", table.shutter.as_ref(), 64.0),
+            reference: writer.dial("exposure.reference", table.reference.as_ref(), 12.0),
+        };
+        writer.push(record);
+        table.f_number.as_ref().map(|_| record.f_number)
+    }
+
+    fn add_metering(&mut self, table: &Exposure) -> Result<()> {
+        let Exposure {
+            grey, range, adapt, ..
+        } = table;
+        if table.auto == Some(true) {
+            let (writer, usual) = (&mut self.writer, AutoExposure::default());
+            let record = Metering {
+                grey: writer.dial("exposure.grey", inside(grey), usual.grey.into()),
+                range: writer.dial("exposure.range", inside(range), usual.range.into()),
+                time: writer.dial("exposure.adapt", inside(adapt), usual.time.into()),
+            };
+            writer.push(record);
+        }
+        let stray = (grey.as_ref().map(Spanned::span))
+            .or(range.as_ref().map(Spanned::span))
+            .or(adapt.as_ref().map(Spanned::span));
+        match stray.filter(|_| table.auto.is_none()) {
+            Some(span) => {
+                Err((self.source).error(span, "`grey`, `range` and `adapt` go with `auto = true`"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn add_star(&mut self, table: &Star) -> Result<()> {
+        if let Some(rays) = &table.rays {
+            let are_even = rays.get_ref().keys.iter().all(|(_, it)| it.0 % 2.0 == 0.0);
+            let message = "rays come in opposite pairs, so `rays` is an even number from 2 to 16";
+            self.source.require(are_even, rays, message)?;
+        }
+        let (writer, usual) = (&mut self.writer, StarSettings::default());
+        let degrees = (usual.angle.turns.to_num::<f64>() * 360.0).round();
+        let record = StarRecord {
+            threshold: writer.dial(
+                "star.threshold",
+                table.threshold.as_ref(),
+                usual.threshold.into(),
+            ),
+            strength: writer.dial(
+                "star.strength",
+                table.strength.as_ref(),
+                usual.strength.into(),
+            ),
+            rays: writer.dial("star.rays", inside(&table.rays), usual.rays.into()),
+            angle: writer.dial("star.angle", table.angle.as_ref(), degrees),
+            length: writer.dial("star.length", table.length.as_ref(), usual.length.into()),
+        };
+        writer.push(record);
         Ok(())
     }
+
+    /// A camera has one `aperture`, unless the table gives its own.
+    fn add_focus(&mut self, table: &Dof, aperture: Option<Dial>) -> Result<()> {
+        let layers = [self.layers(&table.back)?, self.layers(&table.front)?];
+        let (writer, usual) = (&mut self.writer, Optics::default());
+        let focus = (table.focus.as_ref()).map_or(Keyed::constant(0.0), |it| it.map(|it| it.0));
+        // The window turns the focus as far as the scene goes.
+        let cameras = writer.records::<CameraRecord>();
+        let depths = cameras
+            .iter()
+            .map(|it| f64::from(it.distance) + f64::from(it.reach));
+        let farthest = depths
+            .chain(focus.keys.iter().map(|it| it.1))
+            .fold(0.0, f64::max);
+        let record = FocusRecord {
+            f_number: match (&table.f_number, aperture) {
+                (None, Some(shared)) => shared,
+                (own, _) => writer.dial("dof.f_number", own.as_ref(), usual.f_number.into()),
+            },
+            focus: writer.named_dial("dof.focus", &focus, [0.0, farthest]),
+            unit: writer.dial("dof.unit", table.unit.as_ref(), usual.unit.into()),
+            pull: writer.dial("dof.pull", table.pull.as_ref(), 0.25),
+            layers,
+        };
+        writer.push(record);
+        Ok(())
+    }
+
+    /// The most that there can be, unless the file says.
+    fn layers<const MOST: i32>(&self, given: &Option<Spanned<Number<0, MOST>>>) -> Result<u16> {
+        let Some(given) = given else {
+            return Ok(MOST as u16);
+        };
+        let count = given.get_ref().0;
+        let message = format!("layers are a whole number from 0 to {MOST}");
+        self.source.require(count.fract() == 0.0, given, message)?;
+        Ok(count as u16)
+    }
+}
+
+fn inside<T>(given: &Option<Spanned<T>>) -> Option<&T> {
+    given.as_ref().map(Spanned::get_ref)
 }

@@ -1,6 +1,5 @@
 //! The studio's exposure and glow, which follow the strongest emission.
 
-use halation_core::cartridge::lens::{BloomRecord, Exposure};
 use halation_core::math::Fx;
 use halation_core::post::BloomSettings;
 
@@ -32,17 +31,13 @@ fn tamed(level: f32) -> f32 {
 }
 
 /// A ratio that holds the brightest emission, on a surface that is also lit.
-pub fn exposure(brightest: f32) -> Exposure {
-    let ratio = (tamed(brightest) + 0.5).max(KNEE);
-    Exposure {
-        gain: Fx::ONE,
-        ratio: fixed(ratio.into()),
-    }
+pub fn ratio(brightest: f32) -> f64 {
+    (tamed(brightest) + 0.5).max(KNEE).into()
 }
 
 /// Without emission, whatever is light gets a soft halo. As emission grows to white's double, the
 /// glow narrows to it and strengthens; beyond that it makes up some of what taming took away.
-pub fn bloom(brightest: f32) -> BloomRecord {
+pub fn bloom(brightest: f32) -> BloomSettings {
     const SOFT: BloomSettings = BloomSettings {
         threshold: Fx::lit("0.42"),
         strength: Fx::lit("0.55"),
@@ -56,7 +51,7 @@ pub fn bloom(brightest: f32) -> BloomRecord {
     } else {
         1.0
     };
-    BloomRecord {
+    BloomSettings {
         threshold: toward.lerp(SOFT.threshold, glare.threshold),
         strength: toward.lerp(SOFT.strength, glare.strength)
             + fixed((0.4 * lost.log2().min(4.0)).into()),

@@ -71,8 +71,7 @@ pub fn present(mut model: Model, preset: Preset, fit: &Fit) -> Result<Packed> {
     } else {
         lighting::LOW_BACKDROP
     });
-    writer.push(glare::exposure(brightest));
-    writer.push(glare::bloom(brightest));
+    writer.studio_lens(brightest);
     writer.warnings.append(&mut model.warnings);
     writer.sources = model.sources;
     writer.finish()

@@ -1,0 +1,241 @@
+//! Star glare: the rays that a cross filter, or an iris's blades, draw from bright lights.
+
+mod streak;
+
+use self::streak::Streak;
+use super::bloom::{BloomSettings, Glow};
+use super::extract::{Collector, Extractor, Response};
+use super::filter::{self, MARGINS};
+use super::pyramid::Pyramid;
+use super::texel::{self, Tens};
+use super::tone::Tone;
+use crate::image::{BufferError, Format, Rows, Size, Xrgb8888};
+use crate::lanes::{Kernel, Lanes, Simd};
+use crate::math::{Angle, Factor, Fx};
+
+/// What has rays, and their shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StarSettings {
+    /// Each channel has rays by how far it is above this after exposure. 1 is white.
+    pub threshold: Fx,
+    /// What the rays are multiplied by. At 1 they hold just the light above the threshold.
+    pub strength: Fx,
+    /// How many. They come in opposite pairs, from 2 to [`Self::MAX_RAYS`].
+    pub rays: u8,
+    /// Of the first ray, anticlockwise from the right.
+    pub angle: Angle,
+    /// Where a ray has faded to a sixteenth, as a fraction of the frame's height, up to 1.
+    pub length: Fx,
+}
+
+impl StarSettings {
+    /// The most rays that a star can have.
+    pub const MAX_RAYS: u8 = 16;
+}
+
+impl Default for StarSettings {
+    fn default() -> Self {
+        const {
+            Self {
+                threshold: Fx::lit("1.2"),
+                strength: Fx::lit("3"),
+                rays: 6,
+                angle: Angle::from_degrees(15),
+                length: Fx::lit("0.25"),
+            }
+        }
+    }
+}
+
+/// The small picture that rays are drawn in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StarGrid(Pyramid);
+
+impl StarGrid {
+    /// Half the frame's size, or a quarter from 480 rows up.
+    pub const fn for_size(size: Size) -> Self {
+        Self(Pyramid::single(size, size.height() >= 480))
+    }
+
+    /// For boards: a quarter from 240 rows up.
+    pub const fn coarse(size: Size) -> Self {
+        Self(Pyramid::single(size, size.height() >= 240))
+    }
+
+    /// How many `u32`s [`Star::new`] needs. They need not be cleared.
+    pub const fn words(self) -> usize {
+        let level = self.0.level(0);
+        2 * level.texels() + Streak::scratch_words(level) + level.width + MARGINS
+    }
+}
+
+/// One frame's star glare, while it collects the bright parts. It is used as
+/// [`Bloom`](super::Bloom) is, and both can share the last pass: see [`Rays::glow`].
+///
+/// ```
+/// use halation_core::image::{Rows, Size, Xrgb8888};
+/// use halation_core::post::{Star, StarGrid, StarSettings, Tone};
+/// use halation_core::{lanes::Simd, math::Angle};
+///
+/// const SIZE: Size = Size::new(160, 120).unwrap();
+/// const GRID: StarGrid = StarGrid::for_size(SIZE);
+/// let (mut hdr, mut screen) = ([0; SIZE.pixels()], [0; SIZE.pixels()]);
+/// hdr[160 * 60 + 78..][..4].fill(0xff_ff_ff);
+///
+/// let cross = StarSettings { rays: 4, angle: Angle::ZERO, ..StarSettings::default() };
+/// let mut memory = [0; GRID.words()];
+/// Star::new(GRID, cross, Tone::default(), &mut memory, Simd::best())?
+///     .apply(&Rows::new(SIZE, 0, &mut hdr)?, &mut Rows::<Xrgb8888>::new(SIZE, 0, &mut screen)?)?;
+///
+/// assert_ne!(screen[160 * 45 + 80], 0);
+/// assert_eq!(screen[160 * 45 + 95], 0);
+/// # Ok::<(), halation_core::image::BufferError>(())
+/// ```
+#[derive(Debug)]
+pub struct Star<'a> {
+    collector: Collector<'a>,
+    settings: StarSettings,
+    tone: Tone,
+    rest: &'a mut [u32],
+}
+
+impl<'a> Star<'a> {
+    /// Starts a frame. It touches no memory, so make a new one for each.
+    ///
+    /// # Errors
+    /// If `memory` is shorter than [`StarGrid::words`].
+    pub fn new(
+        grid: StarGrid,
+        settings: StarSettings,
+        tone: Tone,
+        memory: &'a mut [u32],
+        simd: Simd,
+    ) -> Result<Self, BufferError> {
+        let memory = memory.get_mut(..grid.words()).ok_or(BufferError)?;
+        let (texels, rest) = memory.split_at_mut(grid.0.level(0).texels());
+        let bright = BloomSettings {
+            threshold: settings.threshold,
+            strength: settings.strength,
+        };
+        Ok(Self {
+            collector: Collector {
+                pyramid: grid.0,
+                response: Response::new(bright, tone.gain()),
+                simd,
+                texels,
+            },
+            settings,
+            tone,
+            rest,
+        })
+    }
+
+    /// Tone-maps a whole frame to `output`, with its rays.
+    ///
+    /// # Errors
+    /// Unless both are whole frames of the grid's size.
+    pub fn apply<F: Format>(
+        mut self,
+        hdr: &Rows<Xrgb8888>,
+        output: &mut Rows<F>,
+    ) -> Result<(), BufferError> {
+        self.collector.extract_frame(hdr)?;
+        self.streak().glow(None)?.resolve(hdr, output)
+    }
+
+    /// As [`Bloom::extract`](super::Bloom::extract).
+    ///
+    /// # Errors
+    /// As there.
+    pub fn extract(&mut self, hdr: &Rows<Xrgb8888>) -> Result<(), BufferError> {
+        self.collector.extract(hdr)
+    }
+
+    /// As [`Bloom::extractors`](super::Bloom::extractors).
+    pub fn extractors(&mut self, band_rows: u16) -> impl Iterator<Item = Extractor<'_>> {
+        self.collector.extractors(band_rows)
+    }
+
+    /// Draws the bright parts out into rays.
+    pub fn streak(self) -> Rays<'a> {
+        let (bright, settings) = (self.collector, self.settings);
+        let (grid, level) = (bright.pyramid, bright.pyramid.level(0));
+        let (texels, scratch) = self.rest.split_at_mut(level.texels());
+        texels.fill(0);
+        let pairs = i32::from(settings.rays.clamp(2, StarSettings::MAX_RAYS) / 2);
+        let rows = i32::from(grid.size().height());
+        let length = (settings.length.clamp(Fx::ZERO, Fx::ONE) * rows) >> grid.shift();
+        for pair in 0..pairs {
+            let angle = settings.angle + Angle::from_turns(Factor::ONE * pair / (2 * pairs));
+            let gain = (bright.response.boost << 8) / pairs;
+            Streak::new(level, angle, length, gain).draw(bright.texels, texels, scratch);
+        }
+        Rays {
+            grid,
+            tone: self.tone,
+            simd: bright.simd,
+            texels,
+            scratch,
+        }
+    }
+}
+
+/// One frame's rays.
+#[derive(Debug)]
+pub struct Rays<'a> {
+    grid: Pyramid,
+    tone: Tone,
+    simd: Simd,
+    texels: &'a mut [u32],
+    scratch: &'a mut [u32],
+}
+
+impl<'a> Rays<'a> {
+    /// The rays, and any bloom of the same frame, as one glow to finish it with.
+    ///
+    /// # Errors
+    /// If the bloom is of another size of frame, or its first level is finer than the grid.
+    pub fn glow(self, bloom: Option<&Glow<'_>>) -> Result<Glow<'a>, BufferError> {
+        if let Some((pyramid, glow)) = bloom.and_then(Glow::texels) {
+            if pyramid.size() != self.grid.size() || pyramid.shift() < self.grid.shift() {
+                return Err(BufferError);
+            }
+            self.simd.run(Merge {
+                grid: self.grid,
+                rays: &mut *self.texels,
+                pyramid,
+                glow,
+                scratch: self.scratch,
+            });
+        }
+        Ok(Glow::new(self.grid, self.texels, self.tone, self.simd))
+    }
+}
+
+/// Adds bloom, of the grid's size or half of it, to the rays.
+struct Merge<'a> {
+    grid: Pyramid,
+    rays: &'a mut [u32],
+    pyramid: Pyramid,
+    glow: &'a [u32],
+    scratch: &'a mut [u32],
+}
+
+impl Kernel for Merge<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self, _: L) {
+        let (width, level) = (self.grid.level(0).width, self.pyramid.level(0));
+        let (enlarged, line) = self.scratch.split_at_mut(width);
+        for (y, rays) in self.rays.chunks_mut(width).enumerate() {
+            let glow = if self.pyramid.shift() == self.grid.shift() {
+                level.row(self.glow, y)
+            } else {
+                filter::enlarge_row::<Tens>((level, self.glow), y, 0, line, enlarged);
+                &*enlarged
+            };
+            for (ray, &glow) in rays.iter_mut().zip(glow) {
+                *ray = texel::add::<L>(*ray, glow);
+            }
+        }
+    }
+}

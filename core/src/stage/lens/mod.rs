@@ -1,0 +1,124 @@
+//! The camera's lens: which effects it has, what it remembers from tick to tick, and how it is set
+//! for a frame.
+
+mod focus;
+mod meter;
+mod shot;
+
+pub(super) use shot::Shot;
+
+use self::focus::Focus;
+use self::meter::Meter;
+use super::hands::Gestures;
+use super::world::World;
+use super::{Effects, Preset, Settings, State};
+use crate::cartridge::Cartridge;
+use crate::cartridge::lens::{BloomRecord, FocusRecord, Metering, StarRecord};
+use crate::math::Fx;
+use crate::post::{Layers, Pyramid, StarGrid};
+
+/// A tick, in seconds.
+const TICK: Fx = Fx::lit("0.016667");
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Lens {
+    meter: Meter,
+    focus: Focus,
+}
+
+impl Lens {
+    /// The lens once the simulations have moved on to `state`'s tick. It is called for tick 0 too.
+    pub fn after(state: &State<'_>, gestures: &Gestures, arena: &mut [u32]) -> Self {
+        let mut lens = state.lens;
+        if let Some(record) = state.single() {
+            lens.meter.tick(state, &record, arena);
+        }
+        if let (Some(record), Some((world, ..))) = (state.single(), World::open(state, arena)) {
+            lens.focus.tick(world, &record, gestures);
+        }
+        lens
+    }
+}
+
+/// What a cartridge's lens has, as far as memory goes by it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Kit {
+    has_bloom: bool,
+    has_star: bool,
+    /// Behind the focus, and in front of it.
+    layers: [u8; 2],
+    /// The bytes of arena that metering takes, whatever the frame does.
+    pub probe_bytes: usize,
+}
+
+impl Kit {
+    /// Bloom and nothing else.
+    pub const BLOOM: Self = Self {
+        has_bloom: true,
+        has_star: false,
+        layers: [0; 2],
+        probe_bytes: 0,
+    };
+
+    pub fn of(cartridge: &Cartridge<'_>, settings: &Settings) -> Self {
+        let layers = cartridge
+            .single()
+            .map_or([0; 2], |it: &FocusRecord| it.layers);
+        let metering = cartridge.single::<Metering>();
+        Self {
+            has_bloom: cartridge.single::<BloomRecord>().is_some(),
+            has_star: cartridge.single::<StarRecord>().is_some(),
+            layers: layers.map(|count| count.try_into().unwrap_or(u8::MAX)),
+            probe_bytes: metering.map_or(0, |_| meter::probe_bytes(cartridge, settings)),
+        }
+    }
+
+    /// The effects that are on.
+    pub const fn fitted(&self, settings: &Settings) -> Fitted {
+        let (size, [back, front]) = (settings.size, self.layers);
+        let (pyramid, grid, layers) = match settings.preset {
+            Preset::Desktop => (
+                Pyramid::for_size(size),
+                StarGrid::for_size(size),
+                Layers::for_size(size, back, front),
+            ),
+            Preset::Board => (
+                Pyramid::coarse(size),
+                StarGrid::coarse(size),
+                Layers::coarse(size, back, front),
+            ),
+        };
+        let mut fitted = Fitted {
+            pyramid: None,
+            grid: None,
+            layers: None,
+            words: 0,
+        };
+        if self.has_bloom && settings.allows(Effects::BLOOM) {
+            (fitted.pyramid, fitted.words) = (Some(pyramid), pyramid.words());
+        }
+        if self.has_star && settings.allows(Effects::STAR) {
+            (fitted.grid, fitted.words) = (Some(grid), fitted.words + grid.words());
+        }
+        if back | front > 0 && settings.allows(Effects::DOF) {
+            (fitted.layers, fitted.words) = (Some(layers), fitted.words + layers.words());
+        }
+        fitted
+    }
+}
+
+/// The small pictures of the effects that need the whole frame before they can finish any of it.
+#[derive(Clone, Copy)]
+pub(super) struct Fitted {
+    pub pyramid: Option<Pyramid>,
+    pub grid: Option<StarGrid>,
+    pub layers: Option<Layers>,
+    /// The memory of them all.
+    pub words: usize,
+}
+
+impl Fitted {
+    pub const fn is_empty(&self) -> bool {
+        self.words == 0
+    }
+}
