@@ -51,6 +51,7 @@ mod projector;
 mod ray;
 mod sprites;
 mod view;
+mod volume;
 
 pub use camera::{Camera, Projection};
 pub use mesh::{Bounds, Cluster, Cone, Mesh};
@@ -59,3 +60,4 @@ pub use pen::Statistics;
 pub use ray::{Hit, Ray};
 pub use sprites::{Billboard, Line};
 pub use view::{Precision, View};
+pub(crate) use volume::Locator;

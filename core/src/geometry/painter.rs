@@ -10,10 +10,10 @@ use super::pen::Pen;
 use super::placement::Placement;
 use super::sprites::Quad;
 use super::{Billboard, Line, Mesh, Statistics, View};
-use crate::image::Format;
+use crate::image::{Color, Format};
 use crate::light::{Material, Shading, Surface};
 use crate::math::Affine;
-use crate::raster::{Canvas, Depth, Triangle};
+use crate::raster::{Canvas, Depth, Tagger, Triangle};
 
 /// A painter's working memory, about 8 KiB. Each thread needs its own. What it holds between
 /// uses does not matter.
@@ -81,6 +81,42 @@ impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
         self.with_pen(&surface, &mut |pen, corners, polygon| {
             pass.draw(&frustum, pen, corners, polygon)
         });
+    }
+
+    /// Draws nothing. Where a mesh that is already drawn shows, sets `tags` to `tag` and a low
+    /// byte of the view's light, which must be white and no brighter than the buffer's range.
+    pub(crate) fn tag(
+        &mut self,
+        (mesh, material, transform): (&Mesh<'_>, &Material<'_>, &Affine),
+        tags: &mut [u16],
+        tag: u16,
+    ) {
+        let view = self.view;
+        let placement = Placement::new(view, mesh, transform);
+        let window = self.canvas.window();
+        let Some(frustum) = Frustum::new(&placement, &window, &mesh.bounds) else {
+            return;
+        };
+        let white = Material {
+            double_sided: material.double_sided,
+            shading: match material.shading {
+                Shading::Flat => Shading::Flat,
+                _ => Shading::Gouraud,
+            },
+            ..Material::matt(Color::WHITE)
+        };
+        let surface = Surface::new(&white, &view.lighting, shading(mesh, &white), false);
+        let orientation = Orientation::new(view, mesh, &white, &placement.to_view, &surface);
+        let surface = surface.under(orientation.turned_lights.as_ref().unwrap_or(&view.lighting));
+        let mut tagger = Tagger::new(self.canvas, tags, tag, material.shading != Shading::Unlit);
+        let scratch = &mut *self.scratch;
+        let mut pen = Pen::new(view, window, &mut scratch.triangle, &mut tagger).linear();
+        MeshPass::new(view, mesh, &white, &placement, &surface, &orientation).draw(
+            &frustum,
+            &mut pen,
+            &mut scratch.corners,
+            &mut scratch.polygon,
+        );
     }
 
     /// Draws a line.

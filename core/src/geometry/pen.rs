@@ -65,6 +65,12 @@ impl<'a> Pen<'a> {
         }
     }
 
+    /// Steps every slot evenly across the screen, whatever the perspective.
+    pub fn linear(mut self) -> Self {
+        self.style.is_perspective = false;
+        self
+    }
+
     #[inline(never)]
     pub fn draw(&mut self, a: &Vertex, b: &Vertex, c: &Vertex) {
         if self

@@ -17,6 +17,7 @@ mod perspective;
 mod plane;
 pub(crate) mod sampler;
 pub(crate) mod shaders;
+mod stencil;
 mod triangle;
 pub(crate) mod vertex;
 
@@ -25,4 +26,5 @@ pub(crate) use brush::{Brush, Fill, Shader};
 pub use canvas::Canvas;
 pub(crate) use coverage::{Outline, Window, first_pixel};
 pub use depth::{Depth, DepthScale};
+pub(crate) use stencil::Tagger;
 pub(crate) use triangle::{Style, Triangle};

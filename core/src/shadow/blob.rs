@@ -1,0 +1,115 @@
+//! Round, soft shadows: the cheap kind, for things that move.
+
+use core::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::falloff::{BITS, Falloff};
+use super::shade::level;
+use crate::geometry::{Locator, View};
+use crate::math::{Direction, Fx, Vec3};
+use crate::raster::Depth;
+
+/// A round shadow, `(1 - d²/radius²)²` dark at a distance d from its centre. It darkens whatever is
+/// there, so it follows uneven ground; height counts double in d.
+///
+/// ```
+/// use halation_core::math::{Direction, Fx, Vec3};
+/// use halation_core::shadow::Blob;
+///
+/// // A bone's shadow: drop its ends to the ground, and lay blobs between them.
+/// let toward = Direction::lit("0.6", "0.8", "0");
+/// let [hip, knee] = [Vec3::from_ints(1, 2, 0), Vec3::from_ints(1, 1, 0)]
+///     .map(|joint| Blob::landing(joint, toward, Fx::ZERO));
+/// assert!((hip - Vec3::lit("-0.5", "0", "0")).length() < 0.001);
+/// let blob = Blob { center: hip, radius: Fx::lit("0.3"), strength: Fx::ONE };
+/// assert_eq!(blob.chain(knee).count(), 4);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Blob {
+    /// In the world, on the ground.
+    pub center: Vec3,
+    /// Where it has faded to nothing.
+    pub radius: Fx,
+    /// How much of the light its centre loses, from 0 to 1.
+    pub strength: Fx,
+}
+
+impl Blob {
+    /// The most blobs in a chain.
+    pub const MAX_CHAIN: usize = 17;
+
+    /// Where a point's shadow meets the level `ground`, under a light in the direction `toward`.
+    /// A light that rises less than 1 in 8 counts as that high.
+    pub fn landing(point: Vec3, toward: Direction, ground: Fx) -> Vec3 {
+        let toward = toward.normalized();
+        let rise = toward.y.to_num::<Fx>().max(Fx::ONE / 8);
+        let along = point.y.saturating_sub(ground).saturating_div(rise);
+        Vec3 {
+            y: ground,
+            ..point - toward.times(along)
+        }
+    }
+
+    /// Blobs like this one from here to `end`, at most a radius apart if [`Self::MAX_CHAIN`] allows.
+    pub fn chain(self, end: Vec3) -> impl Iterator<Item = Self> {
+        let length = (end - self.center).length().to_bits() as u32;
+        let gaps = length.div_ceil(self.radius.to_bits().max(1) as u32);
+        let gaps = gaps.min(Self::MAX_CHAIN as u32 - 1) as i32;
+        (0..=gaps).map(move |index| Self {
+            center: self.center.lerp(end, Fx::ONE * index / gaps.max(1)),
+            ..self
+        })
+    }
+}
+
+/// A [`Blob`] as one view sees it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Spot {
+    falloff: Falloff,
+    level: i32,
+    columns: [u16; 2],
+    rows: [u16; 2],
+    nearness: [i32; 2],
+}
+
+impl Spot {
+    /// `None` if it is out of sight.
+    pub fn new(view: &View, blob: &Blob) -> Option<Self> {
+        let (distance, scale) = (view.distance(blob.center), view.depth_scale());
+        let range = [Fx::saturating_add, Fx::saturating_sub].map(|it| it(distance, blob.radius));
+        if blob.radius <= 0 || range[0] < scale.near {
+            return None;
+        }
+        let [columns, rows] = view.box_around(blob.center, blob.radius);
+        (columns[0] < columns[1] && rows[0] < rows[1]).then(|| Self {
+            falloff: Falloff::new(blob.center, blob.radius),
+            level: level(blob.strength).into(),
+            columns,
+            rows,
+            nearness: range.map(|distance| scale.nearness(distance)),
+        })
+    }
+
+    /// The columns that it may reach in a row.
+    #[inline(always)]
+    pub(super) fn columns(&self, row: u16) -> Option<Range<usize>> {
+        let [left, right] = self.columns.map(usize::from);
+        (self.rows[0]..self.rows[1]).contains(&row).then_some(left..right)
+    }
+
+    /// Raises `cover` to its own. Both slices start at its first column.
+    #[inline(never)]
+    pub(super) fn cover<D: Depth>(&self, locator: &Locator, depth: &[D], cover: &mut [u16]) {
+        let [farthest, nearest] = self.nearness;
+        for ((depth, cover), column) in depth.iter().zip(cover).zip(self.columns[0].into()..) {
+            let nearness = depth.nearness();
+            if (farthest..=nearest).contains(&nearness) {
+                let [x, y, z] = self.falloff.toward_center(locator.locate(column, nearness));
+                let opacity = self.falloff.at([x, y.saturating_add(y), z]);
+                *cover = (*cover).max((opacity.wrapping_mul(self.level) >> BITS) as u16);
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! How much of a pixel's brightness one light gave it, and taking that away.
+
+use core::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::falloff::{BITS, Falloff};
+use super::marks::MARKED;
+use crate::geometry::{Locator, View};
+use crate::image::{Color, Format, Ratio};
+use crate::lanes::{Lanes, One, Word, keep_rolled, three};
+use crate::light::{Light, UNIT_BITS, normalize};
+use crate::math::{Affine, Fx, Vec3};
+use crate::raster::Depth;
+
+/// What has no mark is taken to face a light at least this squarely, out of 256. It may be a wall,
+/// which a low sun lights well.
+const LEAST_FACING: i32 = 64;
+/// A lamp's light is found again after so many pixels, or at an edge.
+const LAMP_STEP: usize = 4;
+
+/// A light that casts shadows, prepared for one frame. It takes about 1.1 KiB.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Source {
+    /// By how much of the light arrives, its share of each channel: three bytes, red highest.
+    shares: [u32; 256],
+    /// A white surface under all the light. What is brighter glows, and loses no more than that.
+    limits: [i32; 3],
+    /// How much of a directional light arrives on level ground.
+    level: i32,
+    pub(super) locator: Locator,
+    lamp: Falloff,
+    is_lamp: u32,
+}
+
+impl Source {
+    /// A directional or a point light. `others` is what a white floor shows without it, and `ratio`
+    /// is the canvas's.
+    pub fn new(view: &View, light: &Light, others: Color, ratio: Ratio) -> Self {
+        let mut source = Self::zeroed();
+        source.set(view, light, others, ratio);
+        source
+    }
+
+    /// The same in place, to spare the stack.
+    pub fn set(&mut self, view: &View, light: &Light, others: Color, ratio: Ratio) {
+        let mut own = Color::BLACK;
+        (self.level, self.is_lamp) = (0, 0);
+        if let Light::Directional { toward, color } = *light {
+            own = color;
+            self.level = (toward.normalized().y.to_bits() >> 16).clamp(LEAST_FACING, 255);
+        } else if let Light::Point {
+            position,
+            color,
+            range,
+        } = *light
+        {
+            (own, self.lamp, self.is_lamp) = (color, Falloff::new(position, range), 1);
+        }
+        self.locator = Locator::new(view, Affine::IDENTITY.rows);
+        let [own, others] = [own, others].map(|it| ratio.fractions(it, 11).map(|c| c.min((1 << 14) - 1)));
+        self.limits = three!(|i| ((own[i] + others[i] + 7) >> 3).min(255));
+        self.shares.fill(0);
+        for (own, others) in own.into_iter().zip(others) {
+            // The share only ever rises, so counting up to it takes no division.
+            let (mut share, mut given) = (0, 0);
+            for shares in &mut self.shares {
+                while share < 255 && share * (255 * others + given) + given / 2 < 255 * given {
+                    share += 1;
+                }
+                (*shares, given) = (*shares << 8 | share as u32, given + own);
+                keep_rolled();
+            }
+        }
+    }
+
+    /// What a white floor gets from a light at a place, as `Source` reckons it.
+    pub fn on_floor(light: &Light, place: Vec3) -> Color {
+        if let Light::Directional { toward, color } = *light {
+            color.scaled(toward.normalized().y.to_num::<Fx>().max(Fx::ZERO))
+        } else if let Light::Point {
+            position,
+            color,
+            range,
+        } = *light
+        {
+            let [strength, facing] = lamp_at(&Falloff::new(position, range), *place.bits());
+            color.scaled(Fx::from_bits((strength * facing) >> (BITS - 8)))
+        } else {
+            Color::BLACK
+        }
+    }
+
+    /// Whether it gives any light to take away.
+    pub const fn is_lit(&self) -> bool {
+        self.shares[255] != 0
+    }
+
+    pub(super) const fn is_lamp(&self) -> bool {
+        self.is_lamp != 0
+    }
+
+    /// For each covered pixel of a row, marks `arriving` with how much of a lamp's light does.
+    #[inline(never)]
+    pub(super) fn follow_lamp<D: Depth>(
+        &self,
+        locator: &Locator,
+        columns: Range<usize>,
+        row: &Row<'_, D>,
+        arriving: &mut [u16],
+    ) {
+        let (mut known_at, mut known_until, mut known) = (0, 0, [0; 2]);
+        for column in columns.filter(|&it| row.cover[it] != 0) {
+            let nearness = row.depth[column].nearness();
+            if column >= known_until || nearness.abs_diff(known_at) > known_at as u32 >> 5 {
+                known = lamp_at(&self.lamp, locator.locate(column as i32, nearness));
+                (known_at, known_until) = (nearness, (column | (LAMP_STEP - 1)) + 1);
+            }
+            let mark = row.marks.get(column).filter(|&&mark| mark != 0);
+            let facing = mark.map_or(known[1], |&mark| (mark & 0xff).into());
+            arriving[column] = MARKED | (known[0].wrapping_mul(facing) >> BITS) as u16;
+        }
+    }
+
+    /// Takes the light from covered pixels, as many at a time as there are lanes. Returns the
+    /// columns that are left over.
+    #[inline(always)]
+    pub(super) fn darken<F: Format, D: Depth, L: Lanes>(
+        &self,
+        zero: L,
+        columns: Range<usize>,
+        row: &Row<'_, D>,
+        pixels: &mut [F::Word],
+    ) -> Range<usize> {
+        let unpack = |shares: L| three!(|i| shares.shr_unsigned(16 - 8 * i) & 0xff);
+        let level = unpack(zero.splat(self.shares[self.level as usize & 0xff] as i32));
+        let limits = three!(|i| zero.splat(self.limits[i]));
+        let covers = row.cover[columns.clone()].chunks_exact(L::COUNT);
+        let left_over = columns.end - covers.remainder().len()..columns.end;
+        let pixels = pixels[columns.clone()].chunks_exact_mut(L::COUNT);
+        let depths = row.depth[columns.clone()].chunks_exact(L::COUNT);
+        let mut marks = row.marks.get(columns).unwrap_or_default().chunks_exact(L::COUNT);
+        for ((cover, pixels), depth) in covers.zip(pixels).zip(depths) {
+            let (cover, marks) = (zero.load_u16(cover), marks.next());
+            let cover = L::select(zero.less(D::load(zero, depth)), cover, zero);
+            if !L::any(zero.less(cover)) {
+                continue;
+            }
+            let mut shares = level;
+            if let Some(marks) = marks {
+                let marks = zero.load_u16(marks);
+                if L::any(zero.less(marks)) {
+                    let arriving = L::select(zero.less(marks), marks, zero.splat(self.level));
+                    shares = unpack(arriving.look_up(&self.shares, |it| it));
+                }
+            }
+            let old = F::unpack(Word::load(zero, pixels));
+            let kept = three!(|i| {
+                let lost = (old[i].min(limits[i]) * shares[i] * cover) >> 8;
+                (old[i] << 8) + 0x60 - lost
+            });
+            Word::store(F::pack(kept), pixels);
+        }
+        left_over
+    }
+}
+
+/// One row of a band.
+pub(super) struct Row<'a, D> {
+    pub depth: &'a [D],
+    /// How much of the light each pixel loses, out of 256.
+    pub cover: &'a [u16],
+    /// It may be empty.
+    pub marks: &'a [u16],
+}
+
+/// A lamp's strength at a place, and how squarely a floor there faces it, out of 255.
+#[inline(always)]
+fn lamp_at(lamp: &Falloff, place: [i32; 3]) -> [i32; 2] {
+    let toward = lamp.toward_center(place);
+    match lamp.at(toward) {
+        0 => [0; 2],
+        strength => {
+            let rise = normalize(toward.map(One))[1].0 >> (UNIT_BITS - 8);
+            [strength, rise.clamp(LEAST_FACING, 255)]
+        }
+    }
+}
