@@ -108,7 +108,9 @@ impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
         let surface = Surface::new(&white, &view.lighting, shading(mesh, &white), false);
         let orientation = Orientation::new(view, mesh, &white, &placement.to_view, &surface);
         let surface = surface.under(orientation.turned_lights.as_ref().unwrap_or(&view.lighting));
-        let mut tagger = Tagger::new(self.canvas, tags, tag, material.shading != Shading::Unlit);
+        // Without light or vertex colours that might have some baked in, a surface glows.
+        let is_lit = material.shading != Shading::Unlit || !mesh.colors.is_empty();
+        let mut tagger = Tagger::new(self.canvas, tags, tag, is_lit);
         let scratch = &mut *self.scratch;
         let mut pen = Pen::new(view, window, &mut scratch.triangle, &mut tagger).linear();
         MeshPass::new(view, mesh, &white, &placement, &surface, &orientation).draw(

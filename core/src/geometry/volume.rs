@@ -102,7 +102,8 @@ impl Locator {
     pub fn new(view: &View, axes: [Direction; 3]) -> Self {
         let [right, up, back] = view.to_view.rows;
         let per_focal = Reciprocal::fine(view.lens[0].x.to_bits().max(1) as u32);
-        let unfocus = |it: Direction| Direction::from_bits(it.bits().map(|c| per_focal.times(c, 24)));
+        let unfocus =
+            |it: Direction| Direction::from_bits(it.bits().map(|c| per_focal.times(c, 24)));
         let (right, up) = (unfocus(right), unfocus(up));
         let ahead = right * view.lens[0].z + up * view.lens[1].z - back;
         let eye = -(Affine::linear(view.to_view.columns()) * view.to_view.translation);
@@ -116,7 +117,8 @@ impl Locator {
             depths = ahead.times(view.far.saturating_sub(view.near)) * Factor::lit("1.015873");
             forward = Direction::ZERO;
         }
-        let terms = axes.map(|axis| [right, up, forward].map(|it| wide::dot(axis.bits(), it.bits())));
+        let terms =
+            axes.map(|axis| [right, up, forward].map(|it| wide::dot(axis.bits(), it.bits())));
         let (terms, term_shift) = wide::fit::<9>(bytemuck::cast(terms), 30);
         let length = view.reach.unwrap_or(view.near).to_bits();
         let ([length], length_shift) = wide::fit([wide::product(length, DEPTH_RANGE)], 30);

@@ -96,7 +96,9 @@ impl Spot {
     #[inline(always)]
     pub(super) fn columns(&self, row: u16) -> Option<Range<usize>> {
         let [left, right] = self.columns.map(usize::from);
-        (self.rows[0]..self.rows[1]).contains(&row).then_some(left..right)
+        (self.rows[0]..self.rows[1])
+            .contains(&row)
+            .then_some(left..right)
     }
 
     /// Raises `cover` to its own. Both slices start at its first column.

@@ -160,7 +160,8 @@ impl<'a> Face<'a> {
         let values = self.corners.map(|corner| corner.nearness);
         let terms = [0, 1, 2].map(|i| wide::dot(&values, &self.lines.map(|line| line[i])));
         let whole = self.determinant.abs() * i64::from(side);
-        let [term_shift, whole_shift] = [&terms[..], &[whole]].map(|it| wide::magnitude_bits(it) - 30);
+        let [term_shift, whole_shift] =
+            [&terms[..], &[whole]].map(|it| wide::magnitude_bits(it) - 30);
         let inverse = Reciprocal::fine(wide::shift(whole, whole_shift) as u32);
         let mantissa = inverse.mantissa * i32::from(self.sign());
         let exponent = term_shift - whole_shift - inverse.shift as i32 + 48;

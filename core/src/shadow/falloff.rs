@@ -58,7 +58,8 @@ impl Falloff {
     #[inline(always)]
     pub fn at(&self, offset: [i32; 3]) -> i32 {
         let square = |along: i32| self.radius.part(along.unsigned_abs()).wrapping_pow(2);
-        let sum = (square(offset[0]).wrapping_add(square(offset[1]))).wrapping_add(square(offset[2]));
+        let sum =
+            (square(offset[0]).wrapping_add(square(offset[1]))).wrapping_add(square(offset[2]));
         let left = ((1 << BITS) - (sum >> BITS)).max(0);
         left.wrapping_mul(left) >> BITS
     }

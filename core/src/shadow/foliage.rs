@@ -81,7 +81,7 @@ impl<'a> Dapple<'a> {
         let size = foliage.size.max(const { Fx::lit("0.01") });
         let (toward, per_size) = (foliage.toward.normalized(), math::recip(size));
         let across = match Direction::Y.cross(toward) {
-            Direction::ZERO => Direction::X,
+            none if none == Direction::ZERO => Direction::X,
             across => across.normalized(),
         };
         let axes = [across, across.cross(toward), Direction::ZERO];
@@ -144,7 +144,8 @@ impl<'a> Dapple<'a> {
             let others = depth[start + 1..][..step].iter();
             if others.fold(0, |most, &it| first.abs_diff(it.into()).max(most)) <= first >> 5 {
                 for (index, cover) in (0..).zip(cover) {
-                    *cover = from.wrapping_add(to.wrapping_sub(from).wrapping_mul(index) >> bits) as u16;
+                    *cover =
+                        from.wrapping_add(to.wrapping_sub(from).wrapping_mul(index) >> bits) as u16;
                 }
             } else {
                 cover[0] = from as u16;

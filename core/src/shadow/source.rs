@@ -59,7 +59,8 @@ impl Source {
             (own, self.lamp, self.is_lamp) = (color, Falloff::new(position, range), 1);
         }
         self.locator = Locator::new(view, Affine::IDENTITY.rows);
-        let [own, others] = [own, others].map(|it| ratio.fractions(it, 11).map(|c| c.min((1 << 14) - 1)));
+        let [own, others] =
+            [own, others].map(|it| ratio.fractions(it, 11).map(|c| c.min((1 << 14) - 1)));
         self.limits = three!(|i| ((own[i] + others[i] + 7) >> 3).min(255));
         self.shares.fill(0);
         for (own, others) in own.into_iter().zip(others) {
@@ -140,7 +141,11 @@ impl Source {
         let left_over = columns.end - covers.remainder().len()..columns.end;
         let pixels = pixels[columns.clone()].chunks_exact_mut(L::COUNT);
         let depths = row.depth[columns.clone()].chunks_exact(L::COUNT);
-        let mut marks = row.marks.get(columns).unwrap_or_default().chunks_exact(L::COUNT);
+        let mut marks = row
+            .marks
+            .get(columns)
+            .unwrap_or_default()
+            .chunks_exact(L::COUNT);
         for ((cover, pixels), depth) in covers.zip(pixels).zip(depths) {
             let (cover, marks) = (zero.load_u16(cover), marks.next());
             let cover = L::select(zero.less(D::load(zero, depth)), cover, zero);

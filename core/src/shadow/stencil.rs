@@ -151,7 +151,8 @@ impl<D: Depth> Kernel for (&mut Stencil<'_, D>, &mut Stroke<'_>) {
                 continue;
             }
             // The depth buffer rounds down, by up to one of its steps.
-            let slope = (stroke.slope).get_or_insert_with(|| stroke.face.slope(1 << D::DROPPED_BITS));
+            let slope =
+                (stroke.slope).get_or_insert_with(|| stroke.face.slope(1 << D::DROPPED_BITS));
             let y = i32::from(stencil.rows.start) + row as i32;
             let mut line = Line {
                 depth: &stencil.depth[row * width..][..width],

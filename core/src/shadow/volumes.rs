@@ -133,7 +133,12 @@ impl<'a> Volumes<'a> {
     ///
     /// # Errors
     /// If the memory is full or the proxy too large. Nothing is added then.
-    pub fn add(&mut self, view: &View, light: &Light, caster: &Caster<'_>) -> Result<(), BufferError> {
+    pub fn add(
+        &mut self,
+        view: &View,
+        light: &Light,
+        caster: &Caster<'_>,
+    ) -> Result<(), BufferError> {
         let Some(rays) = Rays::new(view, light, caster) else {
             return Ok(());
         };
@@ -282,7 +287,12 @@ impl<'a> Rays<'a> {
                 vertices.into_iter().for_each(|it| is_needed[it] = true);
             }
         }
-        for ((ends, &point), _) in ends.iter_mut().zip(&*points).zip(is_needed).filter(|it| it.1) {
+        for ((ends, &point), _) in ends
+            .iter_mut()
+            .zip(&*points)
+            .zip(is_needed)
+            .filter(|it| it.1)
+        {
             *ends = self.ends(point);
         }
     }
@@ -291,7 +301,11 @@ impl<'a> Rays<'a> {
         let [[ux, uy, uz], [vx, vy, vz]] = [b - a, c - a].map(shortened);
         let normal = [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
         let along = wide::dot(&normal, self.away(a).bits());
-        if self.is_mirrored { along > 0 } else { along < 0 }
+        if self.is_mirrored {
+            along > 0
+        } else {
+            along < 0
+        }
     }
 
     fn ends(&self, point: Vec3) -> Ends {

@@ -47,7 +47,10 @@ fn casting<'r>(rig: &'r Rig, record: &ShadowRecord) -> impl Iterator<Item = Ligh
 }
 
 fn ambient(rig: &Rig) -> Color {
-    plus(rig.sky, rig.harmonics.map_or(Color::BLACK, |it| it.on(Direction::Y)))
+    plus(
+        rig.sky,
+        rig.harmonics.map_or(Color::BLACK, |it| it.on(Direction::Y)),
+    )
 }
 
 fn plus(a: Color, b: Color) -> Color {
@@ -62,7 +65,9 @@ fn others(rig: &Rig, light: &Light, center: Vec3) -> Color {
     let distant =
         distant.filter(|it| matches!(it, Light::Directional { .. }) && !rig.casting.contains(it));
     let others = distant.chain(&rig.casting).filter(|it| *it != light);
-    others.fold(ambient(rig), |sum, it| plus(sum, Source::on_floor(it, center)))
+    others.fold(ambient(rig), |sum, it| {
+        plus(sum, Source::on_floor(it, center))
+    })
 }
 
 fn toward(light: &Light, from: Vec3) -> Direction {
@@ -84,7 +89,13 @@ fn volume_words(cartridge: &Cartridge<'_>) -> usize {
 
 fn most_spots(cartridge: &Cartridge<'_>) -> usize {
     let blobs = cartridge.records::<BlobRecord>().iter();
-    let counts = blobs.map(|it| if it.ends[0] == it.ends[1] { 1 } else { Blob::MAX_CHAIN });
+    let counts = blobs.map(|it| {
+        if it.ends[0] == it.ends[1] {
+            1
+        } else {
+            Blob::MAX_CHAIN
+        }
+    });
     counts.sum()
 }
 
@@ -111,7 +122,9 @@ impl<'a> Act<'a> for Shadows<'a> {
     fn show(scenery: &Scenery<'a>, _: &'a mut [u32], arena: &mut Arena<'a>) -> Option<Self> {
         let (state, view) = (scenery.state, &scenery.view);
         let cartridge = &state.cartridge;
-        let record = cartridge.single().filter(|_| state.settings.allows(Effects::SHADOWS))?;
+        let record = cartridge
+            .single()
+            .filter(|_| state.settings.allows(Effects::SHADOWS))?;
         let first = casting(&scenery.rig, record).next()?;
         let mut lights = heapless::Vec::new();
         for light in casting(&scenery.rig, record) {
@@ -233,7 +246,10 @@ fn spots<'a>(
     });
     let room = arena.take(most_spots(cartridge))?;
     let seen = blobs.filter_map(|blob| Spot::new(&scenery.view, &blob));
-    let count = seen.zip(&mut *room).map(|(spot, slot)| *slot = spot).count();
+    let count = seen
+        .zip(&mut *room)
+        .map(|(spot, slot)| *slot = spot)
+        .count();
     room.get(..count)
 }
 
@@ -244,7 +260,7 @@ fn dapple<'a>(scenery: &Scenery<'a>, toward: Direction) -> Option<Dapple<'a>> {
         texels: state.cartridge.array(record.texels)?,
         mean: record.mean as u8,
         toward: match record.toward {
-            Direction::ZERO => toward,
+            none if none == Direction::ZERO => toward,
             own => own,
         },
         size: state.dial(record.size),
