@@ -3,6 +3,7 @@
 //! Colours are fractions of the buffer's range with [`General::LIGHT_BITS`] bits.
 
 use super::harmonics::Surround;
+use super::line::{Line, STRENGTH_BITS};
 use super::unit::{ONE, UNIT_BITS, dot, normalize};
 use super::{Light, Lights};
 use crate::image::{Color, Ratio};
@@ -26,7 +27,7 @@ pub struct Lighting {
     /// Without perspective, every point is seen along the view axis.
     is_perspective: bool,
     sources: heapless::Vec<Source, { Lights::MAX_SOURCES }>,
-    /// The most light that a surface can get, if every light is white.
+    /// The most light that a surface can get, if every light is white and none is a line.
     pub white_peak: Option<i32>,
     pub has_lamps: bool,
     pub sources_left_out: u32,
@@ -35,9 +36,16 @@ pub struct Lighting {
 #[derive(Clone, Copy, Debug)]
 struct Source {
     color: [i32; 3],
-    /// A unit vector, or a lamp's position.
+    /// A unit vector, a lamp's position, or a line's first end.
     vector: [i32; 3],
-    reach: Option<Reach>,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Distant,
+    Lamp(Reach),
+    Line(Line),
 }
 
 /// A lamp's range, and the shift and the factor that turn it into `ONE`.
@@ -78,7 +86,7 @@ impl Lighting {
                 Light::Directional { toward, color } => Source {
                     color: fraction(ratio, color),
                     vector: in_view(toward),
-                    reach: None,
+                    kind: Kind::Distant,
                 },
                 Light::Point {
                     position,
@@ -87,15 +95,28 @@ impl Lighting {
                 } => Source {
                     color: fraction(ratio, color),
                     vector: *(*view * position).bits(),
-                    reach: Some(Reach::new(range.to_bits())),
+                    kind: Kind::Lamp(Reach::new(range.to_bits())),
                 },
+                Light::Line {
+                    ends,
+                    color,
+                    reach,
+                    dipole,
+                } => {
+                    let ends = ends.map(|end| *view * end);
+                    Source {
+                        color: fraction(ratio, color),
+                        vector: *ends[0].bits(),
+                        kind: Kind::Line(Line::new(ends, reach, dipole)),
+                    }
+                }
             });
         let sources: heapless::Vec<_, _> = sources.collect();
         let is_white = |[r, g, b]: [i32; 3]| r == g && g == b;
         let all_white = lights.harmonics.is_none()
             && is_white(sky)
             && is_white(ground)
-            && sources.iter().all(|source| is_white(source.color));
+            && (sources.iter()).all(|it| is_white(it.color) && !matches!(it.kind, Kind::Line(_)));
         let peak = sources
             .iter()
             .fold(sky[0].max(ground[0]), |sum, source| sum + source.color[0]);
@@ -108,7 +129,9 @@ impl Lighting {
                 .map(|it| Surround::new(it, Affine::IDENTITY.rows.map(in_view), ratio)),
             is_perspective,
             white_peak: all_white.then_some(peak),
-            has_lamps: sources.iter().any(|source| source.reach.is_some()),
+            has_lamps: sources
+                .iter()
+                .any(|source| !matches!(source.kind, Kind::Distant)),
             sources_left_out: (lights.sources.len() - sources.len()) as u32,
             sources,
         }
@@ -168,7 +191,7 @@ impl Lighting {
             keep_rolled();
             let mut toward = three!(|i| zero.splat(source.vector[i]));
             let mut color = three!(|i| zero.splat(source.color[i]));
-            if let (Some(reach), Some(_)) = (&source.reach, place) {
+            if let (Kind::Lamp(reach), Some(_)) = (&source.kind, place) {
                 let offset = three!(|i| toward[i] - position[i]);
                 let strength = reach.strength(offset);
                 if !L::any(zero.less(strength)) {
@@ -176,6 +199,15 @@ impl Lighting {
                 }
                 toward = normalize(offset);
                 color = three!(|i| (color[i] * strength) >> UNIT_BITS);
+            } else if CHANNELS > 1
+                && let (Kind::Line(line), Some(_)) = (&source.kind, place)
+            {
+                let Some((from, strength)) = line.shine(&source.vector, position, normal) else {
+                    continue;
+                };
+                toward = from;
+                color =
+                    three!(|i| ((color[i] * strength) >> STRENGTH_BITS).min(zero.splat(BRIGHTEST)));
             }
             let facing = (dot(normal, toward) >> UNIT_BITS).max(zero);
             if L::COUNT > 1 && !L::any(zero.less(facing)) {

@@ -23,6 +23,19 @@ pub enum Light {
         /// Where it has faded to nothing.
         range: Fx,
     },
+    /// A glowing straight line, integrated in closed form over the part above a surface's horizon.
+    /// Close to it, the light is limited to 16 times its colour.
+    Line {
+        /// Where it starts and stops.
+        ends: [Vec3; 2],
+        /// What a white surface shows that faces an endless line from `reach` away.
+        color: Color,
+        /// That distance. The light falls as 1/d beside the line, and as 1/d² far from it.
+        reach: Fx,
+        /// Whether it shines most to its sides and not along itself, as Nishita and Nakamae's
+        /// row of dipoles does. An endless one is π/4 as bright.
+        dipole: bool,
+    },
 }
 
 /// A hemisphere light, and up to [`Self::MAX_SOURCES`] others.

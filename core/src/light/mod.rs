@@ -6,6 +6,7 @@
 mod equation;
 mod harmonics;
 mod lights;
+mod line;
 mod material;
 mod phong;
 mod surface;

@@ -15,6 +15,19 @@ pub fn dot<L: Lanes>(a: [L; 3], b: [L; 3]) -> L {
 #[cfg_attr(not(target_os = "none"), inline(always))]
 #[cfg_attr(target_os = "none", inline(never))]
 pub fn normalize<L: Lanes>(vector: [L; 3]) -> [L; 3] {
+    measure(vector).unit
+}
+
+/// A vector's direction, and one over its length as `inverse × 2^(power - 29)`.
+pub struct Measured<L> {
+    pub unit: [L; 3],
+    /// From 2¹³ to 2¹⁵.
+    pub inverse: L,
+    pub power: L,
+}
+
+#[inline(always)]
+pub fn measure<L: Lanes>(vector: [L; 3]) -> Measured<L> {
     let one = vector[0].splat(1 << 15);
     let largest = (vector[0].abs() | vector[1].abs() | vector[2].abs()) & i32::MAX;
     let power = one.splat(14) - largest.highest_bit();
@@ -30,7 +43,11 @@ pub fn normalize<L: Lanes>(vector: [L; 3]) -> [L; 3] {
         inverse = (inverse * (one.splat(3 << 14) - nearly_one)) >> 15;
     }
     let inverse = L::select(is_long, inverse >> 1, inverse);
-    three!(|i| (vector[i] * inverse + (1 << 14)) >> 15)
+    Measured {
+        unit: three!(|i| (vector[i] * inverse + (1 << 14)) >> 15),
+        inverse,
+        power,
+    }
 }
 
 /// [`normalize`] for a blend of unit vectors, which is seldom much shorter than they are.

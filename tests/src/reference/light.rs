@@ -3,6 +3,7 @@
 use glam::DVec3;
 use halation_core::light::{Light, Lights, Material};
 
+use super::lightning::line_light;
 use super::numbers::Real;
 
 /// Highlights fade in while the cosine to the light rises from 0 to this.
@@ -41,6 +42,19 @@ pub fn reflect(
                 let offset = position.real() - point;
                 let left = (1.0 - offset.length_squared() / range.real().powi(2)).max(0.0);
                 (offset.normalize(), color.real() * left * left)
+            }
+            Light::Line {
+                ends,
+                color,
+                reach,
+                dipole,
+            } => {
+                let ends = ends.map(|end| end.real() - point);
+                let flow = line_light(ends, normal, dipole) * reach.real() / 2.0;
+                (
+                    flow.normalize_or_zero(),
+                    color.real() * flow.length().min(16.0),
+                )
             }
         };
         let facing = normal.dot(toward).max(0.0);

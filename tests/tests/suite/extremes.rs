@@ -101,6 +101,14 @@ fn light() -> impl Strategy<Value = Light> {
             color,
             range
         }),
+        (point(), point(), color(), number(1.0, 20.0), any::<bool>()).prop_map(
+            |(first, last, color, reach, dipole)| Light::Line {
+                ends: [first, last],
+                color,
+                reach,
+                dipole
+            }
+        ),
     ]
 }
 

@@ -115,7 +115,12 @@ fn atmosphere(state: &State<'_>, record: &SkyRecord) -> Atmosphere {
 fn flash(scenery: &Scenery<'_>) -> Option<Flash> {
     let flashes = scenery.rig.casting.iter().map(|light| match *light {
         Light::Directional { toward, color } => Flash { toward, color },
-        Light::Point {
+        Light::Line {
+            ends: [position, _],
+            color,
+            ..
+        }
+        | Light::Point {
             position, color, ..
         } => Flash {
             toward: (position - scenery.camera.ray([Fx::ZERO; 2]).origin).normalized(),
