@@ -16,6 +16,7 @@ pub mod sand;
 pub mod shadows;
 pub mod sky;
 mod view;
+pub mod whiteboard;
 
 pub use assets::{MaterialRecord, MeshRecord, TextureRecord};
 pub use container::{CartridgeError, Header, NONE, Record, Section, Span};

@@ -1,7 +1,5 @@
 //! How the caller's memory is shared out.
 
-use bytemuck::Pod;
-
 use super::acts::Plan;
 use super::items::Item;
 use super::lens::Fitted;
@@ -9,6 +7,7 @@ use super::{Preset, Settings};
 use crate::cartridge::Cartridge;
 use crate::geometry::Scratch;
 use crate::image::{Format, Size};
+pub(super) use crate::memory::Arena;
 use crate::post::Pyramid;
 
 /// How many bytes of arena a stage can use. Both are multiples of 4, and give the same pixels.
@@ -164,17 +163,4 @@ pub(super) struct Easel<'a> {
 pub(super) struct Worker<'a> {
     pub easel: Easel<'a>,
     pub color: &'a mut [u32],
-}
-
-/// Memory that has not been handed out yet.
-pub(super) struct Arena<'a>(pub &'a mut [u32]);
-
-impl<'a> Arena<'a> {
-    /// The next so many items, if there is room. They hold whatever was there before.
-    pub fn take<T: Pod>(&mut self, count: usize) -> Option<&'a mut [T]> {
-        let bytes = count.checked_mul(size_of::<T>())?;
-        let words = self.0.split_off_mut(..bytes.div_ceil(4))?;
-        let all: &mut [u8] = bytemuck::cast_slice_mut(words);
-        bytemuck::try_cast_slice_mut(all.get_mut(..bytes)?).ok()
-    }
 }

@@ -28,7 +28,7 @@ mod sheet;
 mod state;
 mod world;
 
-pub use acts::Control;
+pub use acts::{Artwork, Control};
 pub use arena::ArenaSize;
 pub use input::{Buttons, Grip, Input, Pointer, Turn};
 pub use passes::Output;

@@ -13,4 +13,5 @@ pub mod sand;
 pub mod shadows;
 pub mod sky;
 pub mod texture;
+pub mod whiteboard;
 pub mod wiimote;

@@ -15,5 +15,6 @@ mod sand;
 mod shadows;
 mod sky;
 mod surfaces;
+mod whiteboard;
 mod wiimote;
 mod worked;

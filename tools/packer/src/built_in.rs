@@ -40,4 +40,5 @@ pub const BUILT_IN: &[BuiltIn] = &[
         "sandbox",
         "A bucket, shoes, a tyre and a splash in sand, mud or snow"
     ),
+    built_in!("whiteboard", "A board of glowing ink; drag to draw"),
 ];

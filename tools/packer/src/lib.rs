@@ -74,6 +74,9 @@ fn read_own_format(path: &Path, target: Target) -> Result<Packed> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     if extension == "cart" {
         fit::check(Packed::from_bytes(&import::files::read(path)?)?, target)
+    } else if extension == "strokes" {
+        let (text, folder) = scene::whiteboard::scene_around(path)?;
+        pack_text(&text, folder, target)
     } else if extension == "toml" {
         let bytes = import::files::read(path)?;
         pack_text(
@@ -84,7 +87,7 @@ fn read_own_format(path: &Path, target: Target) -> Result<Packed> {
     } else {
         let names: Vec<_> = BUILT_IN.iter().map(|it| it.name).collect();
         bail!(
-            "a scene is a built-in name ({}) or a .glb, .gltf, .obj, .toml or .cart file; \
+            "a scene is a built-in name ({}) or a .glb, .gltf, .obj, .toml, .strokes or .cart file; \
              export other models as glTF 2.0",
             names.join(", ")
         )

@@ -6,9 +6,11 @@ mod lightning;
 mod sand;
 mod shadows;
 mod sky;
+mod whiteboard;
 
 pub use act::Control;
 pub(super) use act::{Act, Caption, Moment, Needs, Phase};
+pub use whiteboard::Artwork;
 
 use super::Settings;
 use super::arena::{Arena, Layout};
@@ -42,6 +44,14 @@ macro_rules! cast {
             tick: $module::$act::tick,
             light: $module::$act::light,
         }),+];
+
+        impl<'a> Memory<'a> {
+            /// One act's, by its type's name.
+            fn of(self, name: &str) -> Option<&'a mut [u32]> {
+                let names = [$(stringify!($act)),+];
+                self.0.into_iter().zip(names).find(|(_, it)| *it == name)?.0
+            }
+        }
 
         /// The acts that show in one frame.
         pub(super) struct Cast<'a> {
@@ -79,6 +89,7 @@ cast! {
     sky::Sky,
     lightning::Lightning,
     shadows::Shadows,
+    whiteboard::Whiteboard,
 }
 
 /// What a cartridge needs at some settings.

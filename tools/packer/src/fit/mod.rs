@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use glam::Vec3;
+use halation_core::image::Size;
 use halation_core::stage::Preset;
 
 use self::estimate::Estimate;
@@ -54,6 +55,7 @@ struct Prepared {
 #[derive(Default)]
 pub struct Fit {
     level: Option<Level>,
+    panel: Option<Size>,
     models: RefCell<BTreeMap<PathBuf, Prepared>>,
     /// What the latest pass made of each: its triangles, and whether it lost its textures.
     results: RefCell<BTreeMap<PathBuf, (usize, bool)>>,
@@ -90,6 +92,10 @@ impl Fit {
     /// How many times a panel shows each pixel, unless a scene file says.
     pub fn scale(&self) -> u16 {
         self.level.map_or(1, |it| it.scale)
+    }
+
+    pub fn panel(&self) -> Option<Size> {
+        self.panel
     }
 
     pub fn is_rich(&self) -> bool {
@@ -259,7 +265,10 @@ impl Search<'_> {
 
 /// Packs with `pack` until the result fits the target's budget, if it has one.
 pub fn search(target: Target, pack: &dyn Fn(&Fit) -> Result<Packed>) -> Result<Packed> {
-    let fit = Fit::default();
+    let fit = Fit {
+        panel: target.budget.map(|it| it.panel),
+        ..Fit::default()
+    };
     let Some(budget) = target.budget else {
         return pack(&fit);
     };

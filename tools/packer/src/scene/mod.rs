@@ -26,6 +26,7 @@ mod steps;
 mod store;
 mod values;
 mod variants;
+pub mod whiteboard;
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
@@ -164,6 +165,7 @@ pub fn pack(text: &str, folder: &Path, target: Target, fit: &Fit) -> Result<Pack
     builder.add_lights()?;
     builder.add_sand()?;
     builder.add_lightning()?;
+    builder.add_whiteboard()?;
     builder.add_sky()?;
     builder.add_shadows()?;
     builder.add_camera()?;

@@ -56,6 +56,7 @@ pub struct File {
     pub environment: Option<Spanned<sky::Environment>>,
     pub shadows: Option<Spanned<shadows::Shadows>>,
     pub lightning: Option<Spanned<lightning::Lightning>>,
+    pub whiteboard: Option<Spanned<super::whiteboard::Whiteboard>>,
     pub sand: Option<Spanned<sand::Sand>>,
     pub raster_scroll: Option<RasterScroll>,
     pub ambient: Option<Ambient>,

@@ -7,3 +7,4 @@ mod own_camera;
 mod playing;
 mod scene_files;
 mod studio;
+mod whiteboard;
