@@ -1,0 +1,9 @@
+MEMORY {
+    BOOT2 : ORIGIN = 0x10000000, LENGTH = 256
+    FLASH : ORIGIN = 0x10000100, LENGTH = _flash_bytes - 256
+    RAM : ORIGIN = 0x20000000, LENGTH = 264K
+}
+
+SECTIONS {
+    .boot2 ORIGIN(BOOT2) : { KEEP(*(.boot2)); } > BOOT2
+} INSERT BEFORE .vector_table;
