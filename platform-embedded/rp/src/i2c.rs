@@ -22,8 +22,10 @@ impl I2c {
         let period = (CHIP.hertz() / I2C_HERTZ) as u16;
         let low = period * 3 / 5;
         bus.ic_fs_scl_lcnt().write(|it| it.set_ic_fs_scl_lcnt(low));
-        bus.ic_fs_scl_hcnt().write(|it| it.set_ic_fs_scl_hcnt(period - low));
-        bus.ic_fs_spklen().write(|it| it.set_ic_fs_spklen((low / 16) as u8));
+        bus.ic_fs_scl_hcnt()
+            .write(|it| it.set_ic_fs_scl_hcnt(period - low));
+        bus.ic_fs_spklen()
+            .write(|it| it.set_ic_fs_spklen((low / 16) as u8));
         // Data must hold for 300 ns after the clock falls.
         let hold = (CHIP.hertz() / 1_000_000 * 3 / 10 + 1) as u16;
         bus.ic_sda_hold().modify(|it| it.set_ic_sda_tx_hold(hold));

@@ -37,7 +37,8 @@ pub fn micros() -> u32 {
 #[inline(never)]
 fn rest_between_frames(duration: u32) {
     let start = micros();
-    TIMER.alarm(0).write_value(start.wrapping_add(duration));
+    // rp2040js rings up to a microsecond early.
+    TIMER.alarm(0).write_value(start.wrapping_add(duration + 1));
     while micros().wrapping_sub(start) < duration {
         // An interrupt that came after the test above still ends the wait.
         cortex_m::asm::wfe();

@@ -37,7 +37,11 @@ pub fn make_output(pin: Pin, high: bool) {
 
 pub fn set(pin: Pin, high: bool) {
     let out = SIO.gpio_out(0);
-    let register = if high { out.value_set() } else { out.value_clr() };
+    let register = if high {
+        out.value_set()
+    } else {
+        out.value_clr()
+    };
     register.write_value(mask(pin));
 }
 

@@ -1,60 +1,41 @@
-//! `cargo xtask emulate`: one frame of a scene, drawn by firmware.
+//! `cargo xtask emulate`: a board's firmware, run without the board.
 
-use std::fs;
+use std::io::Cursor;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use clap::{Args, ValueEnum};
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Args, value_parser};
 use halation_core::image::Size;
-use halation_core::stage::{Preset, Recording, Settings};
-use halation_workloads::job::{Job, Report, Request};
+use halation_core::stage::Settings;
+use halation_packer::Budget;
+use halation_packer::board::{Board, Chip, Qemu};
+use halation_packer::output::{Output, has_extension};
+use halation_workloads::job::{Job, Request};
+use image::{ImageFormat, RgbImage};
 
+use crate::flash::{Choice, Content, Firmware};
 use crate::picture;
 use crate::qemu::{Image, Processor};
+use crate::rp2040::{Held, Pico};
 
 /// What to emulate.
 #[derive(Args)]
 pub struct Options {
-    /// A built-in scene's name, a .toml scene, a .glb, .gltf or .obj model, or a .cart
-    scene: PathBuf,
-    /// The emulated board
-    #[arg(long)]
-    board: Board,
-    /// The PNG file to write
+    #[command(flatten)]
+    choice: Choice,
+    /// The PNG file for the first frame
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Ticks of 1/60 s to play before the frame
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    frame: u32,
-    /// The frame's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "320x240", value_parser = size)]
-    size: Size,
-    /// Take each tick's input, and the seed, from a recording
-    #[arg(long, value_name = "FILE")]
-    replay: Option<PathBuf>,
-    /// Starts whatever is random in the scene
-    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "replay")]
-    seed: u32,
-    /// A black background, no floor, no effects, no dither and an exposure of 1
-    #[arg(long)]
-    plain: bool,
+    /// How many frames to time after the first, on an RP2040
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u16).range(..=600))]
+    frames: u16,
+    /// Another size for a qemu board's panel
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<Size>,
     /// Stop the emulator after this long
-    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 600)]
     timeout: u32,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Board {
-    /// Cortex-M0+ code in an RP2040's RAM
-    #[value(name = "qemu-m0")]
-    M0,
-    /// Cortex-M4F code in an nRF52840's RAM
-    #[value(name = "qemu-m4")]
-    M4,
-    /// RISC-V code in an ESP32-C6's RAM
-    #[value(name = "qemu-riscv")]
-    RiscV,
 }
 
 /// Reads `WIDTHxHEIGHT`.
@@ -67,82 +48,132 @@ pub(crate) fn size(text: &str) -> Result<Size> {
 impl Options {
     /// Writes the frame, and prints the firmware's log and the cost.
     pub fn run(&self) -> Result<()> {
-        let extension = self.output.extension().unwrap_or_default();
-        let name = self.output.display();
+        let (board, name) = (self.choice.board()?, self.output.display());
         ensure!(
-            extension.eq_ignore_ascii_case("png"),
+            has_extension(&self.output, "png"),
             "{name} must end in .png"
         );
-        let packed = halation_packer::load(&self.scene, Preset::Board)?;
-        for warning in &packed.warnings {
-            eprintln!("warning: {warning}");
+        if board.qemu.is_none() {
+            ensure!(
+                self.size.is_none(),
+                "a board's size is its panel's; leave --size out"
+            );
+            if board.chip != Chip::Rp2040 {
+                bail!(
+                    "there is no emulator for the {}; `halation render --board` draws its pixels, \
+                     and qemu-m4 and qemu-riscv run similar code",
+                    board.chip.name()
+                );
+            }
         }
-        for input in packed.sources.iter().chain(&self.replay) {
-            let same = same_file::is_same_file(input, &self.output).unwrap_or(false);
-            ensure!(!same, "{name} is one of the inputs: choose another output");
-        }
-        let (recording, seed) = self.recording(packed.cartridge().checksum())?;
-
-        let processor = match self.board {
-            Board::M0 => Processor::M0,
-            Board::M4 => Processor::M4,
-            Board::RiscV => Processor::RiscV,
+        let budget = Budget {
+            panel: self.size.unwrap_or(board.panel()),
+            ..board.budget()
         };
-        let mut image = Image::build(processor, "player")?;
-        image.timeout = Duration::from_secs(self.timeout.into());
-        let answer = image.run(&Job {
-            request: Request {
-                size: [self.size.width(), self.size.height()],
-                band_rows: Settings::board(self.size).band_rows,
-                flags: if self.plain { Request::PLAIN } else { 0 },
-                subject: self.frame,
-                seed,
-            },
-            cartridge: packed.bytes(),
-            recording: &recording,
-        })?;
-        let frame = picture::frames(&answer.pixels, self.size).pop();
-        picture::save(&frame.context("the firmware sent no frame")?, &self.output)?;
+        let content = self.choice.load(&board, budget)?;
+        let output = Output::new(&self.output, &content.inputs)?;
 
-        for message in &answer.log {
-            println!("log:   {message}");
-        }
-        self.print_cost(&answer.report);
-        let (code, cartridge) = (image.flash_bytes()?, packed.bytes().len());
-        println!("flash: {code} bytes of player and {cartridge} of cartridge");
+        let (frame, report) = match board.qemu {
+            Some(qemu) => self.in_qemu(qemu, budget.panel, &content)?,
+            None => self.in_rp2040js(&board, &content)?,
+        };
+        let mut png = Cursor::new(Vec::new());
+        frame.write_to(&mut png, ImageFormat::Png)?;
+        output.write(|file| Ok(file.write_all(png.get_ref())?))?;
+        println!("{}", report.join("\n"));
         Ok(())
     }
 
-    /// The recording's bytes, or none, and the seed to use.
-    fn recording(&self, checksum: u32) -> Result<(Vec<u8>, u32)> {
-        let Some(path) = &self.replay else {
-            return Ok((Vec::new(), self.seed));
-        };
-        let failure = || format!("cannot replay {}", path.display());
-        let bytes = fs::read(path).with_context(failure)?;
-        let recording = Recording::new(&bytes).with_context(failure)?;
-        if recording.checksum() != checksum {
-            eprintln!(
-                "warning: the recording is of another scene or preset, so the frames will differ"
-            );
-        }
-        let seed = recording.seed();
-        Ok((bytes, seed))
+    fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout.into())
     }
 
-    fn print_cost(&self, report: &Report) {
-        println!("frame: {} instructions", report.draw_instructions);
-        if let Some(mean) = report.tick_instructions.checked_div(self.frame.into()) {
-            println!("tick:  {mean} instructions on average");
+    fn in_rp2040js(&self, board: &Board, content: &Content) -> Result<(RgbImage, Vec<String>)> {
+        let firmware = Firmware::build(board)?;
+        let mut pico = Pico::flashed(&firmware, content)?;
+        pico.timeout = self.timeout();
+        let outcome = pico.run(&vec![Held::default(); usize::from(self.frames) + 1])?;
+
+        let mut report = logged(&outcome.log);
+        if let Some([mean, worst]) = outcome.mean_and_worst(|it| it.cycles) {
+            report.push(format!(
+                "frame: {mean} cycles on average and {worst} at worst, start to start \
+                 ({:.1} fps at {} MHz)",
+                f64::from(outcome.hertz) / mean as f64,
+                outcome.hertz / 1_000_000
+            ));
         }
-        let ram = report.ram;
-        println!(
+        if let Some([mean, worst]) = outcome.mean_and_worst(|it| it.busy) {
+            report.push(format!(
+                "busy:  {mean} cycles on average and {worst} at worst, without the rest between frames"
+            ));
+        }
+        let (used, room) = (outcome.stack_bytes, outcome.stack_room);
+        report.push(format!("stack: {used} of {room} bytes"));
+        report.push(firmware.sizes(content));
+        let frame = outcome.pictures.into_iter().next();
+        Ok((frame.context("the panel got no frame")?, report))
+    }
+
+    fn in_qemu(
+        &self,
+        qemu: Qemu,
+        panel: Size,
+        content: &Content,
+    ) -> Result<(RgbImage, Vec<String>)> {
+        let (packed, start) = (content.packed.as_ref(), content.start);
+        let packed =
+            packed.context("a qemu board has no built-in scenes of its own; name a scene")?;
+        ensure!(
+            (start.pace, start.test_card) == (0, 0),
+            "a qemu board draws one frame of a scene; leave --pace and --test-card out"
+        );
+        let processor = match qemu {
+            Qemu::M0 => Processor::M0,
+            Qemu::M4 => Processor::M4,
+            Qemu::RiscV => Processor::RiscV,
+        };
+        let mut image = Image::build(processor, "player")?;
+        image.timeout = self.timeout();
+        let answer = image.run(&Job {
+            request: Request {
+                size: [panel.width(), panel.height()],
+                flags: Request::PANEL | if start.plain != 0 { Request::PLAIN } else { 0 },
+                subject: start.tick,
+                seed: start.seed,
+                ..Request::default()
+            },
+            cartridge: packed.bytes(),
+            recording: &content.recording,
+        })?;
+
+        let (cost, mut report) = (answer.report, logged(&answer.log));
+        report.push(format!("frame: {} instructions", cost.draw_instructions));
+        let mean = cost.tick_instructions.checked_div(start.tick.into());
+        report.extend(mean.map(|mean| format!("tick:  {mean} instructions on average")));
+        let ram = cost.ram;
+        report.push(format!(
             "RAM:   {} of {} bytes ({} arena, {} stack, {} static)",
             ram.used(),
             ram.chip,
             ram.buffers,
             ram.stack,
             ram.statics
-        );
+        ));
+        let (code, cartridge) = (image.flash_bytes()?, packed.bytes().len());
+        report.push(format!(
+            "flash: {code} bytes of player and {cartridge} of cartridge"
+        ));
+
+        let cartridge = packed.cartridge();
+        let drawn = picture::frames(&answer.pixels, Settings::panel(&cartridge, panel).size).pop();
+        let drawn = drawn.context("the firmware sent no frame")?;
+        Ok((picture::enlarged(&drawn, cartridge.scale(), panel), report))
     }
+}
+
+fn logged(log: &[String]) -> Vec<String> {
+    log.iter()
+        .map(|message| format!("log:   {message}"))
+        .collect()
 }

@@ -1,9 +1,12 @@
-//! Runs the engine on emulated processors and measures it.
+//! Puts firmware on boards, runs it in emulators, and measures it.
 //!
-//! `cargo xtask bench` and `cargo xtask emulate` hand over to this package, which keeps xtask
-//! itself quick to build.
+//! `cargo xtask bench`, `flash` and `emulate` hand over to this package, which keeps xtask itself
+//! quick to build.
 
 pub mod bench;
 pub mod emulate;
+mod emulator;
+pub mod flash;
 mod picture;
 pub mod qemu;
+pub mod rp2040;

@@ -1,16 +1,18 @@
-//! The command line behind `cargo xtask bench` and `cargo xtask emulate`.
+//! The command line behind `cargo xtask bench`, `flash` and `emulate`.
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use halation_lab::{bench, emulate};
+use halation_lab::{bench, emulate, flash};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
     /// Measure the benchmark workloads on QEMU, and on the desktop beside llvmpipe
     Bench(bench::Options),
-    /// Draw a scene's frame on an emulated processor, and print what it cost
+    /// Put the player and a scene on a board, or in an image file
+    Flash(flash::Options),
+    /// Run a board's firmware in an emulator, save what its panel shows, and print what it cost
     Emulate(emulate::Options),
     #[command(hide = true)]
     Llvmpipe(bench::llvmpipe::Options),
@@ -19,6 +21,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Bench(options) => options.run(),
+        Command::Flash(options) => options.run(),
         Command::Emulate(options) => options.run(),
         Command::Llvmpipe(options) => options.run(),
     };

@@ -21,3 +21,10 @@ pub fn save(image: &RgbImage, path: &Path) -> Result<()> {
     let saved = image.save_with_format(path, ImageFormat::Png);
     saved.with_context(|| format!("cannot write {}", path.display()))
 }
+
+/// A frame as a panel shows it, with each pixel `scale` times across and down.
+pub fn enlarged(frame: &RgbImage, scale: u16, panel: Size) -> RgbImage {
+    let scale = u32::from(scale);
+    let pixel = |x, y| *frame.get_pixel(x / scale, y / scale);
+    RgbImage::from_fn(panel.width().into(), panel.height().into(), pixel)
+}

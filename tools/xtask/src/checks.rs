@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use xtask::command::{Run, cargo};
-use xtask::firmware::{self, Processor};
-use xtask::packages;
+use xtask::firmware::{Package, Processor};
+use xtask::{node, packages};
 
 /// One choice of packages and features for all steps, so that they share what is compiled.
 const EVERYTHING: [&str; 3] = ["--workspace", "--all-features", "--locked"];
@@ -20,6 +20,7 @@ pub fn run(long: bool) -> Result<()> {
     };
     step("set-up", &set_up)?;
     step("rustfmt", &format)?;
+    step("eslint and tsc", &node::lint)?;
     step("clippy", &lint)?;
     step("rustdoc", &document)?;
     step("firmware", &build_firmware)?;
@@ -35,9 +36,19 @@ fn set_up() -> Result<()> {
 
 fn format() -> Result<()> {
     cargo().args(["fmt", "--all", "--check"]).run()?;
-    let mut command = cargo();
-    command.current_dir(firmware::workspace());
-    command.args(["fmt", "--check"]).run()
+    firmware().try_for_each(|package| {
+        let mut command = cargo();
+        command.current_dir(package.folder());
+        command.args(["fmt", "--check"]).run()
+    })
+}
+
+fn firmware() -> impl Iterator<Item = Package> {
+    let boards = [Package::RP2040, Package::RP2350];
+    Processor::ALL
+        .map(Processor::images)
+        .into_iter()
+        .chain(boards)
 }
 
 fn lint() -> Result<()> {
@@ -45,8 +56,8 @@ fn lint() -> Result<()> {
     command.args(["clippy", "--all-targets"]).args(EVERYTHING);
     command.args(DENY_WARNINGS).run()?;
     // These also lint core as boards build it: without std and SIMD.
-    for processor in Processor::ALL {
-        let mut command = processor.cargo("clippy")?;
+    for package in firmware() {
+        let mut command = package.cargo("clippy")?;
         command.arg("--locked").args(DENY_WARNINGS).run()?;
     }
     Ok(())
@@ -60,9 +71,7 @@ fn document() -> Result<()> {
 
 /// Tests build the images that they need, but one at a time; this keeps every core busy.
 fn build_firmware() -> Result<()> {
-    Processor::ALL
-        .iter()
-        .try_for_each(|processor| processor.cargo("build")?.run())
+    firmware().try_for_each(|package| package.cargo("build")?.run())
 }
 
 fn test(long: bool) -> Result<()> {

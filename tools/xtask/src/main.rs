@@ -14,9 +14,10 @@ Usage: cargo xtask COMMAND
 Commands:
   test [--long]  Install what is missing, then run every lint and test; --long adds the slow ones
   bench          Measure the benchmark workloads on QEMU, and on the desktop beside llvmpipe
-  emulate        Draw a scene's frame on an emulated processor
+  flash          Put the player and a scene on a board, or in an image file
+  emulate        Run a board's firmware in an emulator, and save what its panel shows
 
-`bench` and `emulate` take --help.";
+`bench`, `flash` and `emulate` take --help.";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
@@ -24,7 +25,7 @@ fn main() -> ExitCode {
     let outcome = match words[..] {
         [Some("test")] => checks::run(false).map(|()| ExitCode::SUCCESS),
         [Some("test"), Some("--long")] => checks::run(true).map(|()| ExitCode::SUCCESS),
-        [Some("bench" | "emulate"), ..] => lab(&arguments),
+        [Some("bench" | "flash" | "emulate"), ..] => lab(&arguments),
         [Some("help" | "--help" | "-h")] | [Some("test"), Some("--help" | "-h")] => {
             println!("{USAGE}");
             Ok(ExitCode::SUCCESS)

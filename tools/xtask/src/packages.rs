@@ -26,6 +26,9 @@ pub const QEMU_RISCV: Package = program("qemu-system-misc", "qemu-system-riscv32
 /// Mesa's off-screen OpenGL, which brings llvmpipe.
 pub const OSMESA: Package = library("libosmesa6", "libOSMesa.so.8");
 
+/// What runs and installs the RP2040's emulator.
+pub(crate) const NODE: &[Package] = &[program("nodejs", "node"), program("npm", "npm")];
+
 /// Everything that the tests use.
 pub const FOR_TESTS: &[Package] = &[
     QEMU_ARM,
