@@ -27,12 +27,13 @@ pub fn run<'a, W: Wire>(
     pool: &'a mut [u32],
 ) -> ! {
     let Setup { wiring, start, .. } = setup;
-    let woken = panel::wake(&mut hardware, &mut wire, wiring);
-    let panel = woken.and(Size::new(wiring.size[0], wiring.size[1]));
-    let panel = panel.expect("the packer has checked the panel's size");
+    // First, so that the pins have risen by the time that they are read.
     for key in wiring.keys.into_iter().filter(|&it| it != Pin::NONE) {
         hardware.pull_up(key);
     }
+    let woken = panel::wake(&mut hardware, &mut wire, wiring);
+    let panel = woken.and(Size::new(wiring.size[0], wiring.size[1]));
+    let panel = panel.expect("the packer has checked the panel's size");
     let (ring, arena) = pool.split_at_mut(ring_bytes(wiring.size) / 4);
     let (width, height, hertz) = (panel.width(), panel.height(), wire.hertz());
     defmt::info!(
@@ -168,9 +169,8 @@ impl<'a, H: Hardware, W: Wire> Player<'a, '_, H, W> {
             (Some(Action::Press(buttons)), _) => live.buttons = buttons,
             (Some(Action::Wheel(notches)), _) => live.zoom = notches.into(),
             (Some(Action::Switch(effect)), Ok(show)) => {
-                if show.switch(effect).is_none() {
-                    self.notice = ("Not enough RAM", TICKS_PER_SECOND);
-                }
+                let refusal = ("Not enough RAM", TICKS_PER_SECOND);
+                self.notice = show.switch(effect).map_or(refusal, |()| ("", 0));
             }
             _ => {}
         }

@@ -47,8 +47,8 @@ pub fn controls_of(show: &Opened<'_, '_>) -> impl Iterator<Item = (Control, &'st
 
 impl Cost {
     fn frames_per_second(&self) -> u32 {
-        let period = self.work_micros.saturating_add(self.rest_micros).max(1);
-        (1_000_000 + period / 2) / period
+        let period = self.work_micros.saturating_add(self.rest_micros);
+        (1_000_000 + period / 2).checked_div(period).unwrap_or(0)
     }
 
     pub fn log(&self) {
