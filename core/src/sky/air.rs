@@ -10,6 +10,7 @@ use crate::math::{Fx, wide};
 /// At 680, 550 and 440 nm.
 const RAYLEIGH: Color = Color::lit("0.0058", "0.0135", "0.0331");
 const MIE: Fx = Fx::lit("0.02");
+const DUSTIEST: Fx = Fx::lit("8");
 
 /// Air of even density: molecules, which scatter blue in all directions, and dust, which
 /// scatters every colour forward.
@@ -46,10 +47,12 @@ impl Air {
 
     /// Optical depths, with 16 fraction bits, along paths through molecules and through dust.
     pub(super) fn depths(self, molecules: Fx, dust: Fx) -> ([i32; 3], i32) {
-        let mie = Color::grey(self.dust.clamp(Fx::ZERO, Fx::lit("8"))).scaled(MIE);
-        let [rayleigh, mie] = [(RAYLEIGH, molecules), (mie, dust)]
-            .map(|(it, path)| it.scaled(path.max(Fx::ZERO)).to_array().map(Fx::to_bits));
-        (rayleigh, mie[0])
+        let along = |path: Fx, rate: Fx| {
+            (wide::product(path.to_bits().max(0), rate.to_bits()) >> 16) as i32
+        };
+        let mie = Fx::from_bits(along(self.dust.min(DUSTIEST), MIE));
+        let rayleigh = RAYLEIGH.to_array().map(|rate| along(molecules, rate));
+        (rayleigh, along(dust, mie))
     }
 
     /// For each colour, what molecules and what dust take out of those paths, with 16 fraction bits.

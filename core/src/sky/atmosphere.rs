@@ -31,7 +31,8 @@ impl Body {
     }
 
     pub(super) fn height(&self) -> Fx {
-        self.elevation.clamp(Fx::lit("-90"), Fx::lit("90"))
+        let zenith = const { Fx::lit("90") };
+        self.elevation.clamp(-zenith, zenith)
     }
 
     /// Its elevation in the unit of [`degrees`].

@@ -14,7 +14,7 @@ use crate::image::Size;
 use crate::lanes::three;
 use crate::math::{Fx, Random};
 
-const MOON: Rgb = [percent(122), percent(124), percent(122)];
+const MOON: Rgb = [percent(96), percent(94), percent(86)];
 const STAR_COLORS: [Rgb; 4] = [
     [FULL; 3],
     [percent(75), percent(86), percent(110)],
@@ -141,7 +141,7 @@ fn around(
 impl Disc {
     /// It stays round at the edge of a wide view, where a true one would look stretched.
     fn new(sight: &Sight, body: &Body, toward: [i32; 3], color: Rgb, seas: i32) -> Self {
-        let radius = sight.length(body.size.clamp(Fx::ZERO, Fx::lit("30")) / 2);
+        let radius = sight.length(body.size.clamp(Fx::ZERO, const { Fx::lit("30") }) / 2);
         let center = sight.project(toward).filter(|_| radius > 0 && color[0] > 0);
         // Below a pixel it dims and does not shrink.
         let area = radius.min(PIXEL).pow(2) >> 4;

@@ -13,14 +13,33 @@ use super::lighting::{self, Key};
 use super::{Air, Atmosphere};
 use crate::lanes::{One, three};
 use crate::light::{Harmonics, Light, UNIT_BITS};
-use crate::math::{Fx, recip};
+use crate::math::Fx;
 
 const UP: i32 = 1 << UNIT_BITS;
 const RINGS_BELOW: usize = 8;
 const RINGS: usize = RINGS_BELOW + 36;
 /// Colours bend away from a straight line at the knee, and level off so much further on.
-const KNEE: i32 = percent(75);
-const SHOULDER: i32 = FULL;
+const KNEE: i32 = percent(66);
+const SHOULDER: i32 = percent(80);
+
+/// From each ring above the horizon, the kilometres of molecules and of dust, and the texels to the
+/// clouds. Dust lies lower than molecules do, and the Earth's curve ends every path.
+static PATHS: [[Fx; 3]; RINGS - RINGS_BELOW] = {
+    const fn path(ring: usize, height: &str, curve: &str) -> Fx {
+        let up = Fx::from_bits(UNIT_KNEES.value((ring as i32) << 10) >> 1);
+        Fx::lit(height).saturating_div(up.saturating_add(Fx::lit(curve)))
+    }
+    let (mut paths, mut i) = ([[Fx::ZERO; 3]; RINGS - RINGS_BELOW], 0);
+    while i < paths.len() {
+        paths[i] = [
+            path(i, "20", "0.12"),
+            path(i, "0.9", "0.04"),
+            path(i, "10", "0.25"),
+        ];
+        i += 1;
+    }
+    paths
+};
 
 /// The sky at one elevation.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -50,6 +69,7 @@ pub(super) struct Sample {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Dome {
+    rings: [Ring; RINGS],
     pub(super) sun: [i32; 3],
     pub(super) moon: [i32; 3],
     /// From 0 to 1: how much the dust glows round the sun, and how much the moon shows.
@@ -64,7 +84,6 @@ pub struct Dome {
     pub(super) atmosphere: Atmosphere,
     key: Key,
     harmonics: Harmonics,
-    rings: [Ring; RINGS],
     pub(super) haze: Haze,
 }
 
@@ -88,7 +107,7 @@ impl Dome {
             ramp(moonrise, degrees(-8), degrees(0)),
         );
         self.overcast = ease(ramp(weight(atmosphere.clouds, 1), percent(50), FULL));
-        self.lit = mix(daylight.lit, daylight.shade, self.overcast / 5);
+        self.lit = mix(daylight.lit, daylight.shade, self.overcast * 2 / 5);
         self.shade = mix(daylight.shade, [0; 3], self.overcast / 4);
         self.key = Key::new(atmosphere, self.overcast);
         self.fill_rings(&daylight);
@@ -117,12 +136,8 @@ impl Dome {
         let (below, above) = self.rings.split_at_mut(RINGS_BELOW);
         for (index, ring) in (0..).zip(&mut *above) {
             let up = UNIT_KNEES.value(index << 10) >> 1;
-            let path = |km: Fx, curve: Fx| recip(Fx::from_bits(up) + curve) * km;
-            // Dust lies lower than molecules do. The Earth's curve ends both paths at the horizon.
-            let shares = air.shares(
-                path(const { Fx::lit("20") }, const { Fx::lit("0.12") }),
-                path(const { Fx::lit("0.9") }, const { Fx::lit("0.04") }),
-            );
+            let [molecules, dust, clouds] = PATHS[index as usize];
+            let shares = air.shares(molecules, dust);
             let [lowest, lower] = [up * 9, (up >> 8).pow(2) * 8].map(|it| decay(it) >> 4);
             let sunward = mix(light.high, mix(light.middle, light.low, lowest), lower);
             let grey = scale(grey, FULL - (up >> 6));
@@ -134,7 +149,7 @@ impl Dome {
                 away,
                 sunward: three!(|i| sunward[i] - away[i]),
                 glow: three!(|i| times(glow[i], shares[i][1] / 10)),
-                reach: path(const { Fx::lit("10") }, const { Fx::lit("0.25") }).to_bits() >> 6,
+                reach: clouds.to_bits() >> 6,
             };
         }
         let (albedo, direct) = (rgb(self.atmosphere.ground, 1), self.key.on_ground());
@@ -151,6 +166,7 @@ impl Dome {
         }
     }
 
+    #[inline(never)]
     pub(super) fn sample(&self, direction: &[i32; 3]) -> Sample {
         let up = direction[1].clamp(-UP, UP);
         let above = if up < 0 {
@@ -159,7 +175,8 @@ impl Dome {
             UNIT_KNEES.place(One(up << 3)).0
         };
         let index = ((above >> 10) + RINGS_BELOW as i32) as usize;
-        let (from, to) = (&self.rings[index], &self.rings[index + 1]);
+        // Hidden from the optimiser, which would add the rings' offset to every field's own.
+        let [from, to] = core::hint::black_box(&self.rings.as_slice()[index..].as_chunks().0[0]);
         let between = |from: i32, to: i32| from + (((to - from) * (above & 0x3ff)) >> 10);
 
         let versine = versine(direction, &self.sun);
@@ -196,5 +213,5 @@ fn soften(level: i32) -> i32 {
         return level;
     }
     let over = (level - KNEE).min(SHOULDER);
-    KNEE + over - times(over, over) / 2
+    KNEE + over - times(times(over, over), FULL * FULL / (2 * SHOULDER))
 }

@@ -1,16 +1,15 @@
 //! The sky as one camera sees it.
 
-use core::ops::Range;
-
 use super::Dome;
 use super::air::mie_phase;
 use super::atmosphere::unit;
 use super::bodies::Bodies;
 use super::clouds::Clouds;
-use super::curves::{FULL, Rgb, color, ease, mix, percent, rgb, scale, times, weight};
+use super::curves::{FULL, Rgb, color, mix, percent, rgb, scale, times, weight};
 use super::dome::versine;
-use super::grid::{self, BRIGHTEST, Cell, Node, Paint, Row, Run};
+use super::grid::{self, BRIGHTEST, Line, Node, RUN, Side};
 use super::haze::Ruler;
+use super::row::{Brush, Row};
 use super::sight::{PIXEL, Rays, Sight};
 use crate::geometry::{Camera, Projection};
 use crate::image::{BufferError, Color, Format, Ratio, Size, Xrgb8888};
@@ -84,7 +83,8 @@ pub struct Shot<'a> {
 pub struct Sky<'a> {
     dome: &'a Dome,
     size: Size,
-    cell: Cell,
+    /// See [`grid::cell_bits`].
+    cell_bits: u32,
     dither: bool,
     rays: Rays,
     /// From colours to nodes, with 14 fraction bits.
@@ -103,7 +103,7 @@ impl<'a> Sky<'a> {
 
     /// How much memory [`Self::draw`] needs.
     pub const fn band_words(size: Size) -> usize {
-        2 * grid::runs(size) * size_of::<Run>() / 4
+        grid::runs(size) * RUN + 2 * (grid::runs(size) + 1) * size_of::<Side>() / 4
     }
 
     /// Works out what all bands share.
@@ -123,16 +123,14 @@ impl<'a> Sky<'a> {
         };
         let atmosphere = &dome.atmosphere;
         dome.haze.refresh(atmosphere, Some(depth.is_perspective));
-        let (sight, cell) = (
-            Sight::new(camera, size),
-            Cell::new(size, atmosphere.clouds > 0),
-        );
-        let spacing = Reciprocal::fine(sight.focal as u32).times(PIXEL << cell.down, 14);
+        let sight = Sight::new(camera, size);
+        let cell_bits = grid::cell_bits(size, atmosphere.clouds > 0);
+        let spacing = Reciprocal::fine(sight.focal as u32).times(PIXEL << cell_bits, 14);
         let gain = scale(rgb(atmosphere.tint, 2), weight(atmosphere.brightness, 4));
         let fractions = shot.ratio.fractions(color(gain), 14);
         Ok(Self {
             size,
-            cell,
+            cell_bits,
             dither: shot.dither,
             rays: sight.rays(),
             gains: fractions.map(|it| times(it.min(1 << 17), BRIGHTEST)),
@@ -158,63 +156,63 @@ impl<'a> Sky<'a> {
         let (rows, depths) = canvas.color_and_depth();
         let memory = memory.get_mut(..Self::band_words(self.size));
         let memory = (memory.filter(|_| rows.frame_size() == self.size)).ok_or(BufferError)?;
-        let (air, clouded) = bytemuck::cast_slice_mut(memory).split_at_mut(grid::runs(self.size));
-        let (width, down) = (usize::from(self.size.width()), self.cell.down);
+        let runs = grid::runs(self.size);
+        let (behind, sides) = memory.split_at_mut(runs * RUN);
+        let (air, clouded) = bytemuck::cast_slice_mut(sides).split_at_mut(runs + 1);
+        let (width, bits) = (usize::from(self.size.width()), self.cell_bits);
         let [top, bottom] = [rows.range().start, rows.range().end].map(i32::from);
         let pixels = rows.pixels_mut();
+        let line = |y: i32| Line::new(y, bits, self.dither);
+        let row = |y: i32| (y - top) as usize * width..(y - top + 1) as usize * width;
 
-        self.spread(top >> down, air, clouded);
-        for strip in top >> down..=(bottom - 1) >> down {
-            self.spread(strip + 1, air, clouded);
-            let sky: &[Run] = if self.clouds.is_some() { clouded } else { air };
-            let heights = top.max(strip << down)..bottom.min((strip + 1) << down);
-            let row = |y: i32| (y - top) as usize * width..(y - top + 1) as usize * width;
+        self.fill_nodes(top >> bits, air, clouded);
+        for strip in top >> bits..=(bottom - 1) >> bits {
+            self.fill_nodes(strip + 1, air, clouded);
+            let heights = top.max(strip << bits)..bottom.min((strip + 1) << bits);
             for y in heights.clone() {
                 simd.run(Row {
                     pixels: &mut pixels[row(y)],
                     depths: &depths[row(y)],
-                    paint: Paint {
+                    behind: behind.as_chunks_mut().0,
+                    brush: Brush {
+                        line: line(y),
                         air,
-                        sky,
-                        weights: self.cell.weights(y),
-                        thresholds: grid::thresholds(y, self.dither),
-                        ruler: self.ruler,
+                        clouded: self.clouds.map(|_| &*clouded),
+                        ruler: &self.ruler,
                         haze: &self.dome.haze,
                     },
                 });
             }
-            self.shine(&heights, sky, &mut |x, y, light| {
-                let at = row(y).start + x;
-                if depths[at] == D::default() {
-                    let own = Xrgb8888::to_rgb(pixels[at]);
-                    pixels[at] = Xrgb8888::from_rgb(three!(|i| own[i].saturating_add(light[i])));
-                }
-            });
+            self.bodies
+                .draw(width as i32, &heights, &mut |x, y, light| {
+                    let at = row(y).start + x as usize;
+                    if depths[at] == D::default() {
+                        self.shine(
+                            &mut pixels[at],
+                            light,
+                            line(y).clearness(clouded, x as usize),
+                        );
+                    }
+                });
         }
         Ok(())
     }
 
-    /// Hands over the bytes that the sun, the moon and the stars add to some rows.
-    fn shine(&self, rows: &Range<i32>, sky: &[Run], add: &mut dyn FnMut(usize, i32, [u8; 3])) {
-        let width = self.size.width().into();
-        self.bodies.draw(width, rows, &mut |x, y, color| {
-            let clear = grid::clearness(sky, x as usize, self.cell.weights(y)) >> 4;
-            let levels = self.levels(scale(color, times(clear, clear)));
-            add(x as usize, y, levels.map(|it| ((it + 4) >> 3) as u8));
-        });
+    /// Adds the light of the sun, the moon or a star.
+    fn shine(&self, pixel: &mut u32, light: Rgb, clearness: i32) {
+        let levels = self.levels(scale(light, times(clearness >> 4, clearness >> 4)));
+        let own = Xrgb8888::to_rgb(*pixel);
+        *pixel = Xrgb8888::from_rgb(three!(
+            |i| own[i].saturating_add(((levels[i] + 4) >> 3) as u8)
+        ));
     }
 
-    /// Works out one row of nodes, and spreads it across the frame.
-    fn spread(&self, row: i32, air: &mut [Run], clouded: &mut [Run]) {
-        let (cell, y) = (self.cell, row << self.cell.down);
-        let mut left = self.nodes(0, y);
-        for x in (0..usize::from(self.size.width())).step_by(1 << cell.across) {
-            let right = self.nodes(x as i32 + (1 << cell.across), y);
-            cell.spread(air, row as usize, x, [&left[0], &right[0]]);
-            if self.clouds.is_some() {
-                cell.spread(clouded, row as usize, x, [&left[1], &right[1]]);
-            }
-            left = right;
+    /// Works out one row of nodes, over the row before last.
+    #[inline(never)]
+    fn fill_nodes(&self, row: i32, air: &mut [Side], clouded: &mut [Side]) {
+        let (y, slot) = (row << self.cell_bits, row as usize % 2);
+        for (column, (air, clouded)) in (0..).zip(air.iter_mut().zip(clouded)) {
+            [air[slot], clouded[slot]] = self.nodes(column * RUN as i32, y);
         }
     }
 
@@ -223,24 +221,28 @@ impl<'a> Sky<'a> {
     fn nodes(&self, x: i32, y: i32) -> [Node; 2] {
         let (dome, direction) = (self.dome, self.rays.through(x, y));
         let sample = dome.sample(&direction);
-        let (mut halo, mut flash) = ([0; 3], [0; 3]);
+        // What the moon and a flash add to the air, and to a cloud.
+        let (mut air, mut glow) = (sample.color, [0; 3]);
         if dome.night > 0 {
             let near = mie_phase(versine(&direction, &dome.moon) * 3) >> 5;
-            halo = scale(HALO, times(near, dome.night));
+            let halo = scale(HALO, times(near, times(dome.night, dome.night)));
+            (air, glow) = (three!(|i| air[i] + halo[i]), three!(|i| 2 * halo[i]));
         }
         if let Some((toward, color)) = &self.flash {
             let near = mie_phase(versine(&direction, toward) >> 2) >> 5;
-            flash = scale(*color, percent(12) + near);
+            let flash = scale(*color, percent(12) + near);
+            air = three!(|i| air[i] + (flash[i] >> 2));
+            glow = three!(|i| glow[i] + flash[i]);
         }
-        let air = three!(|i| sample.color[i] + halo[i] + (flash[i] >> 2));
         // The sun and the stars sink into the haze at the horizon.
-        let clear = ease(direction[1] * 12 + percent(20)).min(2 * (FULL - dome.overcast));
+        let clear = (direction[1] * 12 + percent(20)).clamp(0, FULL);
+        let clear = clear.min(2 * (FULL - dome.overcast));
         let bare = grid::node(self.levels(air), times(clear, BRIGHTEST));
         let puff = (self.clouds.as_ref()).and_then(|it| it.at(&direction, sample.reach));
         let Some(puff) = puff else { return [bare; 2] };
 
         let (own, through) = (puff.color(dome, &sample), percent(12) + puff.light);
-        let cloud = three!(|i| own[i] + times(2 * halo[i] + flash[i], through));
+        let cloud = three!(|i| own[i] + times(glow[i], through));
         let clear = times(times(clear, FULL - puff.opacity), BRIGHTEST);
         let levels = self.levels(mix(air, cloud, puff.opacity));
         [bare, grid::node(levels, clear)]

@@ -5,7 +5,6 @@ use bytemuck::{Pod, Zeroable};
 use super::atmosphere::{degrees, unit};
 use super::curves::{FULL, Rgb, color, decay, ease, mix, percent, ramp, rgb, scale, times, weight};
 use super::{Air, Atmosphere, Body, Dome};
-use crate::image::Color;
 use crate::lanes::three;
 use crate::light::{Harmonics, Light, UNIT_BITS};
 use crate::math::{Direction, Fx, recip};
@@ -14,7 +13,7 @@ use crate::math::{Direction, Fx, recip};
 const HANDOVER: i32 = degrees(-8);
 /// A light on the horizon would leave the ground black and cast endless shadows.
 const LOWEST: Fx = Fx::lit("4");
-const MOONLIGHT: Rgb = [percent(24), percent(30), percent(44)];
+const MOONLIGHT: Rgb = [percent(30), percent(37), percent(52)];
 
 /// The sun or the moon as a light.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -41,7 +40,7 @@ impl Key {
         Self {
             toward: Body { elevation, ..*body }.toward(),
             color: scale(color, times(part, FULL - times(overcast, percent(80)))),
-            strength: body.light.min(Fx::lit("8")),
+            strength: body.light.min(const { Fx::lit("8") }),
         }
     }
 
@@ -60,7 +59,7 @@ impl Key {
 /// What the air leaves of the sun.
 pub fn sunlight(atmosphere: &Atmosphere) -> Rgb {
     let up = (atmosphere.sun.toward().y.to_bits() >> 8).max(0);
-    let masses = recip(Fx::from_bits(up) + Fx::lit("0.06"));
+    let masses = recip(Fx::from_bits(up) + const { Fx::lit("0.06") });
     let air = Air {
         dust: atmosphere.dust,
     };
@@ -101,6 +100,5 @@ pub fn gather(dome: &Dome, fill: i32) -> Harmonics {
     // Each share is an eighteenth of an eighth of 2π steradians, and colours gain four bits.
     let solid_angle = const { Fx::lit("0.698132") };
     let strength = Fx::from_bits(weight(dome.atmosphere.skylight, 8) << 4);
-    let gain = Color::grey(solid_angle).scaled(strength).r;
-    Harmonics::of_patches((0..6 * SPOKES).map(patch)).scaled(gain)
+    Harmonics::of_patches((0..6 * SPOKES).map(patch)).scaled(solid_angle * strength)
 }

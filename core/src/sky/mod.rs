@@ -16,6 +16,7 @@ mod frame;
 mod grid;
 mod haze;
 mod lighting;
+mod row;
 mod sight;
 
 pub use air::Air;

@@ -16,6 +16,8 @@ use crate::{bake, import};
 
 /// The clouds' drift in a tick, at a wind of 1.
 const BREEZE: f64 = 0.25 / 60.0;
+/// The emission that the sun and the moon count as, for the default bloom and HDR ratio.
+const SUN: f32 = 2.0;
 
 tables! {
     Sky {
@@ -87,6 +89,8 @@ impl Builder<'_> {
             wind: fixed(table.wind.map_or(1.0, |it| it.0) * BREEZE),
         };
         self.writer.push(record);
+        // The soft bloom of a scene without emission would wash the whole sky out.
+        self.brightest = self.brightest.max(SUN);
     }
 
     fn add_environment(&mut self, at: &Spanned<Environment>) -> Result<()> {
