@@ -60,7 +60,8 @@ impl Air {
         let (molecules, dust) = self.depths(molecules, dust);
         molecules.map(|molecules| {
             let lost = (1 << 16) - decay(molecules + dust);
-            let part = Reciprocal::coarse((molecules + dust) as u32).times(dust, 14);
+            let inverse = Reciprocal::coarse((molecules + dust) as u32);
+            let part = (wide::product(dust, inverse.mantissa) >> (inverse.shift - 14)) as i32;
             let by_dust = (lost * part) >> 14;
             [lost - by_dust, by_dust]
         })

@@ -171,8 +171,8 @@ impl Disc {
             }
             let mut level = cover;
             if self.seas > 0 {
-                let land = noise(u * 9 + 21 * FULL, v * 9) + noise(u * 27, v * 27) / 3;
-                let dark = times(ease(FULL / 2 - land * 4), percent(42)) + (FULL - inside) / 8;
+                let land = noise(u * 6 + 21 * FULL, v * 6) + noise(u * 20, v * 20) / 4;
+                let dark = times(ease(FULL / 2 - land * 4), percent(36)) + (FULL - inside) / 8;
                 level = times(cover, FULL - times(dark, self.seas));
             }
             add(x, y, three!(|i| times(self.color[i], level)));

@@ -70,6 +70,8 @@ pub struct Clouds {
     sunward: [i32; 2],
     /// The angle between samples, in radians with 14 fraction bits.
     spacing: i32,
+    /// How sharply a cloud ends, in quarters. Samples that are far apart need softer edges.
+    edge: i32,
 }
 
 /// The cloud in one direction.
@@ -85,11 +87,13 @@ impl Clouds {
         // The last clouds dissolve, and do not vanish all at once.
         let cover = times(amount - percent(47), percent(75)).min(4 * amount - percent(70));
         let toward = |i: usize| times(dome.sun[i], dome.day) + times(dome.moon[i], FULL - dome.day);
+        let spacing = spacing.min(1 << 11);
         (amount > 0).then(|| Self {
             cover,
             drift: drift.to_bits() >> 4,
             sunward: [toward(0) / 3, toward(2) / 3],
-            spacing: spacing.min(1 << 11),
+            spacing,
+            edge: (17 - spacing / 80).max(9),
         })
     }
 
@@ -122,7 +126,7 @@ impl Clouds {
         let thinning = body - noise(u + self.sunward[0], v + self.sunward[1]);
         let depth = density - self.cover.max(0) / 2;
         Some(Puff {
-            opacity: times(ease(density * 4), fade),
+            opacity: times(ease((density * self.edge) >> 2), fade),
             light: ease(percent(72) - depth * 5 / 4 + thinning * 3 / 2),
         })
     }

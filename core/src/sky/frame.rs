@@ -103,7 +103,7 @@ impl<'a> Sky<'a> {
 
     /// How much memory [`Self::draw`] needs.
     pub const fn band_words(size: Size) -> usize {
-        grid::runs(size) * RUN + 2 * (grid::runs(size) + 1) * size_of::<Side>() / 4
+        2 * grid::runs(size) * RUN + 2 * (grid::runs(size) + 1) * size_of::<Side>() / 4
     }
 
     /// Works out what all bands share.
@@ -157,7 +157,7 @@ impl<'a> Sky<'a> {
         let memory = memory.get_mut(..Self::band_words(self.size));
         let memory = (memory.filter(|_| rows.frame_size() == self.size)).ok_or(BufferError)?;
         let runs = grid::runs(self.size);
-        let (behind, sides) = memory.split_at_mut(runs * RUN);
+        let (room, sides) = memory.split_at_mut(2 * runs * RUN);
         let (air, clouded) = bytemuck::cast_slice_mut(sides).split_at_mut(runs + 1);
         let (width, bits) = (usize::from(self.size.width()), self.cell_bits);
         let [top, bottom] = [rows.range().start, rows.range().end].map(i32::from);
@@ -173,7 +173,7 @@ impl<'a> Sky<'a> {
                 simd.run(Row {
                     pixels: &mut pixels[row(y)],
                     depths: &depths[row(y)],
-                    behind: behind.as_chunks_mut().0,
+                    room: room.as_chunks_mut().0,
                     brush: Brush {
                         line: line(y),
                         air,
@@ -223,9 +223,10 @@ impl<'a> Sky<'a> {
         let sample = dome.sample(&direction);
         // What the moon and a flash add to the air, and to a cloud.
         let (mut air, mut glow) = (sample.color, [0; 3]);
-        if dome.night > 0 {
+        let moonlit = times(dome.night, dome.night);
+        if moonlit > percent(1) {
             let near = mie_phase(versine(&direction, &dome.moon) * 3) >> 5;
-            let halo = scale(HALO, times(near, times(dome.night, dome.night)));
+            let halo = scale(HALO, times(near, moonlit));
             (air, glow) = (three!(|i| air[i] + halo[i]), three!(|i| 2 * halo[i]));
         }
         if let Some((toward, color)) = &self.flash {

@@ -75,18 +75,15 @@ impl Line {
 
     /// Where it crosses a cell's side, with two more fraction bits than a node has.
     #[inline(always)]
-    fn at(&self, [even, odd]: &Side) -> [i32; 2] {
-        let word = |i: usize| {
-            let sum = (even[i].wrapping_mul(self.weights[0]))
-                .wrapping_add(odd[i].wrapping_mul(self.weights[1]));
-            ((sum >> 3) & (0x1fff * PAIR)) as i32
-        };
-        [word(0), word(1)]
+    fn at(&self, [even, odd]: &Side, word: usize) -> i32 {
+        let sum = (even[word].wrapping_mul(self.weights[0]))
+            .wrapping_add(odd[word].wrapping_mul(self.weights[1]));
+        ((sum >> 3) & (0x1fff * PAIR)) as i32
     }
 
     /// How much shows of what lies beyond the air, with 16 fraction bits.
     pub fn clearness(&self, sides: &[Side], x: usize) -> i32 {
-        let [left, right] = [0, 1].map(|next| self.at(&sides[x / RUN + next])[1] >> 16);
+        let [left, right] = [0, 1].map(|next| self.at(&sides[x / RUN + next], 1) >> 16);
         left * RUN as i32 + (right - left) * (x % RUN) as i32
     }
 
@@ -94,24 +91,46 @@ impl Line {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn paint<L: Lanes>(&self, zero: L, sides: &[Side], runs: &mut [[u32; RUN]]) {
-        let Some((first, rest)) = sides.split_first() else {
-            return;
-        };
-        let mut left = self.at(first);
-        for (side, run) in rest.iter().zip(runs) {
-            let right = self.at(side);
-            let slopes = [right[0] - left[0], right[1] - left[1]];
-            let mut outer = zero.indices() * slopes[0] + (left[0] << 3);
-            let mut middle = zero.indices() * slopes[1] + (left[1] << 3);
+        // A board has the registers for one word at a time.
+        self.sweep(
+            zero,
+            sides,
+            runs,
+            0,
+            #[inline(always)]
+            |_, outer| (outer >> 8) & 0x00ff_00ff,
+        );
+        self.sweep(
+            zero,
+            sides,
+            runs,
+            1,
+            #[inline(always)]
+            |pixel, green| pixel | (green & 0xff00),
+        );
+    }
+
+    /// Merges one of a node's words, dithered and with 8 fraction bits, into each pixel.
+    #[inline(always)]
+    fn sweep<L: Lanes>(
+        &self,
+        zero: L,
+        sides: &[Side],
+        runs: &mut [[u32; RUN]],
+        word: usize,
+        merge: impl Fn(L, L) -> L,
+    ) {
+        let mut left = self.at(&sides[0], word);
+        for (side, run) in sides[1..].iter().zip(runs) {
+            let slope = self.at(side, word) - left;
+            let mut level = zero.indices() * slope + (left << 3);
             for step in 0..RUN / L::COUNT {
-                let threshold = zero.load_u32(&self.thresholds[step * L::COUNT..]);
-                let red_and_blue = ((outer + threshold) >> 8) & 0x00ff_00ff;
-                let pixel = red_and_blue | ((middle + threshold) & 0xff00);
-                pixel.store_u32(&mut run[step * L::COUNT..]);
-                outer = outer + slopes[0].wrapping_mul(L::COUNT as i32);
-                middle = middle + slopes[1].wrapping_mul(L::COUNT as i32);
+                let at = step * L::COUNT;
+                let dithered = level + zero.load_u32(&self.thresholds[at % 4..]);
+                merge(zero.load_u32(&run[at..]), dithered).store_u32(&mut run[at..]);
+                level = level + slope.wrapping_mul(L::COUNT as i32);
             }
-            left = right;
+            left += slope;
         }
     }
 }

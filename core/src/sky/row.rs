@@ -11,8 +11,8 @@ use crate::raster::Depth;
 pub struct Row<'a, D> {
     pub pixels: &'a mut [u32],
     pub depths: &'a [D],
-    /// Room for a row of colours.
-    pub behind: &'a mut [[u32; RUN]],
+    /// Room for two rows.
+    pub room: &'a mut [[u32; RUN]],
     pub brush: Brush<'a>,
 }
 
@@ -47,7 +47,7 @@ impl<D: Depth> Kernel for Row<'_, D> {
                 end += 1;
             }
             let (pixels, depths) = (&mut pixels[start..end], &depths[start..end]);
-            brush.stretch(zero, kind, start, pixels, depths, self.behind);
+            brush.stretch(zero, kind, start, pixels, depths, self.room);
             start = end;
         }
         if !last_pixels.is_empty() {
@@ -77,7 +77,14 @@ impl Brush<'_> {
         let (mut run, mut deep) = ([[0; RUN]], [[D::default(); RUN]]);
         run[0][..pixels.len()].copy_from_slice(pixels);
         deep[0][..depths.len()].copy_from_slice(depths);
-        self.stretch(One(0), Kind::Mixed, start, &mut run, &deep, &mut [[0; RUN]]);
+        self.stretch(
+            One(0),
+            Kind::Mixed,
+            start,
+            &mut run,
+            &deep,
+            &mut [[0; RUN]; 2],
+        );
         pixels.copy_from_slice(&run[0][..pixels.len()]);
     }
 
@@ -89,59 +96,83 @@ impl Brush<'_> {
         start: usize,
         pixels: &mut [[u32; RUN]],
         depths: &[[D; RUN]],
-        behind: &mut [[u32; RUN]],
+        room: &mut [[u32; RUN]],
     ) {
         let sky = &self.clouded.unwrap_or(self.air)[start..];
         if kind == Kind::Open {
             return self.line.paint(zero, sky, pixels);
         }
-        let behind = &mut behind[..pixels.len()];
+        let (behind, hidden) = room[..2 * pixels.len()].split_at_mut(pixels.len());
         self.line.paint(zero, &self.air[start..], behind);
-        self.veil(zero, pixels, depths, behind);
+        if self.gauge(zero, depths, hidden) {
+            fill_gaps(pixels, depths, behind);
+        }
+        veil(zero, pixels, behind, hidden);
         if kind == Kind::Mixed {
             self.line.paint(zero, sky, behind);
-            let beneath = depths.as_flattened().iter().zip(behind.as_flattened());
-            for (pixel, (&depth, &sky)) in pixels.as_flattened_mut().iter_mut().zip(beneath) {
-                *pixel = if depth == D::default() { sky } else { *pixel };
-            }
+            fill_gaps(pixels, depths, behind);
         }
     }
 
-    /// Moves each channel toward the air's by as much as the air hides.
+    /// Looks up what the air hides, with a threshold in the top byte. Says whether there are gaps.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    fn veil<L: Lanes, D: Depth>(
+    fn gauge<L: Lanes, D: Depth>(
         &self,
         zero: L,
-        pixels: &mut [[u32; RUN]],
         depths: &[[D; RUN]],
-        air: &[[u32; RUN]],
-    ) {
-        let (mut earlier, mut place) = (zero, zero);
-        for ((pixels, depths), air) in pixels.iter_mut().zip(depths).zip(air) {
+        hidden: &mut [[u32; RUN]],
+    ) -> bool {
+        let (mut earlier, mut place, mut has_gaps) = (zero - 1, zero, false);
+        for (depths, hidden) in depths.iter().zip(hidden) {
             for step in 0..RUN / L::COUNT {
                 let at = step * L::COUNT;
-                let (pixels, air) = (&mut pixels[at..], &air[at..]);
                 let depth = Word::load(zero, &depths[at..]);
-                if !L::any(zero.less(depth)) {
-                    zero.load_u32(air).store_u32(pixels);
-                    continue;
-                }
                 // Level ground has one depth all along a row.
-                if L::any(zero.less((depth - earlier).abs())) {
-                    (earlier, place) = (depth, self.ruler.place(depth << D::DROPPED_BITS));
+                if L::any(depth.less(earlier)) || L::any(earlier.less(depth)) {
+                    (earlier, place) = (depth, self.place(depth << D::DROPPED_BITS));
+                    has_gaps |= L::any(depth.less(zero + 1));
                 }
-                let threshold = zero.load_u32(&self.line.thresholds[at..]) & 0xff;
+                let threshold = byte(zero, &self.line.thresholds[at..], 0);
                 let index = (place + (threshold >> 4)) >> 4;
-                let hidden = index.look_up(&self.haze.opacities, |it| it);
-                let [blue, green, red] = three!(|i| {
-                    let own = byte(zero, pixels, i);
-                    let hidden = (hidden >> (8 * i as u32)) & 0xff;
-                    own + (((byte(zero, air, i) - own) * hidden + threshold) >> 8)
-                });
-                let hazed = (red << 16) | (green << 8) | blue;
-                L::select(zero.less(depth), hazed, zero.load_u32(air)).store_u32(pixels);
+                let opacities = index.look_up(&self.haze.opacities, |it| it);
+                (opacities | (threshold << 24)).store_u32(&mut hidden[at..]);
             }
+        }
+        has_gaps
+    }
+
+    /// Out of line, it leaves a board's loop short enough to unroll.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn place<L: Lanes>(&self, nearness: L) -> L {
+        self.ruler.place(nearness)
+    }
+}
+
+#[inline(always)]
+fn fill_gaps<D: Depth>(pixels: &mut [[u32; RUN]], depths: &[[D; RUN]], behind: &[[u32; RUN]]) {
+    for ((pixels, depths), behind) in pixels.iter_mut().zip(depths).zip(behind) {
+        for i in 0..RUN {
+            let is_gap = depths[i] == D::default();
+            pixels[i] = if is_gap { behind[i] } else { pixels[i] };
+        }
+    }
+}
+
+/// Moves each channel toward the air's by as much as the air hides.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn veil<L: Lanes>(zero: L, pixels: &mut [[u32; RUN]], air: &[[u32; RUN]], hidden: &[[u32; RUN]]) {
+    for ((pixels, air), hidden) in pixels.iter_mut().zip(air).zip(hidden) {
+        for step in 0..RUN / L::COUNT {
+            let at = step * L::COUNT;
+            let (pixels, air, hidden) = (&mut pixels[at..], &air[at..], &hidden[at..]);
+            let [blue, green, red] = three!(|i| {
+                let gap = byte(zero, air, i) - byte(zero, pixels, i);
+                (gap * byte(zero, hidden, i) + byte(zero, hidden, 3)) >> 8
+            });
+            (zero.load_u32(pixels) + (red << 16) + (green << 8) + blue).store_u32(pixels);
         }
     }
 }
