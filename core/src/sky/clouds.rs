@@ -117,7 +117,7 @@ impl Clouds {
             density += times(detail, coarse * 5 / 16);
             let fine = (percent(250) - 5 * texels_apart).min(FULL);
             if fine > 0 {
-                density += times(noise(u.wrapping_mul(11), 11 * v), fine / 10);
+                density += times(noise(u.wrapping_mul(11), 11 * v), times(fine, percent(10)));
             }
         }
         if density <= 0 {

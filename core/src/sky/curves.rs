@@ -12,7 +12,8 @@ pub const FULL: i32 = 1 << BITS;
 pub type Rgb = [i32; 3];
 
 pub const fn percent(hundredths: i32) -> i32 {
-    (hundredths * FULL + 50) / 100
+    // A Cortex-M0+ would divide in software.
+    (hundredths * (FULL * 256 / 100 + 1) + 128) >> 8
 }
 
 /// A parameter as a weight from 0 to `most`.

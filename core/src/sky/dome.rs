@@ -142,13 +142,16 @@ impl Dome {
             let sunward = mix(light.high, mix(light.middle, light.low, lowest), lower);
             let grey = scale(grey, FULL - (up >> 6));
             let [away, sunward] = [mix(light.high, light.away, lower), sunward].map(|light| {
-                let clear = three!(|i| times(light[i], (shares[i][0] + shares[i][1] * 4 / 5) >> 4));
+                let clear = three!(|i| times(
+                    light[i],
+                    (shares[i][0] + times(shares[i][1], percent(80))) >> 4
+                ));
                 mix(grey, clear, open)
             });
             *ring = Ring {
                 away,
                 sunward: three!(|i| sunward[i] - away[i]),
-                glow: three!(|i| times(glow[i], shares[i][1] / 10)),
+                glow: three!(|i| times(glow[i], times(shares[i][1], percent(10)))),
                 reach: clouds.to_bits() >> 6,
             };
         }

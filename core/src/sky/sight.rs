@@ -110,7 +110,8 @@ impl Rays {
     #[inline(always)]
     pub fn through(&self, x: i32, y: i32) -> [i32; 3] {
         let ray = three!(|i| One(self.across[i]) * x + One(self.down[i]) * y + self.corner[i]);
-        let unit = normalize(ray);
+        // Halved, even a damaged camera's ray has a magnitude.
+        let unit = normalize(three!(|i| ray[i] >> 1));
         three!(|i| unit[i].0)
     }
 }

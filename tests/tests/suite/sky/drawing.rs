@@ -278,7 +278,12 @@ fn stars_moon_and_clouds_keep_their_light_in_a_slow_pan() {
         let light = |step: i32| {
             let mut take = Take::new(bare(-18.0), 120, 120);
             take.viewpoint.target = DVec3::new(f64::from(step) / 100.0 - 4.0, 6.0, -10.0);
-            added(&take, change).iter().map(|it| it.abs()).sum()
+            // Whatever crosses the frame's edge counts for nothing there.
+            let inward = |at: usize| at.min(119 - at).min(20) as f64 / 20.0;
+            let pixels = added(&take, change).into_iter().enumerate();
+            pixels
+                .map(|(i, it)| it.abs() * inward(i % 120) * inward(i / 120))
+                .sum()
         };
         let totals: Vec<f64> = (0..30).map(light).collect();
         assert!(totals[0] > 100.0);
