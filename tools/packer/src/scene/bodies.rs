@@ -38,7 +38,7 @@ pub struct Store<'a> {
 
 /// A body in its place.
 pub struct Piece<'a> {
-    pub object: &'a Spanned<Object>,
+    pub object: &'a Object,
     pub body: Rc<Body>,
     pub carrier: Carrier<'a>,
     pub merges: bool,
@@ -86,7 +86,7 @@ impl<'a> Builder<'a> {
             );
         }
         self.store.pieces.push(Piece {
-            object: at,
+            object: at.get_ref(),
             body,
             carrier: carrier.clone(),
             merges,
@@ -153,11 +153,18 @@ impl<'a> Builder<'a> {
             name.as_ref()
                 .map_or(Ok(Finish::plain(color)), |it| self.finish(it))
         };
-        let finishes = wanted.into_iter().map(finish).collect::<Result<Vec<_>>>()?;
+        let mut finishes = wanted.into_iter().map(finish).collect::<Result<Vec<_>>>()?;
         let has_holes =
             |it: &Finish| it.material.texture.is_some() && it.material.alpha != Alpha::Opaque;
         let form = object.form(shape, seed, finishes.last().is_some_and(has_holes));
-        let form = form.map_err(|error| self.source.error(at.span(), error))?;
+        let mut form = form.map_err(|error| self.source.error(at.span(), error))?;
+        // A back face is lit with its normal reversed, which would put black cards in a sunlit crown.
+        for (mesh, finish) in form.iter_mut().zip(&mut finishes) {
+            if shape.is_plant() && finish.material.double_sided && !finish.is_baked() {
+                finish.material.double_sided = false;
+                mesh.triangles = (mesh.triangles.iter()).flat_map(|&[a, b, c]| [[a, b, c], [a, c, b]]).collect();
+            }
+        }
         let mut model = Model::single(Primitive::default(), Material::default());
         model.meshes[0].primitives = (form.into_iter().enumerate())
             .map(|(material, mesh)| Primitive { material, ..mesh })

@@ -1,5 +1,6 @@
 //! Where an object and its copies go: at points, in a row or a ring, scattered, and on the ground.
 
+use std::iter::successors;
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -185,19 +186,20 @@ impl<'a> Builder<'a> {
         Ok(spots)
     }
 
-    /// The surfaces of a named object, to stand things on.
+    /// The surfaces of a named object and its children, to stand things on.
     fn ground(&mut self, name: &'a Name) -> Result<Rc<Obstacles>> {
         if let Some(ground) = self.store.grounds.get(name) {
             return Ok(ground.clone());
         }
-        let owner = self.named(name)?.span();
+        let parent = |it: &&Object| Some(self.named(it.parent.as_ref()?).ok()?.get_ref());
+        let is_within = |object| successors(Some(object), parent).any(|it| it.name.as_ref() == Some(name));
         let pieces: Vec<_> = self
             .store
             .pieces
             .iter()
-            .filter(|it| it.object.span() == owner)
+            .filter(|it| is_within(it.object))
             .collect();
-        let message = "`on` names an object with a `model` or a `shape` of its own, which is placed before this one";
+        let message = "`on` names an object that has or carries a `model` or a `shape`, placed before this one";
         self.source.require(!pieces.is_empty(), name, message)?;
         let ground = Rc::new(self.obstacles(pieces.into_iter(), |_| 1.0));
         self.store.grounds.insert(name, ground.clone());

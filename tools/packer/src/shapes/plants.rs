@@ -31,21 +31,25 @@ impl Plant {
     pub fn conifer(&self) -> [Primitive; 2] {
         let dice = &mut Dice::new(self.seed);
         let (height, reach) = (self.size.y, self.size.x / 2.0);
-        let count = self.count.unwrap_or(if self.has_cards { 48 } else { 4 });
+        let count = self.count.unwrap_or(if self.has_cards { 64 } else { 4 });
         let part = |index| {
-            let up = f64::from(index) / f64::from(count);
+            let mut up = f64::from(index) / f64::from(count);
+            if self.has_cards {
+                // Short boughs need to be closer together.
+                up *= 1.5 - 0.5 * up;
+            }
             let level = height * (self.bare + (1.0 - self.bare) * up);
-            let width = reach * (1.0 - 0.85 * up) * dice.between(0.8, 1.1);
+            let width = reach * (1.0 - 0.82 * up) * dice.between(0.8, 1.1);
             if self.has_cards {
                 let out = outward(f64::from(index) * GOLDEN_TURN + dice.between(0.0, 0.1));
-                let droop = dice.between(0.3, 0.7) - 0.6 * up * up;
+                let droop = dice.between(0.35, 0.8) - 0.3 * up;
                 let spine = [(0.0, 0.0), (0.5, -0.25 * droop), (1.0, -droop)];
                 let spine = spine
                     .map(|(far, rise)| (out * far + DVec3::Y * rise) * width + DVec3::Y * level);
-                let side = out.cross(DVec3::Y) + DVec3::Y * dice.between(-0.7, 0.7);
+                let side = out.cross(DVec3::Y) + DVec3::Y * dice.between(-1.0, 1.0);
                 return card(
                     &spine,
-                    side.normalize() * 0.42 * width,
+                    side.normalize() * 0.5 * width,
                     DVec3::Y * (level - width),
                 );
             }
