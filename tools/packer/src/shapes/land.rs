@@ -45,13 +45,13 @@ impl Terrain {
 /// A lumpy ball with some sides cut flat, about the origin.
 pub fn rock(size: DVec3, segments: u32, seed: u32) -> Primitive {
     let mut dice = Dice::new(seed);
-    let cuts = [(); 14].map(|()| (dice.direction(), dice.between(0.55, 0.9)));
+    let cuts = [(); 14].map(|()| (dice.direction(), dice.between(0.6, 0.95)));
     let mut rock = sphere(segments, (segments * 2 / 3).max(3));
     for position in &mut rock.positions {
         let reach = cuts
             .iter()
             .map(|(normal, depth)| depth / position.dot(*normal).max(1e-3));
-        *position *= reach.fold(1.0, f64::min) + 0.14 * noise::fractal(*position * 1.6, 3, seed);
+        *position *= reach.fold(1.0, f64::min) + 0.24 * noise::fractal(*position * 1.7, 3, seed);
     }
     edit::resize(&mut rock, size);
     rock

@@ -39,7 +39,7 @@ impl Plant {
                 up *= 1.5 - 0.5 * up;
             }
             let level = height * (self.bare + (1.0 - self.bare) * up);
-            let width = reach * (1.0 - 0.82 * up) * dice.between(0.8, 1.1);
+            let width = reach * (1.0 - 0.78 * up * up.sqrt()) * dice.between(0.8, 1.1);
             if self.has_cards {
                 let out = outward(f64::from(index) * GOLDEN_TURN + dice.between(0.0, 0.1));
                 let droop = dice.between(0.35, 0.8) - 0.3 * up;
@@ -47,9 +47,9 @@ impl Plant {
                 let spine = spine
                     .map(|(far, rise)| (out * far + DVec3::Y * rise) * width + DVec3::Y * level);
                 let side = out.cross(DVec3::Y) + DVec3::Y * dice.between(-1.0, 1.0);
-                return card(
-                    &spine,
-                    side.normalize() * 0.5 * width,
+                // Fewer boughs are broader, so that the crown stays as full.
+                let breadth = (2.2 * (height * (1.0 - self.bare) / (reach * f64::from(count))).sqrt() - 0.15).clamp(0.4, 0.9);
+                return card(&spine, side.normalize() * breadth * width,
                     DVec3::Y * (level - width),
                 );
             }
@@ -61,13 +61,11 @@ impl Plant {
             edit::crease(&tier, 80.0)
         };
         let foliage = join((0..count).map(part));
-        let top = if self.has_cards || count == 0 {
-            1.0
-        } else {
+        let top = if self.has_cards { 0.99 } else {
             self.bare + 0.1
         };
         [
-            self.trunk(top * height, 1.0 - 0.85 * top, 0.0, dice).0,
+            self.trunk(top * height, 1.0 - 0.9 * top, 0.0, dice).0,
             foliage,
         ]
     }

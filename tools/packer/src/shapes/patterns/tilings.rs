@@ -43,12 +43,12 @@ pub fn noise(side: usize, seed: u32) -> Vec<Texel> {
 }
 
 pub fn stone(side: usize, seed: u32) -> Vec<Texel> {
-    let broad = Field::noise(side, [4, 4], 0.62, seed);
+    let broad = Field::noise(side, [4, 4], 0.68, seed);
     let lichen = Field::noise(side, [5, 5], 0.78, seed + 1);
     let grain = Field::noise(side, [48, 48], 0.85, seed + 2);
     fill(side, |at, _| {
         let crack = ease(0.035, 0.0, (broad[at] - 0.2).abs()) * ease(0.1, -0.4, lichen[at]);
-        let tone = 0.55 + 0.2 * broad[at] + 0.14 * grain[at] + 1.1 * broad.relief(at) - 0.3 * crack;
+        let tone = 0.55 + 0.28 * broad[at] + 0.2 * grain[at] + 1.2 * broad.relief(at) - 0.45 * crack;
         (tone, 0.85 * ease(0.1, 0.55, lichen[at]))
     })
 }
