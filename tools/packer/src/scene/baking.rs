@@ -10,19 +10,20 @@ use toml::Spanned;
 
 use super::Builder;
 use super::bodies::Piece;
+use super::daylight::Daylight;
 use super::materials::Finish;
 use super::objects::Carrier;
 use super::rays::Obstacles;
-use super::schema::{Bake, Light};
+use super::schema::{Bake, File, Light};
+use super::values::Rgb;
 use crate::model::{Alpha, Material, Primitive, normal_matrix};
 
 /// The most by which lamps brighten a surface that is lit in each frame too.
 const MOST_GAIN: f32 = 4.0;
 /// The part of the light that a card of leaves stops.
 const LEAF_OPACITY: f32 = 0.3;
-/// The tangent of the angle over which a light's shadow rays spread.
+/// The sine of the angle over which a light's shadow rays spread.
 const SOFTNESS: f32 = 0.08;
-const SHADOW_RAYS: u32 = 3;
 
 /// A light in the world.
 #[derive(Clone, Copy)]
@@ -40,16 +41,34 @@ pub struct Lamp {
 pub struct Oven {
     obstacles: Obstacles,
     lamps: Vec<Lamp>,
-    sky: Vec3,
-    ground: Vec3,
+    daylight: Daylight,
+    /// From above and from below, beside the daylight.
+    ambient: Option<[Vec3; 2]>,
     occlusion: f32,
     reach: f32,
+    /// For solid surfaces, and for cards of leaves, where noise does not show.
+    rays: [Rays; 2],
+}
+
+struct Rays {
     /// Directions around +z, spread as a matt surface gathers light.
-    rays: Vec<Vec3A>,
+    around: Vec<Vec3A>,
+    /// Directions close to +z.
+    toward: Vec<Vec3A>,
+}
+
+impl Rays {
+    fn new(around: u32, toward: u32) -> Self {
+        let raised = |spot: Vec3A| spot.with_z((1.0 - spot.length_squared()).sqrt());
+        Self {
+            around: spiral(around).map(raised).collect(),
+            toward: spiral(toward).map(|spot| raised(spot * SOFTNESS)).collect(),
+        }
+    }
 }
 
 impl Lamp {
-    fn new(light: &Light, to_world: DAffine3) -> Option<Self> {
+    fn new(light: &Light, to_world: DAffine3, file: &File) -> Option<Self> {
         let vector = match (light.toward, light.position, light.range, light.with_camera) {
             (Some(toward), None, None, None | Some(false)) => {
                 to_world.transform_vector3(toward.0).normalize_or_zero()
@@ -65,7 +84,7 @@ impl Lamp {
             vector: vector.as_vec3a(),
             range: light.range.map(|it| it.0 as f32),
             color: light.color.map_or(Vec3::ONE, |it| it.0) * strength,
-            shadow: light.shadow.map_or(1.0, |it| it.0 as f32),
+            shadow: light.shadow.map_or(shadow(file), |it| it.0 as f32),
             is_baked: light.baked == Some(true),
         })
     }
@@ -95,7 +114,7 @@ impl Builder<'_> {
         self.source
             .require(is_steady && !carrier.moves(), at, message)?;
         let message = "a baked light has `toward`, or `position` and `range`";
-        let lamp = Lamp::new(at.get_ref(), carrier.to_world());
+        let lamp = Lamp::new(at.get_ref(), carrier.to_world(), self.file);
         self.store
             .lamps
             .push(lamp.ok_or_else(|| self.source.error(at.span(), message))?);
@@ -107,40 +126,58 @@ impl Builder<'_> {
         let (file, default) = (self.file, Bake::default());
         (file.bakes() || self.store.finishes.iter().any(Finish::is_baked)).then_some(())?;
         let table = file.bake.as_ref().map_or(&default, Spanned::get_ref);
-        let ambient = file
-            .ambient
-            .as_ref()
-            .map_or((None, None), |it| (it.sky, it.ground));
-        let (sky, ground) = (table.sky.or(ambient.0), table.ground.or(ambient.1));
-        let [sky, ground] =
-            [sky.or(ground), ground.or(sky)].map(|it| it.map_or(Vec3::splat(0.5), |it| it.0));
+        let mut daylight = Daylight::of(&self.writer);
+        let pair = |sky: Option<Rgb>, ground| Some([sky.or(ground)?.0, ground.or(sky)?.0]);
+        let ambient = pair(table.sky, table.ground).inspect(|_| daylight.harmonics = None);
+        let ambient = ambient.or(file.ambient.as_ref().and_then(|it| pair(it.sky, it.ground)));
         let live = file
             .light
             .iter()
             .map(Spanned::get_ref)
             .filter(|it| it.parent.is_none());
-        let live = live.filter_map(|light| Lamp::new(light, DAffine3::IDENTITY));
+        let live = live.filter_map(|light| Lamp::new(light, DAffine3::IDENTITY, file));
+        let sun = daylight.key.map(|(vector, color)| Lamp {
+            vector,
+            range: None,
+            color,
+            shadow: shadow(file),
+            is_baked: false,
+        });
         let opacity = |material: &Material| match material.alpha {
             _ if material.unlit || material.emission.max_element() >= 1.0 => 0.0,
             Alpha::Opaque => 1.0,
             Alpha::Mask(_) => LEAF_OPACITY,
             Alpha::Blend | Alpha::Add => 0.0,
         };
+        let rays = table.rays.map_or(16, |it| it.0);
         Some(Oven {
             obstacles: self.obstacles(
                 pieces.iter().filter(|it| it.merges && !it.carrier.moves()),
                 opacity,
             ),
-            lamps: self.store.lamps.iter().copied().chain(live).collect(),
-            sky,
-            ground,
+            lamps: self
+                .store
+                .lamps
+                .iter()
+                .copied()
+                .chain(live)
+                .chain(sun)
+                .collect(),
+            daylight,
+            ambient,
             occlusion: table.occlusion.map_or(0.8, |it| it.0 as f32),
             reach: table.reach.map_or(1.5, |it| it.0 as f32),
-            rays: spiral(table.rays.map_or(16, |it| it.0))
-                .map(|it| it.with_z((1.0 - it.length_squared()).sqrt()))
-                .collect(),
+            rays: [
+                Rays::new(rays, rays.div_ceil(6)),
+                Rays::new(rays.div_ceil(6), 1),
+            ],
         })
     }
+}
+
+/// How much an obstacle takes away of a light that does not say.
+fn shadow(file: &File) -> f32 {
+    (file.bake.as_ref().and_then(|it| it.get_ref().shadow)).map_or(1.0, |it| it.0 as f32)
 }
 
 /// Points spread evenly over the disc of radius 1 in x and y.
@@ -196,7 +233,12 @@ impl Oven {
             .table
             .and_then(|it| it.translucency)
             .map_or(0.0, |it| it.0 as f32);
-        let ambient = self.ground.lerp(self.sky, 0.5 + 0.5 * normal.y);
+        let hemisphere = self
+            .ambient
+            .map(|[sky, ground]| ground.lerp(sky, 0.5 + 0.5 * normal.y));
+        let around = hemisphere.into_iter().chain(self.daylight.on(normal));
+        let ambient = around.reduce(|a, b| a + b).unwrap_or(Vec3::splat(0.5));
+        let rays = &self.rays[usize::from(matches!(finish.material.alpha, Alpha::Mask(_)))];
         let (mut added, mut live) = (Vec3::ZERO, ambient);
         for lamp in &self.lamps {
             let (toward, distance, strength) = lamp.seen_from(point);
@@ -205,40 +247,42 @@ impl Oven {
             if !finish.is_baked() && !lamp.is_baked {
                 live += lamp.color * strength * facing.max(0.0);
             } else if lit > 0.0 && (finish.is_baked() || lamp.range.is_some()) {
-                added += lamp.color * lit * self.visibility(point, toward, distance, lamp.shadow);
+                let hidden = || self.hidden(point, toward, &rays.toward, distance, |_| 1.0);
+                added += lamp.color * lit * unshaded(lamp.shadow, hidden);
             }
         }
-        let openness = self.openness(point, normal);
+        let nearness = |distance: f32| 1.0 - (distance / self.reach).powi(2);
+        let hidden = || self.hidden(point, normal, &rays.around, self.reach, nearness);
+        let openness = unshaded(self.occlusion, hidden);
         if finish.is_baked() {
             return ambient * openness + added * (0.5 + 0.5 * openness);
         }
         (openness + added / live.max(Vec3::splat(0.02))).min(Vec3::splat(MOST_GAIN))
     }
 
-    fn openness(&self, point: Vec3A, normal: Vec3A) -> f32 {
-        if self.occlusion == 0.0 {
-            return 1.0;
-        }
-        let (across, along) = normal.any_orthonormal_pair();
+    /// The part of some rays around an axis that obstacles stop.
+    fn hidden(
+        &self,
+        point: Vec3A,
+        axis: Vec3A,
+        rays: &[Vec3A],
+        length: f32,
+        weight: impl Fn(f32) -> f32,
+    ) -> f32 {
+        let (across, along) = axis.any_orthonormal_pair();
         let clarity = |ray: &Vec3A| {
-            let direction = across * ray.x + along * ray.y + normal * ray.z;
-            self.obstacles.clarity(point, direction, self.reach, |far| {
-                1.0 - (far / self.reach).powi(2)
-            })
+            let direction = across * ray.x + along * ray.y + axis * ray.z;
+            self.obstacles.clarity(point, direction, length, &weight)
         };
-        1.0 - self.occlusion
-            * (1.0 - self.rays.iter().map(clarity).sum::<f32>() / self.rays.len() as f32)
+        1.0 - rays.iter().map(clarity).sum::<f32>() / rays.len() as f32
     }
+}
 
-    fn visibility(&self, point: Vec3A, toward: Vec3A, distance: f32, shadow: f32) -> f32 {
-        if shadow == 0.0 {
-            return 1.0;
-        }
-        let (across, along) = toward.any_orthonormal_pair();
-        let clarity = |spot: Vec3A| {
-            let direction = (toward + (across * spot.x + along * spot.y) * SOFTNESS).normalize();
-            self.obstacles.clarity(point, direction, distance, |_| 1.0)
-        };
-        1.0 - shadow * (1.0 - spiral(SHADOW_RAYS).map(clarity).sum::<f32>() / SHADOW_RAYS as f32)
+/// What is left of some light. No rays are cast for a shade of no depth.
+fn unshaded(depth: f32, hidden: impl Fn() -> f32) -> f32 {
+    if depth > 0.0 {
+        1.0 - depth * hidden()
+    } else {
+        1.0
     }
 }

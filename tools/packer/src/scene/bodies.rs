@@ -162,7 +162,9 @@ impl<'a> Builder<'a> {
         for (mesh, finish) in form.iter_mut().zip(&mut finishes) {
             if shape.is_plant() && finish.material.double_sided && !finish.is_baked() {
                 finish.material.double_sided = false;
-                mesh.triangles = (mesh.triangles.iter()).flat_map(|&[a, b, c]| [[a, b, c], [a, c, b]]).collect();
+                mesh.triangles = (mesh.triangles.iter())
+                    .flat_map(|&[a, b, c]| [[a, b, c], [a, c, b]])
+                    .collect();
             }
         }
         let mut model = Model::single(Primitive::default(), Material::default());

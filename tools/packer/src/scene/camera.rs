@@ -100,6 +100,12 @@ impl Builder<'_> {
         record.reach = record
             .reach
             .saturating_add(crate::studio::fixed(strays.fold(0.0, f64::max)));
+        // The near planes suit the first picture, and later ones may come closer to things.
+        if camera.near.is_none() {
+            record.near = record.near.map(|near| near / 4);
+        } else {
+            record.near[1] = record.near[0];
+        }
         let path = CameraPath {
             position: self.writer.moving_vector(&position),
             target: self.writer.moving_vector(&target),

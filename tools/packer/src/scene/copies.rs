@@ -154,7 +154,7 @@ impl<'a> Builder<'a> {
                 .clear
                 .is_some_and(|it| (2.0 * offset.abs()).cmplt(it.0.into()).all())
                 || (scatter.avoid.iter().flatten())
-                    .any(|(x, z, radius)| is_within(DVec2::new(x.0, z.0), radius.0))
+                    .any(|circle| is_within(circle.0.xy(), circle.0.z))
                 || (spacing > 0.0 && spots.iter().any(|it| is_within(it.position.xz(), spacing)));
             let Some(position) = (!is_taken).then(|| stand(position)).flatten() else {
                 misses += 1;
@@ -192,7 +192,8 @@ impl<'a> Builder<'a> {
             return Ok(ground.clone());
         }
         let parent = |it: &&Object| Some(self.named(it.parent.as_ref()?).ok()?.get_ref());
-        let is_within = |object| successors(Some(object), parent).any(|it| it.name.as_ref() == Some(name));
+        let is_within =
+            |object| successors(Some(object), parent).any(|it| it.name.as_ref() == Some(name));
         let pieces: Vec<_> = self
             .store
             .pieces

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::{DAffine3, DVec2, DVec3};
 
 use super::schema::{Object, Shape};
+use super::values::{Coordinate, Pair};
 use crate::model::Primitive;
 use crate::shapes::land::{self, Terrain};
 use crate::shapes::plants::Plant;
@@ -192,12 +193,12 @@ impl Object {
                 shapes::torus(self.tube.map_or(0.4, |it| it.0), segments, across.min(16))
             }
             Shape::Lathe => {
-                let profile = self
-                    .profile
-                    .iter()
-                    .flatten()
-                    .map(|(radius, y)| DVec3::new(radius.0, y.0, 0.0));
-                let profile = self.line("profile", profile.collect(), 2, true)?;
+                let profile = points(&self.profile);
+                ensure!(
+                    profile.iter().all(|it| it.x >= 0.0),
+                    "each point of a `profile` is [radius, height], and no radius is below 0"
+                );
+                let profile = self.line("profile", profile, 2, true)?;
                 lofts::lathe(&flat(profile), self.segments_or(24).max(3))
             }
             Shape::Extrude => {
@@ -282,12 +283,7 @@ impl Object {
     }
 
     fn outline(&self, may_curve: bool) -> Result<Vec<DVec2>> {
-        let points = self
-            .outline
-            .iter()
-            .flatten()
-            .map(|it| DVec3::new(it.0[0].0, it.0[1].0, 0.0));
-        let mut points: Vec<_> = points.collect();
+        let mut points = points(&self.outline);
         points.extend(points.first().copied());
         Ok(flat(self.line("outline", points, 4, may_curve).ok().with_context(|| {
             format!("the shape needs an `outline` of 3 to {MAX_POINTS} different points, counting those that `curve` adds")
@@ -309,6 +305,11 @@ impl Object {
         );
         Ok(lofts::curve(&points, steps))
     }
+}
+
+fn points(pairs: &Option<Vec<Pair<Coordinate>>>) -> Vec<DVec3> {
+    let point = |Pair([x, y]): &Pair<Coordinate>| DVec3::new(x.0, y.0, 0.0);
+    pairs.iter().flatten().map(point).collect()
 }
 
 fn flat(points: Vec<DVec3>) -> Vec<DVec2> {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserializer, IntoDeserializer, Visitor};
 
-use super::values::Number;
+use super::values::{Both, Number};
 
 const MAX_KEYS: usize = 1024;
 
@@ -72,7 +72,7 @@ impl<T> Keyed<T> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Keys<T> {
-    pub keys: Vec<(Number<0, 86_400>, T)>,
+    pub keys: Vec<Both<Number<0, 86_400>, T>>,
     pub ease: Option<Ease>,
     pub repeat: Option<Repeat>,
 }
@@ -82,7 +82,10 @@ impl<T> TryFrom<Keys<T>> for Keyed<T> {
 
     fn try_from(Keys { keys, ease, repeat }: Keys<T>) -> Result<Self, String> {
         let ticks = |seconds: f64| (seconds * 60.0).round() as u32;
-        let keys: Vec<_> = keys.into_iter().map(|(at, it)| (ticks(at.0), it)).collect();
+        let keys: Vec<_> = keys
+            .into_iter()
+            .map(|Both(at, it)| (ticks(at.0), it))
+            .collect();
         if !(1..=MAX_KEYS).contains(&keys.len()) {
             return Err(format!(
                 "`keys` has from 1 to {MAX_KEYS} pairs of seconds and a value"

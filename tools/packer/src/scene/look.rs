@@ -80,7 +80,7 @@ impl Builder<'_> {
             };
             off = off | effect.ok_or_else(unknown)?.1;
         }
-        let scale = table.scale.map(|it| it.0.round() as u16);
+        let scale = table.scale.map(|it| it.0 as u16);
         self.writer.push(Quality {
             scale: scale.unwrap_or(self.fit.scale()),
             off: off.bits(),

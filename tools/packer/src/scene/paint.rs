@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use super::schema::Material;
-use super::values::{Coordinate, Rgb};
+use super::values::{Both, Coordinate, Rgb};
 use crate::model::Primitive;
 use crate::shapes::{edit, noise};
 
@@ -55,11 +55,11 @@ impl Material {
     }
 }
 
-fn gradient(stops: &[(Coordinate, Rgb)], height: f64) -> Vec3 {
+fn gradient(stops: &[Both<Coordinate, Rgb>], height: f64) -> Vec3 {
     let above = stops
         .partition_point(|it| it.0.0 < height)
         .clamp(1, stops.len() - 1);
-    let [(low, below), (high, above)] = [stops[above - 1], stops[above]];
+    let [Both(low, below), Both(high, above)] = [stops[above - 1], stops[above]];
     below.0.lerp(
         above.0,
         ((height - low.0) / (high.0 - low.0)).clamp(0.0, 1.0) as f32,

@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::keyed::Keyed;
 use super::values::{
-    Amount, Axis, Coordinate, Count, Fraction, Length, Number, Pair, Positive, REACH, Rgb,
+    Amount, Axis, Both, Coordinate, Count, Fraction, Length, Number, Pair, Positive, REACH, Rgb,
     Rotation, Screen, Seconds, Seed, Size, Strength, Vector,
 };
 use super::{lens, lightning, sand, shadows, sky};
@@ -102,7 +102,7 @@ tables! {
         color: Rgb,
     }
     Quality {
-        scale: Number<1, 2>,
+        scale: Count<1, 2>,
         off: Vec<Name>,
     }
     RasterScroll {
@@ -120,6 +120,7 @@ tables! {
         occlusion: Fraction,
         reach: Length,
         rays: Count<1, 256>,
+        shadow: Fraction,
         sky: Rgb,
         ground: Rgb,
     }
@@ -146,7 +147,7 @@ tables! {
         repeat: Pair<Positive<1000>>,
         filter: Filter,
         flatten: bool,
-        gradient: Spanned<Vec<(Coordinate, Rgb)>>,
+        gradient: Spanned<Vec<Both<Coordinate, Rgb>>>,
         mottle: Mottle,
         top: Rgb,
         translucency: Number<0, 4>,
@@ -171,7 +172,7 @@ tables! {
         size: Size<3>,
         segments: Count<1, 256>,
         tube: Positive<1>,
-        profile: Vec<(Number<0, REACH>, Coordinate)>,
+        profile: Vec<Pair<Coordinate>>,
         outline: Vec<Pair<Coordinate>>,
         depth: Length,
         path: Vec<Vector>,
@@ -216,7 +217,7 @@ tables! {
         area: Size<2>,
         height: Number<0, REACH>,
         clear: Size<2>,
-        avoid: Vec<(Coordinate, Coordinate, Length)>,
+        avoid: Vec<Vector>,
         spacing: Number<0, REACH>,
         scale: Pair<Positive<100>>,
         lean: Number<0, 180>,
@@ -242,7 +243,7 @@ tables! {
         strength: Strength,
         alpha: Fraction,
         additive: bool,
-        copies: Number<1, 256>,
+        copies: Count<1, 256>,
         spacing: Vector,
         parent: Name,
     }

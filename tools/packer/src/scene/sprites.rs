@@ -25,7 +25,7 @@ impl<'a> Builder<'a> {
         let strength = line.strength.map_or(1.0, |it| it.0 as f32);
         let color = line.color.map_or(Vec3::ONE, |it| it.0) * strength * carrier.tint;
         self.brightest = self.brightest.max(color.max_element());
-        for copy in 0..line.copies.map_or(1, |it| it.0.round() as u32) {
+        for copy in 0..line.copies.map_or(1, |it| it.0) {
             self.admit(points.len() - 1, at)?;
             let offset = line.spacing.unwrap_or_default().0 * f64::from(copy);
             let moved: Vec<_> = points

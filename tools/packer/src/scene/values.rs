@@ -2,6 +2,7 @@
 //! errors carry the line and the accepted range.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use glam::{DVec3, Vec3};
 use serde::de::{self, Deserialize, Deserializer, Visitor, value::SeqAccessDeserializer};
@@ -114,6 +115,34 @@ impl<'de, const MIN: i32, const MAX: i32, const PER: i32> Deserialize<'de>
             let [x, y] = loose.list()?.map(Number::new);
             Some(x.and_then(|x| Ok(Self([x, y?]))))
         })
+    }
+}
+
+/// A list of exactly two things, such as a time and a value.
+#[derive(Clone, Copy, Debug)]
+pub struct Both<A, B>(pub A, pub B);
+
+impl<'de, A: Deserialize<'de>, B: Deserialize<'de>> Deserialize<'de> for Both<A, B> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Two(PhantomData))
+    }
+}
+
+struct Two<A, B>(PhantomData<(A, B)>);
+
+impl<'de, A: Deserialize<'de>, B: Deserialize<'de>> Visitor<'de> for Two<A, B> {
+    type Value = Both<A, B>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a pair: [seconds, value] in `keys`, or [height, colour] in `gradient`")
+    }
+
+    fn visit_seq<S: de::SeqAccess<'de>>(self, mut list: S) -> Result<Both<A, B>, S::Error> {
+        let length = list.size_hint().unwrap_or_default();
+        match (list.next_element()?, list.next_element()?, length) {
+            (Some(first), Some(second), 2) => Ok(Both(first, second)),
+            _ => Err(de::Error::invalid_length(length, &self)),
+        }
     }
 }
 

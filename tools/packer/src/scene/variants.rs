@@ -1,8 +1,10 @@
 //! One file for the desktop and for boards.
 //!
 //! Any table may have a `board` table whose keys replace its own on a board, and that may have one
-//! for each chip. An entry of a list may say `only = "desktop"` or `only = "board"`. This is done
+//! for each chip. A table or an entry of a list may say `only = "desktop"` or `only = "board"`. This is done
 //! on the parsed text, which keeps each value's line.
+
+use std::collections::HashSet;
 
 use anyhow::Result;
 use halation_core::stage::Preset;
@@ -28,15 +30,21 @@ impl Variant {
     }
 
     pub fn resolve(self, source: Source<'_>, file: &mut DeTable<'_>) -> Result<()> {
-        for (key, value) in file.iter_mut() {
-            match value.get_mut() {
+        let names = object_names(file);
+        for (key, mut value) in std::mem::take(file) {
+            let keeps = match value.get_mut() {
                 // Its keys are the user's own names.
                 DeValue::Table(materials) if key.get_ref() == "material" => {
-                    self.resolve(source, materials)?
+                    (materials.iter_mut()).try_for_each(|(_, it)| self.descend(source, it))?;
+                    true
                 }
-                _ => self.descend(source, value)?,
-            }
+                _ => self
+                    .descend(source, &mut value)
+                    .and_then(|()| self.keeps(source, value.get_mut()))?,
+            };
+            file.extend(keeps.then_some((key, value)));
         }
+        drop_orphans(file, &names);
         Ok(())
     }
 
@@ -79,7 +87,8 @@ impl Variant {
             of_chip = keys.filter(|_| self.chip == Some(chip)).unwrap_or(of_chip);
         }
         if self.preset == Preset::Board {
-            table.extend(board.into_iter().chain(of_chip));
+            overlay(table, board);
+            overlay(table, of_chip);
         }
         Ok(())
     }
@@ -95,6 +104,48 @@ impl Variant {
         let preset = Preset::ALL.into_iter().find(is_named);
         source.require(preset.is_some(), &only, r#"`only` is "desktop" or "board""#)?;
         Ok(preset == Some(self.preset))
+    }
+}
+
+/// Replaces keys, and those of inner tables one by one.
+fn overlay<'i>(table: &mut DeTable<'i>, changes: DeTable<'i>) {
+    for (key, mut value) in changes {
+        match (table.get_mut(&key).map(Spanned::get_mut), value.get_mut()) {
+            (Some(DeValue::Table(inner)), DeValue::Table(changes)) => {
+                overlay(inner, std::mem::take(changes))
+            }
+            _ => drop(table.insert(key, value)),
+        }
+    }
+}
+
+fn word<'v>(entry: &'v Spanned<DeValue<'_>>, key: &str) -> Option<&'v str> {
+    entry.get_ref().get(key)?.get_ref().as_str()
+}
+
+fn object_names(file: &DeTable<'_>) -> HashSet<String> {
+    let objects = file.get("object").and_then(|it| it.get_ref().as_array());
+    let names = objects
+        .into_iter()
+        .flatten()
+        .filter_map(|it| word(it, "name"));
+    names.map(str::to_owned).collect()
+}
+
+/// Leaves out whatever is carried by an object that `only` has left out.
+fn drop_orphans(file: &mut DeTable<'_>, names: &HashSet<String>) {
+    let mut gone = names - &object_names(file);
+    for key in ["object", "light", "line", "billboard", "label"] {
+        let Some(DeValue::Array(list)) = file.get_mut(key).map(Spanned::get_mut) else {
+            continue;
+        };
+        for entry in std::mem::replace(list, DeArray::new()) {
+            if word(&entry, "parent").is_some_and(|it| gone.contains(it)) {
+                gone.extend(word(&entry, "name").map(str::to_owned));
+            } else {
+                list.push(entry);
+            }
+        }
     }
 }
 

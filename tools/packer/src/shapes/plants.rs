@@ -48,8 +48,12 @@ impl Plant {
                     .map(|(far, rise)| (out * far + DVec3::Y * rise) * width + DVec3::Y * level);
                 let side = out.cross(DVec3::Y) + DVec3::Y * dice.between(-1.0, 1.0);
                 // Fewer boughs are broader, so that the crown stays as full.
-                let breadth = (2.2 * (height * (1.0 - self.bare) / (reach * f64::from(count))).sqrt() - 0.15).clamp(0.4, 0.9);
-                return card(&spine, side.normalize() * breadth * width,
+                let breadth =
+                    (2.2 * (height * (1.0 - self.bare) / (reach * f64::from(count))).sqrt() - 0.15)
+                        .clamp(0.4, 0.9);
+                return card(
+                    &spine,
+                    side.normalize() * breadth * width,
                     DVec3::Y * (level - width),
                 );
             }
@@ -61,7 +65,9 @@ impl Plant {
             edit::crease(&tier, 80.0)
         };
         let foliage = join((0..count).map(part));
-        let top = if self.has_cards { 0.99 } else {
+        let top = if self.has_cards {
+            0.99
+        } else {
             self.bare + 0.1
         };
         [

@@ -1,10 +1,14 @@
 //! Packs scenes and plays them.
 
+mod baking;
 mod camera;
 mod cartridges;
 mod frames;
+mod keyframes;
+mod kit;
 mod own_camera;
 mod playing;
 mod scene_files;
 mod studio;
+mod variants;
 mod whiteboard;

@@ -9,15 +9,15 @@ use halation_packer::{pack, pack_text};
 use crate::playing::{Picture, plain, scene, size, stage, wait};
 
 /// A picture 10 high, in which a unit is 10 pixels of a 100x100 frame.
-const FLAT: &str = "camera = { projection = 'orthographic', position = [0, 0, 5], fov = 90 }
+pub const FLAT: &str = "camera = { projection = 'orthographic', position = [0, 0, 5], fov = 90 }
     background.top = 0
     material.white.shading = 'unlit'\n";
 
-fn cube(transform: &str) -> String {
+pub fn cube(transform: &str) -> String {
     format!("{FLAT}[[object]]\nshape = 'cube'\nmaterial = 'white'\ntransform = [{transform}]\n")
 }
 
-fn picture(body: &str, ticks: u32) -> Picture {
+pub fn picture(body: &str, ticks: u32) -> Picture {
     let packed = scene(body).unwrap();
     let settings = Settings {
         effects: Effects::NONE,
@@ -238,6 +238,11 @@ fn errors_give_the_line_the_key_and_the_cure() {
         ("[camera\n", ["line 2:", "camera", "`]`"]),
         ("", ["empty", "[[object]]", "`shape`"]),
     ];
+    assert_refused(&cases);
+}
+
+/// Each scene must be refused with a message that has all three parts.
+pub fn assert_refused(cases: &[(&str, [&str; 3])]) {
     for (body, parts) in cases {
         let message = format!("{:#}", scene(body).unwrap_err());
         assert!(
@@ -280,11 +285,15 @@ fn a_file_saved_on_windows_gives_the_same_cartridge() {
 #[test]
 fn the_manuals_examples_pack() {
     let manual = include_str!("../../../../docs/scene-files.md");
-    let blocks = manual
-        .split("```toml")
-        .skip(1)
-        .filter_map(|rest| rest.split("```").next());
-    let text: String = blocks.collect();
-    let packed = pack_text(&text, Path::new(""), Preset::Desktop).unwrap();
-    assert!(packed.summary().triangles > 0);
+    let blocks = manual.split("```toml\n").skip(1);
+    let blocks: Vec<_> = blocks.filter_map(|rest| rest.split("```").next()).collect();
+    assert!(blocks.len() > 3);
+    for (block, preset) in blocks
+        .iter()
+        .flat_map(|it| Preset::ALL.map(|preset| (it, preset)))
+    {
+        let text = format!("version = 1\n{}", block.trim_start_matches("version = 1"));
+        let packed = pack_text(&text, Path::new(""), preset);
+        assert!(packed.expect(block).summary().triangles > 0);
+    }
 }

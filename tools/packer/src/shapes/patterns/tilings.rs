@@ -48,7 +48,8 @@ pub fn stone(side: usize, seed: u32) -> Vec<Texel> {
     let grain = Field::noise(side, [48, 48], 0.85, seed + 2);
     fill(side, |at, _| {
         let crack = ease(0.035, 0.0, (broad[at] - 0.2).abs()) * ease(0.1, -0.4, lichen[at]);
-        let tone = 0.55 + 0.28 * broad[at] + 0.2 * grain[at] + 1.2 * broad.relief(at) - 0.45 * crack;
+        let tone =
+            0.55 + 0.28 * broad[at] + 0.2 * grain[at] + 1.2 * broad.relief(at) - 0.45 * crack;
         (tone, 0.85 * ease(0.1, 0.55, lichen[at]))
     })
 }
