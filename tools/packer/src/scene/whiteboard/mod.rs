@@ -207,7 +207,7 @@ impl Builder<'_> {
             .file
             .quality
             .scale
-            .map_or(self.fit.scale().into(), |it| it.0.round());
+            .map_or(self.fit.scale().into(), |it| f64::from(it.0));
         let fitting = match (self.fit.panel(), self.preset) {
             (Some(panel), _) => {
                 f64::from(panel.height()).min(f64::from(panel.width()) / aspect) / scale
