@@ -8,7 +8,7 @@ use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand, value_
 use halation_core::stage::Preset;
 use halation_packer::BUILT_IN;
 
-use crate::options::{Look, Playback, preset_parser};
+use crate::options::{Look, Playback, Pointing, preset_parser};
 
 /// Ten minutes at sixty pictures a second.
 const MAX_FRAMES: i64 = 36_000;
@@ -114,6 +114,8 @@ pub enum Command {
     Scenes,
     /// List the built-in boards, and how far each has been verified
     Boards,
+    /// Show Wii Remotes live, and say what is wrong with them
+    Wiimote(Wiimote),
 }
 
 #[derive(Args)]
@@ -126,6 +128,8 @@ pub struct Play {
     /// Draw nothing over the scene until a key asks for it
     #[arg(long)]
     pub no_overlay: bool,
+    #[command(flatten)]
+    pub remotes: Pointing,
     #[command(flatten)]
     pub look: Look,
     #[command(flatten)]
@@ -176,6 +180,15 @@ pub struct Pack {
     /// The level of quality to pack for [default: desktop, or a cartridge's own]
     #[arg(long, value_parser = preset_parser())]
     pub preset: Option<Preset>,
+}
+
+#[derive(Args)]
+pub struct Wiimote {
+    /// Stop after N seconds [default: when closed; 3 with no window and no terminal]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    pub seconds: Option<u16>,
+    #[command(flatten)]
+    pub remotes: Pointing,
 }
 
 /// Arguments that parse but do not go together. It gives exit status 2, as clap's errors do.

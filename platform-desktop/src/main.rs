@@ -12,8 +12,10 @@ mod needs;
 mod options;
 mod picture;
 mod recorder;
+mod remotes;
 mod scene;
 mod session;
+mod split;
 mod window;
 
 use std::process::ExitCode;
@@ -27,6 +29,7 @@ fn main() -> ExitCode {
         Command::Info(arguments) => commands::info::run(&arguments),
         Command::Pack(arguments) => commands::pack::run(&arguments),
         Command::Boards => commands::boards::run(),
+        Command::Wiimote(arguments) => commands::wiimote::run(&arguments),
         Command::Scenes => commands::scenes::run(),
     };
     match outcome.map_err(anyhow::Error::downcast::<cli::UsageError>) {

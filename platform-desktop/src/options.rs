@@ -9,6 +9,7 @@ use clap::{Args, value_parser};
 use halation_core::cartridge::Cartridge;
 use halation_core::image::Size;
 use halation_core::stage::{Effects, Preset, Settings};
+use halation_core::wiimote::Bar;
 use halation_packer::Target;
 use halation_packer::board::Board;
 
@@ -102,8 +103,16 @@ impl Look {
         })
     }
 
+    /// Puts an effect on or off, whatever the scene starts with.
+    pub fn switch(&mut self, effect: Effects, is_on: bool) {
+        for (list, belongs) in [(&mut self.on, is_on), (&mut self.off, !is_on)] {
+            list.retain(|&it| it != effect);
+            list.extend(belongs.then_some(effect));
+        }
+    }
+
     /// The effects that are on.
-    pub fn effects(&self, cartridge: Cartridge) -> Effects {
+    fn effects(&self, cartridge: Cartridge) -> Effects {
         (Effects::of(&cartridge) | union(&self.on)).without(union(&self.off))
     }
 
@@ -180,6 +189,14 @@ impl Playback {
     }
 }
 
+/// How Wii Remotes point.
+#[derive(Args)]
+pub struct Pointing {
+    /// Where a Wii Remote's sensor bar stands, relative to the screen
+    #[arg(long, value_name = "PLACE", default_value = "below", value_parser = bar_parser())]
+    pub sensor_bar: Bar,
+}
+
 /// The shell command that renders a frame with these options to `output`.
 pub fn render_command(scene: &Path, output: &Path, look: &Look, playback: &Playback) -> String {
     // The name that this program was started by works where `halation` is not on the PATH.
@@ -245,5 +262,12 @@ fn effect_parser() -> impl TypedValueParser<Value = Effects> {
     PossibleValuesParser::new(Effects::NAMED.map(|(name, _)| name)).map(|name| {
         let found = Effects::NAMED.iter().find(|(known, _)| *known == name);
         found.map_or(Effects::NONE, |&(_, effect)| effect)
+    })
+}
+
+fn bar_parser() -> impl TypedValueParser<Value = Bar> {
+    PossibleValuesParser::new(["above", "below"]).map(|place| match place.as_str() {
+        "above" => Bar::Above,
+        _ => Bar::Below,
     })
 }

@@ -30,6 +30,18 @@ impl Scene {
     /// Packs a scene to be played. A cartridge is taken as it is.
     pub fn load(argument: &Path, look: &Look) -> Result<Self> {
         let packed = halation_packer::load(argument, look.target())?;
+        Ok(Self::with_look(argument, packed, look))
+    }
+
+    /// The same scene and replay, after its files were saved.
+    pub fn repacked(&self, packed: Packed, look: &Look) -> Self {
+        Self {
+            replay: self.replay.clone(),
+            ..Self::with_look(&self.argument, packed, look)
+        }
+    }
+
+    fn with_look(argument: &Path, packed: Packed, look: &Look) -> Self {
         let mut scene = Self::new(argument, packed);
         if let Some(board) = &look.board {
             scene.inputs.extend(board.source.clone());
@@ -39,7 +51,7 @@ impl Scene {
                 console::warn(excess);
             }
         }
-        Ok(scene)
+        scene
     }
 
     /// Takes what `argument` was packed to, and reports the packer's warnings.

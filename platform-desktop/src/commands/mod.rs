@@ -6,3 +6,4 @@ pub mod pack;
 pub mod play;
 pub mod render;
 pub mod scenes;
+pub mod wiimote;

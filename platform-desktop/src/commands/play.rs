@@ -8,7 +8,7 @@ use halation_packer::BUILT_IN;
 use crate::cli::Play;
 use crate::options::render_command;
 use crate::scene::Scene;
-use crate::window::{Exit, Player, Screen};
+use crate::window::{Exit, Player, Screen, Theatre, Watcher};
 use crate::{interrupt, session};
 
 /// Shows a scene, or the built-in scenes in turn, until the user quits.
@@ -26,7 +26,8 @@ pub fn run(arguments: &Play) -> Result<()> {
     let load = |argument| Scene::load(argument, look)?.with_recordings(playback);
 
     let mut scene = load(tour[0])?;
-    let mut screen = Screen::open(&scene.name(), size).map_err(|cause| {
+    let mut watcher = Watcher::new(&scene, look.target());
+    let screen = Screen::open(&scene.name(), size).map_err(|cause| {
         let output = scene.picture_stem(playback.frame.unwrap_or(0)) + ".png";
         let command = render_command(&scene.argument, output.as_ref(), look, playback);
         anyhow!(
@@ -36,12 +37,19 @@ pub fn run(arguments: &Play) -> Result<()> {
     })?;
     session::start_threads(playback)?;
     interrupt::watch()?;
-    while Player::new(&mut screen, &scene, look, arguments, tour.len() > 1)?.run()?
-        == Exit::NextScene
-    {
-        tour.rotate_left(1);
-        scene = load(tour[0])?;
-        screen.set_title(&scene.name());
+    let theatre = &mut Theatre::new(screen, look, arguments)?;
+    theatre.has_next = tour.len() > 1;
+    loop {
+        let exit = Player::new(theatre, &scene, playback)?.run(&watcher)?;
+        match exit {
+            Exit::Quit => return Ok(()),
+            Exit::Reloaded(saved) => scene = *saved,
+            Exit::NextScene => {
+                tour.rotate_left(1);
+                scene = load(tour[0])?;
+                watcher = Watcher::new(&scene, look.target());
+                theatre.screen.set_title(&scene.name());
+            }
+        }
     }
-    Ok(())
 }

@@ -1,12 +1,18 @@
 //! The window: its controls, its pacing and what is drawn over the scene.
 
 mod controls;
-mod glass;
+mod dials;
+mod keys;
+mod monitor;
 mod overlay;
 mod pacing;
-mod panels;
+mod party;
 mod player;
 mod screen;
+mod surface;
+mod watch;
 
-pub use player::{Exit, Player};
+pub use monitor::Monitor;
+pub use player::{Exit, Player, Theatre};
 pub use screen::Screen;
+pub use watch::Watcher;

@@ -1,23 +1,51 @@
 //! The minifb window, and the events that it has seen.
 
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+use std::{mem, thread};
 
 use anyhow::{Context, Result};
 use halation_core::image::Size;
 use halation_core::stage::Grip;
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
 
-use super::controls::Events;
 use crate::picture::Picture;
 
 /// What minifb reports for one notch of the wheel. On X11 it counts the press and the release.
 const NOTCH: f32 = if cfg!(windows) { 12.0 } else { 2.0 };
+
+/// minifb gives the mouse's place only when asked, so it is asked this often.
+const MOUSE_PERIOD: Duration = Duration::from_millis(2);
+
+/// The mouse at one moment.
+pub struct Mouse {
+    /// The window's pixel under it, which may be outside the window.
+    pub pixel: [f32; 2],
+    pub is_inside: bool,
+    pub grip: Grip,
+}
+
+/// What the window saw during one frame.
+#[derive(Default)]
+pub struct Events {
+    /// Each key that went down (true) or up, in order.
+    pub keys: Vec<(Key, bool)>,
+    /// Another window took the keyboard.
+    pub lost_focus: bool,
+    /// Oldest first.
+    pub mouse: Vec<Mouse>,
+    /// Notches of the wheel, away from the user.
+    pub wheel: f32,
+}
 
 /// An open window.
 pub struct Screen {
     window: Window,
     keys: Receiver<(Key, bool)>,
     focused: bool,
+    events: Events,
+    /// Whether the mouse is over the window, or dragging from it.
+    has_mouse: bool,
 }
 
 /// minifb's own key queries miss a key that goes down and up within one frame.
@@ -51,6 +79,8 @@ impl Screen {
             window,
             keys,
             focused: false,
+            events: Events::default(),
+            has_mouse: false,
         })
     }
 
@@ -72,20 +102,67 @@ impl Screen {
         Size::new(side(width), side(height))
     }
 
+    /// The most that a frame can be enlarged by and still fit the window.
+    pub fn scale_for(&self, frame: Size) -> u16 {
+        let (width, height) = self.window.get_size();
+        let fits = |room: usize, side: u16| room.min(Size::MAX_SIDE.into()) as u16 / side;
+        fits(width, frame.width())
+            .min(fits(height, frame.height()))
+            .max(1)
+    }
+
     /// Shows a picture, if there is one, and collects what happened since the last call.
     pub fn update(&mut self, picture: Option<&Picture>) -> Result<Events> {
-        let window = &mut self.window;
         match picture {
-            Some(picture) => window
-                .update_with_buffer(
-                    &picture.pixels,
-                    picture.width(),
-                    picture.size.height().into(),
-                )
+            Some(it) => (self.window)
+                .update_with_buffer(&it.pixels, it.width(), it.size.height().into())
                 .context("cannot draw in the window")?,
-            None => window.update(),
+            None => self.window.update(),
         }
-        let was_focused = std::mem::replace(&mut self.focused, window.is_active());
+        self.gather();
+        self.events.keys.extend(self.keys.try_iter());
+        Ok(mem::take(&mut self.events))
+    }
+
+    /// Follows the mouse until a time.
+    pub fn wait_until(&mut self, time: Instant) {
+        let left = || time.saturating_duration_since(Instant::now());
+        while self.has_mouse && left() > MOUSE_PERIOD {
+            thread::sleep(MOUSE_PERIOD);
+            self.look();
+        }
+        thread::sleep(left());
+    }
+
+    /// Follows the mouse while the drawing threads do a job.
+    pub fn wait_for<T: Send>(&mut self, job: impl FnOnce() -> T + Send) -> T {
+        let mut outcome = None;
+        let ((busy, done), slot) = (mpsc::channel::<()>(), &mut outcome);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(move |_| {
+                *slot = Some(job());
+                drop(busy);
+            });
+            while self.has_mouse
+                && done.recv_timeout(MOUSE_PERIOD) == Err(RecvTimeoutError::Timeout)
+            {
+                self.look();
+            }
+        });
+        outcome.expect("a scope waits for its jobs")
+    }
+
+    fn look(&mut self) {
+        self.window.update();
+        self.gather();
+    }
+
+    fn gather(&mut self) {
+        let (window, events) = (&mut self.window, &mut self.events);
+        let was_focused = mem::replace(&mut self.focused, window.is_active());
+        events.lost_focus |= was_focused && !self.focused;
+        events.wheel += window.get_scroll_wheel().map_or(0.0, |(_, y)| y / NOTCH);
+
         let down = |button| window.get_mouse_down(button);
         let grip = if down(MouseButton::Left) {
             Grip::Primary
@@ -94,14 +171,14 @@ impl Screen {
         } else {
             Grip::Hover
         };
-        Ok(Events {
-            keys: self.keys.try_iter().collect(),
-            lost_focus: was_focused && !self.focused,
-            mouse: window.get_unscaled_mouse_pos(MouseMode::Pass),
-            mouse_inside: window.get_unscaled_mouse_pos(MouseMode::Discard).is_some(),
+        let is_inside = window.get_unscaled_mouse_pos(MouseMode::Discard).is_some();
+        self.has_mouse = is_inside || grip != Grip::Hover;
+        let place = window.get_unscaled_mouse_pos(MouseMode::Pass);
+        events.mouse.extend(place.map(|place| Mouse {
+            pixel: place.into(),
+            is_inside,
             grip,
-            wheel: window.get_scroll_wheel().map_or(0.0, |(_, y)| y / NOTCH),
-        })
+        }));
     }
 }
 

@@ -1,21 +1,32 @@
-//! The help panel, the frame-time graph and short messages, drawn over the scene.
+//! The help, the parameters, the frame-time graph and messages, drawn over the scene.
+
+mod glass;
+mod lists;
+mod panels;
 
 use std::time::{Duration, Instant};
 
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::Rectangle;
+use halation_core::stage::Parameter;
 
-use super::panels::{Corner, Ink, Panels};
+pub use self::glass::Glass;
+use self::panels::{Corner, Ink, Panels};
+use super::dials::Dials;
+use super::keys::Topic;
 use crate::options::size_text;
 use crate::picture::Picture;
 
-const AMBER: Rgb888 = Rgb888::new(255, 190, 100);
-const TEAL: Rgb888 = Rgb888::new(90, 200, 190);
-const GREY: Rgb888 = Rgb888::new(140, 150, 170);
+pub const AMBER: Rgb888 = Rgb888::new(255, 190, 100);
+pub const TEAL: Rgb888 = Rgb888::new(90, 200, 190);
+pub const GREY: Rgb888 = Rgb888::new(140, 150, 170);
+pub const SILVER: Rgb888 = Rgb888::new(225, 230, 240);
 const TITLE: Ink = Ink::Bold(Rgb888::WHITE);
 const KEY: Ink = Ink::Bold(AMBER);
-const BODY: Ink = Ink::Plain(Rgb888::new(225, 230, 240));
+const BODY: Ink = Ink::Plain(SILVER);
+const TURNED: Ink = Ink::Bold(TEAL);
+const ERROR: Ink = Ink::Plain(Rgb888::new(255, 150, 140));
 const FAINT: Ink = Ink::Plain(GREY);
 
 const GREETING: &str = "Drag to orbit, wheel to zoom, H for help";
@@ -27,16 +38,18 @@ const MESSAGE_TIME: Duration = Duration::from_secs(4);
 
 /// What the overlay says about the scene.
 pub struct Status<'a> {
-    /// The scene's name.
-    pub title: &'a str,
     /// The tick on show.
     pub frame: u32,
     /// The size that the scene is drawn at.
     pub size: halation_core::image::Size,
     /// Why the scene is not simply playing.
     pub mode: Option<&'static str>,
-    /// Each control and what it does.
-    pub controls: &'a [(&'static str, &'static str)],
+    /// The help, while it is open.
+    pub help: Option<Vec<Topic>>,
+    /// The parameters, while they are open.
+    pub dials: Option<(Vec<Parameter<'a>>, &'a Dials)>,
+    /// What each pane of a split screen shows.
+    pub panes: Vec<&'a str>,
 }
 
 /// Which parts are on show, and what they remember.
@@ -44,10 +57,13 @@ pub struct Status<'a> {
 pub struct Overlay {
     /// Hides the hint, the mode and messages.
     pub quiet: bool,
-    /// Shows the controls.
-    pub help: bool,
+    /// Why the scene's files cannot be reloaded.
+    pub error: Option<String>,
     /// Shows the frame-time graph.
     pub timing: bool,
+    /// The first panel of the page of help that is open, and of the page after it.
+    help: Option<usize>,
+    more_help: Option<usize>,
     greeting: Option<Instant>,
     message: Option<(String, Instant)>,
     /// The drawing time of recent frames, and how many ticks each was on show.
@@ -56,8 +72,18 @@ pub struct Overlay {
 
 impl Overlay {
     /// Shows a line for a few seconds.
-    pub fn say(&mut self, message: String) {
-        self.message = Some((message, Instant::now()));
+    pub fn say(&mut self, message: impl Into<String>) {
+        self.message = Some((message.into(), Instant::now()));
+    }
+
+    /// Opens the help, goes to its next page, or closes it.
+    pub fn turn_help_page(&mut self) {
+        self.help = self.more_help.take().or(self.help.xor(Some(0)));
+    }
+
+    /// Whether the help is open.
+    pub fn has_help(&self) -> bool {
+        self.help.is_some()
     }
 
     /// Shows the main controls for a few seconds, in place of the hint.
@@ -81,18 +107,24 @@ impl Overlay {
     }
 
     /// Draws the parts that are on show, the most urgent first, as far as there is room.
-    pub fn draw(&self, picture: &mut Picture, status: &Status) {
+    pub fn draw(&mut self, picture: &mut Picture, status: &Status) {
         let panels = &mut Panels::new(picture);
+        draw_panes(panels, &status.panes);
+        if let Some(error) = self.error.as_ref().filter(|_| !self.quiet) {
+            panels.sentence(Corner::BottomLeft, error, ERROR);
+        }
         if !self.quiet {
             self.draw_footer(panels, status);
         }
-        if self.help {
-            draw_help(panels, status);
+        if let Some((all, dials)) = &status.dials {
+            lists::draw_dials(panels, all, dials);
         }
         if self.timing {
             self.draw_timing(panels, status);
         }
-        if !self.help && !self.quiet {
+        if let Some((topics, first)) = status.help.as_ref().zip(self.help) {
+            self.more_help = lists::draw_help(panels, topics, first);
+        } else if !self.quiet && status.dials.is_none() {
             self.draw_hint(panels);
         }
     }
@@ -154,66 +186,72 @@ impl Overlay {
     }
 }
 
-fn draw_help(panels: &mut Panels, status: &Status) {
-    let controls = status.controls;
-    let keys = controls.iter().map(|(key, _)| key.len()).max().unwrap_or(0) + 2;
-    let columns = keys + controls.iter().map(|(_, job)| job.len()).max().unwrap_or(0);
-    let mut lines = vec![vec![(status.title.chars().take(columns).collect(), TITLE)]];
-    for &(key, job) in controls {
-        lines.push(vec![(format!("{key:keys$}"), KEY), (job.into(), BODY)]);
-    }
-    if panels.draw(Corner::TopLeft, &lines, Size::zero()).is_none() {
-        panels.sentence(Corner::TopLeft, "Enlarge the window for help", BODY);
+fn draw_panes(panels: &mut Panels, labels: &[&str]) {
+    let (window, of) = (panels.glass.size(), labels.len() as u32);
+    for (pane, &label) in (0..).zip(labels) {
+        let edge = Point::new((window.width * pane / of) as i32, 0);
+        let divider = Rectangle::new(edge, Size::new(pane.min(1), window.height));
+        let Ok(()) = panels.glass.fill_solid(&divider, GREY);
+        let line = vec![(label.into(), TITLE)];
+        panels.draw(Corner::Under { pane, of }, &[line], Size::zero());
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::window::controls::HELP;
+    use crate::window::keys;
 
-    const MESSAGE: &str = "A recording cannot hold this key; use --off bloom";
-
-    fn drawn(overlay: &Overlay, mode: Option<&'static str>, [width, height]: [u16; 2]) -> Picture {
+    fn drawn(overlay: &mut Overlay, [width, height]: [u16; 2]) -> Picture {
         let size = halation_core::image::Size::new(width, height).unwrap();
         let mut picture = Picture::default();
         picture.resize(size);
+        let effects = halation_core::stage::Effects::ALL;
+        let help = vec![
+            keys::scene_help("ship", &[]),
+            keys::player_help(effects, true),
+        ];
         let status = Status {
-            title: "ship",
             frame: 1234,
             size,
-            mode,
-            controls: &HELP,
+            mode: None,
+            help: Some(help),
+            dials: None,
+            panes: Vec::new(),
         };
         overlay.draw(&mut picture, &status);
         picture
     }
 
-    /// How many pixels are letters, with the help, a message and the mode on show.
-    fn lettering(size: [u16; 2]) -> usize {
-        let mut overlay = Overlay::default();
-        overlay.say(MESSAGE.into());
-        overlay.help = true;
-        let picture = drawn(&overlay, Some("Recording"), size);
-        let is_bright = |pixel: &&u32| **pixel >> 16 > 200;
-        picture.pixels.iter().filter(is_bright).count()
+    /// How many pixels of each page of the help are in the colour of descriptions.
+    fn lettering(size: [u16; 2]) -> Vec<usize> {
+        let overlay = &mut Overlay::default();
+        let page = || {
+            overlay.turn_help_page();
+            let picture = overlay.has_help().then(|| drawn(overlay, size))?;
+            let pixels = picture.pixels.iter();
+            Some(pixels.filter(|&&it| it == SILVER.into_storage()).count())
+        };
+        std::iter::from_fn(page).take(20).collect()
     }
 
     #[test]
-    fn a_small_window_loses_no_letter_to_an_edge_or_to_another_panel() {
-        assert!(lettering([200, 150]) > 1000);
-        assert_eq!(lettering([200, 150]), lettering([600, 300]));
-        assert_eq!(lettering([320, 310]), lettering([800, 600]));
+    fn a_small_window_turns_pages_and_loses_no_letter_of_the_help() {
+        let (whole, paged) = (lettering([400, 300]), lettering([200, 150]));
+        assert!(whole.len() == 1 && whole[0] > 1000, "{whole:?}");
+        assert!((2..5).contains(&paged.len()), "{paged:?}");
+        // The pages also say that there are more.
+        let extra = paged.iter().sum::<usize>() - whole[0];
+        assert!(extra < 50 * paged.len(), "{extra}");
+        assert_eq!(lettering([640, 448]).len(), 1);
     }
 
     #[test]
     fn what_cannot_fit_is_left_out_and_the_help_says_so() {
-        let overlay = Overlay {
-            help: true,
-            timing: true,
-            ..Overlay::default()
-        };
-        let is_bare = |size| drawn(&overlay, None, size).pixels.iter().all(|&it| it == 0);
+        let overlay = &mut Overlay::default();
+        overlay.timing = true;
+        overlay.turn_help_page();
+        let mut is_bare = |size| drawn(overlay, size).pixels.iter().all(|&it| it == 0);
         assert!(is_bare([1, 1]) && is_bare([9, 400]) && is_bare([400, 9]));
         assert!(!is_bare([100, 80]));
     }
@@ -222,7 +260,7 @@ mod tests {
     fn the_greeting_keeps_to_the_top() {
         let mut overlay = Overlay::default();
         overlay.greet();
-        let picture = drawn(&overlay, None, [640, 448]);
+        let picture = drawn(&mut overlay, [640, 448]);
         let last = picture.pixels.iter().rposition(|&pixel| pixel != 0);
         assert!(last.unwrap() / 640 < 40);
     }

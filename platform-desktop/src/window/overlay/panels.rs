@@ -33,8 +33,8 @@ const TIGHT: Metrics = Metrics {
     margin: 2,
     padding: Size::new(5, 2),
 };
-/// The least window that holds the help, a message and the mode with [`ROOMY`] metrics.
-const ROOMY_WINDOW: Size = Size::new(320, 310);
+/// The least window that gets [`ROOMY`] metrics.
+const ROOMY_WINDOW: Size = Size::new(480, 360);
 
 /// How some text is written.
 #[derive(Clone, Copy)]
@@ -55,6 +55,11 @@ pub enum Corner {
     TopRight,
     BottomLeft,
     BottomRight,
+    /// At the bottom, in the middle of one of so many panes.
+    Under {
+        pane: u32,
+        of: u32,
+    },
 }
 
 /// The panels over one picture. The first to ask gets its corner.
@@ -77,13 +82,23 @@ impl<'a> Panels<'a> {
         }
     }
 
+    /// The most columns and rows of text that a panel can have.
+    pub fn room(&self) -> (usize, usize) {
+        let metrics = self.metrics;
+        let border = (metrics.padding + Size::new_equal(metrics.margin)) * 2;
+        let letter = Size::new(metrics.plain.character_size.width, metrics.line);
+        let room = self
+            .glass
+            .size()
+            .saturating_sub(border)
+            .component_div(letter);
+        (room.width as usize, room.height as usize)
+    }
+
     /// Draws a sentence, in as many lines as it needs, if there is room.
     pub fn sentence(&mut self, corner: Corner, text: &str, ink: Ink) {
-        let metrics = self.metrics;
-        let border = 2 * (metrics.margin + metrics.padding.width);
-        let width = self.glass.size().width.saturating_sub(border);
-        let columns = width / metrics.plain.character_size.width;
-        let lines = textwrap::wrap(text, columns.max(1) as usize).into_iter();
+        let (columns, rows) = self.room();
+        let lines = textwrap::wrap(text, columns.max(1)).into_iter().take(rows);
         let lines: Vec<_> = lines.map(|line| vec![(line.into(), ink)]).collect();
         self.draw(corner, &lines, Size::zero());
     }
@@ -130,6 +145,11 @@ impl<'a> Panels<'a> {
                 Corner::TopRight => Size::new(across, step),
                 Corner::BottomLeft => Size::new(0, down - step),
                 Corner::BottomRight => Size::new(across, down - step),
+                Corner::Under { pane, of } => {
+                    let middle = window.width * (2 * pane + 1) / (2 * of);
+                    let left = middle.saturating_sub(size.width / 2 + margin);
+                    Size::new(left.min(across), down - step)
+                }
             };
             Rectangle::new(Point::new_equal(margin as i32) + offset, size)
         });

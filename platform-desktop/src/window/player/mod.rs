@@ -1,0 +1,287 @@
+//! The window's loop: draw, wait for the sixtieth, show, read the controls, tick.
+
+mod actions;
+
+use std::mem;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use halation_core::stage::Parameter;
+
+use super::controls::Controls;
+use super::dials::Dials;
+use super::keys::{self, Action, Topic};
+use super::overlay::{Overlay, Status};
+use super::pacing::Pacer;
+use super::party::Party;
+use super::screen::Screen;
+use super::surface::Surface;
+use super::watch::Watcher;
+use crate::cli::Play;
+use crate::options::{Look, Playback};
+use crate::picture::Picture;
+use crate::remotes::{self, News, Remotes};
+use crate::scene::Scene;
+use crate::session::Session;
+use crate::split::Comparison;
+use crate::{console, interrupt};
+
+/// minifb does not say when the window is uncovered, so a still picture is shown again this often.
+const REFRESH: Duration = Duration::from_millis(200);
+
+/// Why a scene stopped.
+pub enum Exit {
+    /// The user has finished.
+    Quit,
+    /// The user asked for the tour's next scene.
+    NextScene,
+    /// Its files were saved, and this is what they hold now.
+    Reloaded(Box<Scene>),
+}
+
+/// All that outlasts a scene.
+pub struct Theatre {
+    pub screen: Screen,
+    /// Whether a tour has another scene.
+    pub has_next: bool,
+    look: Look,
+    remotes: Remotes,
+    controls: Controls,
+    party: Party,
+    overlay: Overlay,
+    paused: bool,
+    comparison: Option<Comparison>,
+    /// The input that a reloaded scene is to catch up with.
+    history: Option<Vec<u8>>,
+}
+
+impl Theatre {
+    /// Starts looking for remotes.
+    pub fn new(screen: Screen, look: &Look, arguments: &Play) -> Result<Self> {
+        let mut overlay = Overlay::default();
+        overlay.quiet = arguments.no_overlay;
+        if arguments.scene.is_none() {
+            overlay.greet();
+        }
+        Ok(Self {
+            screen,
+            has_next: false,
+            look: look.clone(),
+            remotes: Remotes::start(arguments.remotes.sensor_bar)?,
+            controls: Controls::default(),
+            party: Party::default(),
+            overlay,
+            paused: arguments.paused,
+            comparison: None,
+            history: None,
+        })
+    }
+}
+
+/// One scene in the window.
+pub struct Player<'a> {
+    theatre: &'a mut Theatre,
+    scene: &'a Scene,
+    playback: &'a Playback,
+    session: Session<'a>,
+    dials: Dials,
+    /// The frame at which the replay ends; 0 without one.
+    replay_end: u32,
+    picture: Picture,
+    /// Whether the picture must be drawn again.
+    stale: bool,
+}
+
+impl<'a> Player<'a> {
+    /// Plays up to the first frame to show.
+    pub fn new(theatre: &'a mut Theatre, scene: &'a Scene, playback: &'a Playback) -> Result<Self> {
+        let mut session = Session::new(scene, &theatre.look, playback)?.with_recorder()?;
+        match theatre.history.take() {
+            Some(history) => session.catch_up(&history)?,
+            None => session.skip_to(playback.frame.unwrap_or(0))?,
+        }
+        let mut player = Self {
+            theatre,
+            scene,
+            playback,
+            session,
+            dials: Dials::default(),
+            replay_end: scene.replay().map_or(0, |recording| recording.ticks()),
+            picture: Picture::default(),
+            stale: true,
+        };
+        player.compare(player.theatre.comparison)?;
+        Ok(player)
+    }
+
+    /// Plays until the user leaves, or `watcher` has a new version of the scene.
+    pub fn run(mut self, watcher: &Watcher) -> Result<Exit> {
+        let exit = self.play(watcher)?;
+        self.theatre.look = self.session.look().clone();
+        if let Exit::Reloaded(_) = exit {
+            self.theatre.history = Some(self.session.into_history());
+        }
+        Ok(exit)
+    }
+
+    fn play(&mut self, watcher: &Watcher) -> Result<Exit> {
+        let (start, mut pacer) = (Instant::now(), Pacer::default());
+        let mut shown = start;
+        while self.theatre.screen.is_open() && !interrupt::requested() {
+            if let Some(scene) = self.reloaded(watcher) {
+                return Ok(Exit::Reloaded(Box::new(scene)));
+            }
+            self.follow_window_size()?;
+            let fresh = mem::take(&mut self.stale) | self.theatre.overlay.expire();
+            let drawing = fresh.then(|| self.draw()).transpose()?;
+            let (wait, ticks) = pacer.schedule(start.elapsed());
+            if let Some(drawing) = drawing {
+                self.theatre.overlay.measure(drawing, ticks);
+            }
+            self.theatre.screen.wait_until(Instant::now() + wait);
+
+            let due = fresh || shown.elapsed() > REFRESH;
+            let events = self.theatre.screen.update(due.then_some(&self.picture))?;
+            if due {
+                shown = Instant::now();
+            }
+            let surface = Surface::of(&self.session);
+            let mut actions = self.theatre.controls.observe(&events, &surface);
+            actions.extend(self.hear_remotes(&surface));
+            for action in actions {
+                if let Some(exit) = self.act(action)? {
+                    return Ok(exit);
+                }
+            }
+            for ticks_left in (1..=ticks as usize).rev() {
+                if !self.theatre.paused {
+                    self.tick(ticks_left)?;
+                }
+            }
+        }
+        Ok(Exit::Quit)
+    }
+
+    /// The scene as it was last saved, if that can be played. Otherwise the old one stays.
+    fn reloaded(&mut self, watcher: &Watcher) -> Option<Scene> {
+        let (packed, overlay) = (watcher.poll()?, &mut self.theatre.overlay);
+        self.stale = true;
+        if self.playback.record.is_some() {
+            overlay.say("A recording is of one scene, so it is not reloaded");
+            return None;
+        }
+        let tried = packed.and_then(|packed| {
+            let scene = self.scene.repacked(packed, self.session.look());
+            Session::new(&scene, self.session.look(), self.playback)?;
+            Ok(scene)
+        });
+        overlay.error = tried.as_ref().err().map(|error| format!("{error:#}"));
+        match &overlay.error {
+            Some(error) => console::note(format_args!("error: {error}")),
+            None => overlay.say("Reloaded"),
+        }
+        tried.ok()
+    }
+
+    fn hear_remotes(&mut self, surface: &Surface) -> Option<Action> {
+        let news = self.theatre.remotes.take_news();
+        for (seat, news) in &news {
+            let verb = match news {
+                News::Joined => "has joined",
+                News::Left => "has gone",
+                News::Read(_) => continue,
+            };
+            (self.theatre.overlay).say(format!("Remote {} {verb}", seat + 1));
+            self.stale = true;
+        }
+        let wants_next = self.theatre.party.observe(&news, surface);
+        wants_next.then_some(Action::NextScene)
+    }
+
+    /// The frame follows the window. A board's cannot, so it is enlarged instead.
+    fn follow_window_size(&mut self) -> Result<()> {
+        let (look, screen) = (self.session.look(), &self.theatre.screen);
+        let (size, scale) = match look.board {
+            Some(_) => (look.size, screen.scale_for(look.size)),
+            None => (
+                screen.frame_size(look.scale).unwrap_or(look.size),
+                look.scale,
+            ),
+        };
+        if (size, scale) != (look.size, look.scale) {
+            self.session.set_look(Look {
+                size,
+                scale,
+                ..look.clone()
+            })?;
+            self.stale = true;
+        }
+        Ok(())
+    }
+
+    /// Draws the scene and the overlay, and says how long the scene took.
+    fn draw(&mut self) -> Result<Duration> {
+        let start = Instant::now();
+        (self.theatre.screen).wait_for(|| self.session.draw(&mut self.picture))?;
+        let drawing = start.elapsed();
+        let frame = self.session.frame();
+        let modes = [
+            (self.theatre.paused, "Paused"),
+            (frame < self.replay_end, "Replay"),
+            (self.playback.record.is_some(), "Recording"),
+        ];
+        let panes = self.session.split().into_iter().flat_map(|it| &it.panes);
+        let has_dials = self.theatre.controls.has_dials;
+        let status = Status {
+            frame,
+            size: self.session.stage().settings().size,
+            mode: modes.into_iter().find_map(|(on, name)| on.then_some(name)),
+            help: self.theatre.overlay.has_help().then(|| self.help()),
+            dials: has_dials.then(|| (parameters(&self.session), &self.dials)),
+            panes: panes.map(|pane| pane.label.as_str()).collect(),
+        };
+        self.theatre.overlay.draw(&mut self.picture, &status);
+        Ok(drawing)
+    }
+
+    fn help(&self) -> Vec<Topic> {
+        let stage = self.session.stage();
+        let controls: Vec<_> = stage.controls().collect();
+        let mut topics = vec![
+            keys::scene_help(&self.scene.name(), &controls),
+            keys::player_help(stage.settings().effects, self.theatre.has_next),
+        ];
+        if self.theatre.remotes.survey().players().next().is_some() {
+            topics.push(Topic::new("Wii Remote", remotes::HELP));
+        }
+        topics
+    }
+
+    /// `ticks_left` counts this tick and those that follow it before the next frame.
+    fn tick(&mut self, ticks_left: usize) -> Result<()> {
+        let theatre = &mut *self.theatre;
+        self.session.tick(|| {
+            let mut input = theatre.controls.input(ticks_left);
+            theatre.party.add_to(&mut input, ticks_left);
+            input.turn = self.dials.take_turn();
+            input
+        })?;
+        let [_, rumble @ ..] = self.session.stage().rumble();
+        for seat in (0..rumble.len()).filter(|&seat| rumble[seat]) {
+            theatre.remotes.shake(seat);
+        }
+        self.stale = true;
+        if self.session.frame() == self.replay_end {
+            theatre.paused = true;
+            theatre.overlay.say("The replay has ended. Space plays on");
+        }
+        Ok(())
+    }
+}
+
+/// By name, which keeps each table's together.
+fn parameters<'a>(session: &Session<'a>) -> Vec<Parameter<'a>> {
+    let mut all: Vec<_> = session.stage().dials().collect();
+    all.sort_by_key(|it| it.name);
+    all
+}
