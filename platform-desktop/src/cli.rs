@@ -110,6 +110,8 @@ pub enum Command {
     Info(Info),
     /// Save a scene as a cartridge, or as an image for a board
     Pack(Pack),
+    /// Write a commented scene file around a model
+    New(New),
     /// List the built-in scenes
     Scenes,
     /// List the built-in boards, and how far each has been verified
@@ -180,6 +182,15 @@ pub struct Pack {
     /// The level of quality to pack for [default: desktop, or a cartridge's own]
     #[arg(long, value_parser = preset_parser())]
     pub preset: Option<Preset>,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// A .glb, .gltf or .obj file
+    pub model: PathBuf,
+    /// The .toml file to write, which must not exist [default: the model's name, beside it]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -30,6 +30,7 @@ fn main() -> ExitCode {
         Command::Pack(arguments) => commands::pack::run(&arguments),
         Command::Boards => commands::boards::run(),
         Command::Wiimote(arguments) => commands::wiimote::run(&arguments),
+        Command::New(arguments) => commands::new::run(&arguments),
         Command::Scenes => commands::scenes::run(),
     };
     match outcome.map_err(anyhow::Error::downcast::<cli::UsageError>) {

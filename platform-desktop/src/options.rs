@@ -199,13 +199,7 @@ pub struct Pointing {
 
 /// The shell command that renders a frame with these options to `output`.
 pub fn render_command(scene: &Path, output: &Path, look: &Look, playback: &Playback) -> String {
-    // The name that this program was started by works where `halation` is not on the PATH.
-    let program = std::env::args_os().next().unwrap_or("halation".into());
-    let mut words = vec![
-        path_word(program.as_ref()),
-        "render".into(),
-        path_word(scene),
-    ];
+    let mut words = vec!["render".into(), path_word(scene)];
     words.extend(look.words());
     let values = [
         ("--frame", playback.frame.map(|frame| frame.to_string())),
@@ -216,10 +210,20 @@ pub fn render_command(scene: &Path, output: &Path, look: &Look, playback: &Playb
     for (option, value) in values {
         words.extend(value.into_iter().flat_map(|value| [option.into(), value]));
     }
+    shell_command(words)
+}
+
+/// The shell command that runs this program with some arguments.
+pub fn shell_command(arguments: impl IntoIterator<Item = String>) -> String {
+    // The name that this program was started by works where `halation` is not on the PATH.
+    let program = std::env::args_os().next().unwrap_or("halation".into());
+    let mut words = vec![path_word(program.as_ref())];
+    words.extend(arguments);
     shlex::try_join(words.iter().map(String::as_str)).expect("arguments hold no NUL")
 }
 
-fn path_word(path: &Path) -> String {
+/// A path as an argument that is not taken for an option.
+pub fn path_word(path: &Path) -> String {
     match path.to_string_lossy() {
         name if name.starts_with('-') => format!("./{name}"),
         name => name.into_owned(),

@@ -87,13 +87,25 @@ impl Track {
         let reach = REACH + Fx::saturating_from_num(now.wrapping_sub(self.seen)) / 2;
 
         let (span, half) = (self.pair.span, self.pair.span * Fx::lit("0.5"));
-        let rebuilt = points.iter().flat_map(|&it| [it + half, it - half]);
-        let one = rebuilt.map(|middle| Pair { middle, span }).min_by_key(miss);
-        let near = reach.min(miss(&one?).saturating_add(PAIR_BONUS));
-        let both = pairs(points).filter(|it| self.resembles(it, now) && miss(it) <= near);
-        let both = both.min_by_key(miss);
+        let rebuilt =
+            |light: Vec3| [light + half, light - half].map(|middle| (light, Pair { middle, span }));
+        let (light, one) =
+            (points.iter().copied().flat_map(rebuilt)).min_by_key(|it| miss(&it.1))?;
+        if miss(&one) > reach {
+            return None;
+        }
+        let since_both = now.wrapping_sub(self.both_seen);
+        let is_near =
+            |it: &Pair| miss(it) <= miss(&one) + PAIR_BONUS && self.resembles(it, since_both);
+        // After a dropout, the nearest light may be the bar's other end.
+        let is_its_own = |it: &Pair| {
+            self.resembles(it, 0) && (it.middle - light).length() < span.length() / 5 * 3
+        };
+        let both = pairs(points)
+            .filter(|it| is_near(it) || is_its_own(it))
+            .min_by_key(miss);
 
-        let pair = both.or(one).filter(|it| miss(it) <= reach)?;
+        let pair = both.unwrap_or(one);
         self.velocity = pair.middle - self.pair.middle;
         (self.pair, self.seen) = (pair, now);
         let pull = match self.velocity.length() < CALM_SPEED {
@@ -105,22 +117,18 @@ impl Track {
             return Some(2);
         }
         // One light says nothing of roll, so gravity turns the bar about it.
-        let light = points.iter().min_by_key(|&&it| {
-            let [left, right] = [pair.middle - half, pair.middle + half];
-            (it - left).length().min((it - right).length())
-        })?;
         self.pair = Pair {
-            middle: *light + level(pair.middle - *light, pull),
+            middle: light + level(pair.middle - light, pull),
             span: level(span, pull),
         };
         Some(1)
     }
 
-    /// Whether a pair has the bar's slope, and a length that the user could have walked to.
-    fn resembles(&self, pair: &Pair, now: Millis) -> bool {
+    /// Whether a pair has the bar's slope, and a length that the user could have walked to in `time`.
+    fn resembles(&self, pair: &Pair, time: Millis) -> bool {
         let length = self.pair.span.length();
         let change = level(pair.span - self.pair.span, self.pair.roll());
-        let eighths = 1 + now.wrapping_sub(self.both_seen).min(2000) / 250;
+        let eighths = 1 + time.min(2000) / 250;
         change.y.saturating_abs() <= length / 5
             && change.x.saturating_abs() <= length / 8 * eighths as i32
             && pair.span.length() >= LEAST_SPAN / 2

@@ -21,7 +21,8 @@ const TRIES: u8 = 3;
 /// The mode is asked for again after this long with no sample, and sooner after another mode's.
 const SILENCE: Millis = 100;
 const WRONG_MODE_SILENCE: Millis = 20;
-/// A remote that says nothing for this long has gone.
+/// A remote that says nothing for this long may have been off, and for this long has gone.
+const RESTART: Millis = 500;
 const LOST: Millis = 1500;
 const PROBE_PERIOD: Millis = 1000;
 /// Linux resets the mode after every status, so the battery is asked about seldom.
@@ -218,6 +219,9 @@ impl Remote {
                 dots,
                 extension: Some(extension),
             } => {
+                if now.wrapping_sub(self.heard) > RESTART {
+                    self.status_asked = None;
+                }
                 (self.heard, self.fed) = (now, now);
                 self.health.link = Link::Streaming;
                 self.sees_dots = dots != Dots::default();

@@ -2,6 +2,7 @@
 
 pub mod boards;
 pub mod info;
+pub mod new;
 pub mod pack;
 pub mod play;
 pub mod render;

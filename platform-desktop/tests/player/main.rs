@@ -3,11 +3,19 @@
 mod folder;
 
 mod answers;
+mod boards;
 mod rendering;
 mod replay;
+mod starter;
 
 #[cfg(unix)]
 mod files;
+#[cfg(target_os = "linux")]
+mod hid;
+#[cfg(target_os = "linux")]
+mod remotes;
+#[cfg(target_os = "linux")]
+mod tuning;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]

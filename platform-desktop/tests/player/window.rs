@@ -2,7 +2,9 @@
 
 use std::fs;
 
+use halation_core::cartridge::CameraRecord;
 use halation_core::stage::{Buttons, Grip, Input, Recording};
+use halation_packer::Packed;
 use image::RgbImage;
 
 use crate::folder::{Folder, wait_for};
@@ -11,16 +13,26 @@ use crate::xvfb::Window;
 const SMALL: &str = "pyramid.obj --size 160x120";
 
 /// The ticks that the player has written to `take.rec` so far.
-fn recorded(folder: &Folder) -> Vec<Input> {
+pub fn recorded(folder: &Folder) -> Vec<Input> {
     wait_for("a recording", || {
         let bytes = fs::read(folder.path("take.rec")).ok()?;
         Some(Recording::new(&bytes).ok()?.inputs().collect())
     })
 }
 
+/// The pixels from the middle of a scene's picture to its top, in a window of this size.
+pub fn half_height(folder: &Folder, scene: &str, [width, height]: [u32; 2]) -> f64 {
+    folder.run(&format!("pack {scene} -o measured.cart"), 0);
+    let packed = Packed::from_bytes(&folder.read("measured.cart")).unwrap();
+    let aspect: f64 = packed.cartridge().records::<CameraRecord>()[0]
+        .aspect
+        .to_num();
+    f64::from(height).min(f64::from(width) / aspect) / 2.0
+}
+
 /// Waits until the last sample is at the centre of this pixel of a window of this size.
-fn wait_for_pointer(folder: &Folder, [x, y]: [u32; 2], [width, height]: [u32; 2], grip: Grip) {
-    let unit = f64::from(width.min(height)) / 2.0;
+fn wait_for_pointer(folder: &Folder, scene: &str, [x, y]: [u32; 2], size: [u32; 2], grip: Grip) {
+    let (unit, [width, height]) = (half_height(folder, scene, size), size);
     let from_centre = |pixel, side| (f64::from(pixel) + 0.5 - f64::from(side) / 2.0) / unit;
     let expected = [from_centre(x, width), -from_centre(y, height)];
     wait_for(&format!("{grip:?} at {x}, {y}"), || {
@@ -32,7 +44,7 @@ fn wait_for_pointer(folder: &Folder, [x, y]: [u32; 2], [width, height]: [u32; 2]
 }
 
 /// Presses S and waits for the new file.
-fn screenshot(folder: &Folder, window: &Window) -> (String, RgbImage) {
+pub fn screenshot(folder: &Folder, window: &Window) -> (String, RgbImage) {
     let before = folder.names();
     window.send("key s");
     let is_new = |name: &String| name.ends_with(".png") && !before.contains(name);
@@ -62,9 +74,9 @@ fn the_window_shows_what_render_saves_as_it_steps_resizes_and_drops_bloom() {
 #[test]
 fn overlays_come_and_go_and_stay_out_of_screenshots_which_never_overwrite() {
     let folder = Folder::new();
-    let bare = folder.render("affine --size 320x240");
-    let window = Window::open(&folder, "--size 320x240 --paused --no-overlay");
-    for key in ["key h", "key f"] {
+    let bare = folder.render("affine --size 400x300");
+    let window = Window::open(&folder, "--size 400x300 --paused --no-overlay");
+    for key in ["key h", "key f", "key Tab"] {
         window.wait_to_show(&bare);
         window.send(key);
         let covered = || (window.pixels(bare.dimensions()) != bare).then_some(());
@@ -87,7 +99,7 @@ fn a_drag_orbits_and_replays_to_the_same_frame_in_render_and_in_the_window() {
         ("mouseup 1", [110, 70], Grip::Hover),
     ] {
         window.send(command);
-        wait_for_pointer(&folder, place, [160, 120], grip);
+        wait_for_pointer(&folder, "pyramid.obj", place, [160, 120], grip);
     }
     window.send("key space");
     let (name, dragged) = screenshot(&folder, &window);
@@ -129,12 +141,12 @@ fn the_mouse_maps_to_the_picture_at_any_scale_and_after_a_resize() {
     let folder = Folder::new();
     let window = Window::open(&folder, "affine --size 80x60 --scale 3 --record take.rec");
     window.send("mousemove 200 31");
-    wait_for_pointer(&folder, [200, 31], [240, 180], Grip::Hover);
+    wait_for_pointer(&folder, "affine", [200, 31], [240, 180], Grip::Hover);
     window.send("windowsize WINDOW 150 390 mousemove 7 350 mousedown 3");
-    wait_for_pointer(&folder, [7, 350], [150, 390], Grip::Secondary);
+    wait_for_pointer(&folder, "affine", [7, 350], [150, 390], Grip::Secondary);
     // The last column and row of squares are cut, and the picture stays anchored at the top left.
     window.send("mouseup 3 windowsize WINDOW 301 200 mousemove 299 0");
-    wait_for_pointer(&folder, [299, 0], [303, 201], Grip::Hover);
+    wait_for_pointer(&folder, "affine", [299, 0], [303, 201], Grip::Hover);
 }
 
 #[test]
@@ -153,4 +165,28 @@ fn a_recording_survives_ctrl_c_and_the_loss_of_the_window() {
         assert_eq!(recorded(&folder).len(), 3);
         assert!(folder.render(&format!("{SMALL} --replay take.rec")) == shown);
     }
+}
+
+#[test]
+fn a_boards_window_keeps_its_pixels_and_enlarges_them_to_fit() {
+    let folder = Folder::new();
+    let look = "pyramid.obj --board picosystem";
+    let window = Window::open(&folder, &format!("{look} --paused --no-overlay"));
+    window.wait_to_show(&folder.render(look));
+    window.send("windowsize WINDOW 790 500");
+    window.wait_to_show(&folder.render(&format!("{look} --scale 2")));
+}
+
+#[test]
+fn the_mouse_is_sampled_between_frames() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, &format!("{SMALL} --record take.rec"));
+    let moves = (10..150).map(|x| format!("mousemove {x} 50 sleep 0.002"));
+    let stroke = moves.collect::<Vec<_>>().join(" ");
+    wait_for("a tick with several samples", || {
+        window.send(&stroke);
+        recorded(&folder)
+            .into_iter()
+            .find(|it| it.pointer().len() > 2)
+    });
 }

@@ -61,9 +61,13 @@ pub struct Window {
 impl Window {
     /// The mouse starts outside the window.
     pub fn open(folder: &Folder, arguments: &str) -> Self {
+        Self::of(folder, folder.command(arguments))
+    }
+
+    /// The window of a command that starts `halation`.
+    pub fn of(folder: &Folder, mut play: Command) -> Self {
         let server = Server::start();
         finished(server.xdotool("mousemove 799 599").output().unwrap(), 0);
-        let mut play = folder.command(arguments);
         play.env("DISPLAY", &server.display);
         let mut player = Running::start(play.stderr(File::create(folder.path("log")).unwrap()));
         let id = wait_for("the window", || {

@@ -160,7 +160,8 @@ fn a_slot_is_probed_until_a_remote_is_in_it_and_again_after_it_leaves() {
 fn a_remote_that_restarts_too_quickly_to_be_missed_is_set_up_again() {
     let mut rig = Rig::started(Make::Genuine);
     rig.remote.set_lights(2);
-    rig.step();
+    rig.fake = FakeRemote::new(Make::EmptySlot);
+    rig.run(1000);
     rig.fake = FakeRemote::new(Make::Genuine);
     rig.run(500);
     assert_eq!(rig.step().unwrap().1.source, Source::Bar);

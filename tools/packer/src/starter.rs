@@ -1,1 +1,0 @@
-//! The scene file that `halation new` writes.
