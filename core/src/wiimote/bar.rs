@@ -21,6 +21,8 @@ const CALM_SPEED: Fx = Fx::lit("3");
 /// How much of the way gravity pulls the roll in each calm sample.
 const PULL: Fx = Fx::lit("0.06");
 
+const HALF: Fx = Fx::lit("0.5");
+
 type Points = heapless::Vec<Vec3, 4>;
 
 /// Where the bar is in the camera's picture.
@@ -32,6 +34,11 @@ pub struct Pair {
 }
 
 impl Pair {
+    fn ends(&self) -> [Vec3; 2] {
+        let half = self.span * HALF;
+        [self.middle - half, self.middle + half]
+    }
+
     pub fn roll(&self) -> Angle {
         Angle::atan2(self.span.y, self.span.x)
     }
@@ -86,7 +93,7 @@ impl Track {
         let miss = |pair: &Pair| (pair.middle - expected).length();
         let reach = REACH + Fx::saturating_from_num(now.wrapping_sub(self.seen)) / 2;
 
-        let (span, half) = (self.pair.span, self.pair.span * Fx::lit("0.5"));
+        let (span, half) = (self.pair.span, self.pair.span * HALF);
         let rebuilt =
             |light: Vec3| [light + half, light - half].map(|middle| (light, Pair { middle, span }));
         let (light, one) =
@@ -98,9 +105,7 @@ impl Track {
         let is_near =
             |it: &Pair| miss(it) <= miss(&one) + PAIR_BONUS && self.resembles(it, since_both);
         // After a dropout, the nearest light may be the bar's other end.
-        let is_its_own = |it: &Pair| {
-            self.resembles(it, 0) && (it.middle - light).length() < span.length() / 5 * 3
-        };
+        let is_its_own = |it: &Pair| it.ends().contains(&light) && self.resembles(it, 0);
         let both = pairs(points)
             .filter(|it| is_near(it) || is_its_own(it))
             .min_by_key(miss);
@@ -150,7 +155,7 @@ fn pairs(points: &[Vec3]) -> impl Iterator<Item = Pair> {
     let from = |&left: &Vec3| {
         let others = points.iter().filter(move |&&right| right != left);
         others.map(move |&right| Pair {
-            middle: left.lerp(right, Fx::lit("0.5")),
+            middle: left.lerp(right, HALF),
             span: right - left,
         })
     };
