@@ -62,4 +62,4 @@ pub(crate) use plotter::{Plot, Plotter};
 pub use ray::{Hit, Ray};
 pub use sprites::{Billboard, Line};
 pub use view::{Precision, View};
-pub(crate) use volume::Locator;
+pub(crate) use volume::{Locator, RowLocator};

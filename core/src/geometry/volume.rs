@@ -140,37 +140,65 @@ impl Locator {
         }
     }
 
-    /// The same for one row, which [`Self::locate`] is then about.
-    pub fn on_row(mut self, row: i32) -> Self {
-        for [first, _, down] in &mut self.rays {
-            *first = first.wrapping_add(down.wrapping_mul(row));
+    pub fn on_row(&self, row: i32) -> RowLocator<'_> {
+        let ray =
+            |[first, across, down]: [i32; 3]| [first.wrapping_add(down.wrapping_mul(row)), across];
+        RowLocator {
+            rays: self.rays.map(ray),
+            nearness: -1,
+            origin: [0; 3],
+            inverse: Reciprocal {
+                mantissa: 0,
+                shift: 0,
+            },
+            whole: self,
         }
-        self
     }
+}
 
+/// A [`Locator`] for one row. Level ground has one depth all along it, so it keeps what follows
+/// from the last depth.
+pub struct RowLocator<'a> {
+    rays: [[i32; 2]; 3],
+    nearness: i32,
+    origin: [i32; 3],
+    inverse: Reciprocal,
+    whole: &'a Locator,
+}
+
+impl RowLocator<'_> {
     /// The first `N` coordinates, as `Fx` bits that wrap.
     #[inline(always)]
-    pub fn locate<const N: usize>(&self, column: i32, nearness: i32) -> [i32; N] {
-        let above = nearness.wrapping_sub(DEPTH_FLOOR);
-        let mut place = [0; N];
-        let mut divisor = above;
-        if self.is_parallel != 0 {
-            divisor = DEPTH_RANGE;
-            place.copy_from_slice(&self.forward(above)[..N]);
+    pub fn locate<const N: usize>(&mut self, column: i32, nearness: i32) -> [i32; N] {
+        if nearness != self.nearness {
+            self.move_to(nearness);
         }
-        let Reciprocal { mantissa, shift } = Reciprocal::coarse(divisor as u32);
-        let shift = shift.wrapping_add_signed(self.shift).min(31);
+        let mut place = [0; N];
         for (axis, place) in place.iter_mut().enumerate() {
-            let [first, across, _] = self.rays[axis];
+            let [first, across] = self.rays[axis];
             let ray = first.wrapping_add(across.wrapping_mul(column)) >> 16;
-            let offset = ray.wrapping_mul(mantissa) >> shift;
-            *place = place.wrapping_add(self.origin[axis]).wrapping_add(offset);
+            let offset = ray
+                .wrapping_mul(self.inverse.mantissa)
+                .wrapping_shr(self.inverse.shift);
+            *place = self.origin[axis].wrapping_add(offset);
         }
         place
     }
 
-    #[inline(never)]
-    fn forward(&self, above: i32) -> [i32; 3] {
-        (self.depths).map(|depth| (-wide::product(depth, above) >> 31) as i32)
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn move_to(&mut self, nearness: i32) {
+        let mut divisor = nearness.wrapping_sub(DEPTH_FLOOR);
+        (self.nearness, self.origin) = (nearness, self.whole.origin);
+        if self.whole.is_parallel != 0 {
+            for (origin, depth) in self.origin.iter_mut().zip(self.whole.depths) {
+                *origin = origin.wrapping_sub((wide::product(depth, divisor) >> 31) as i32);
+            }
+            divisor = DEPTH_RANGE;
+        }
+        self.inverse = Reciprocal::coarse(divisor as u32);
+        self.inverse.shift = (self.inverse.shift)
+            .wrapping_add_signed(self.whole.shift)
+            .min(31);
     }
 }

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::falloff::{BITS, Falloff};
 use super::shade::level;
-use crate::geometry::{Locator, View};
+use crate::geometry::{RowLocator, View};
 use crate::math::{Direction, Fx, Vec3};
 use crate::raster::Depth;
 
@@ -103,11 +103,16 @@ impl Spot {
 
     /// Raises `cover` to its own. Both slices start at its first column.
     #[inline(never)]
-    pub(super) fn cover<D: Depth>(&self, locator: &Locator, depth: &[D], cover: &mut [u16]) {
+    pub(super) fn cover<D: Depth>(
+        &self,
+        locator: &mut RowLocator<'_>,
+        depth: &[D],
+        cover: &mut [u16],
+    ) {
         let [farthest, nearest] = self.nearness;
         for ((depth, cover), column) in depth.iter().zip(cover).zip(self.columns[0].into()..) {
             let nearness = depth.nearness();
-            if (farthest..=nearest).contains(&nearness) {
+            if (farthest..=nearest).contains(&nearness) && i32::from(*cover) < self.level {
                 let [x, y, z] = self.falloff.toward_center(locator.locate(column, nearness));
                 let opacity = self.falloff.at([x, y.saturating_add(y), z]);
                 *cover = (*cover).max((opacity.wrapping_mul(self.level) >> BITS) as u16);

@@ -67,6 +67,14 @@ pub struct Slope {
     pub shift: u32,
 }
 
+impl Slope {
+    /// In the row that `origin` is of.
+    #[inline(always)]
+    pub fn at(&self, column: i32) -> i32 {
+        self.origin.wrapping_add(self.across.wrapping_mul(column))
+    }
+}
+
 pub struct Face<'a> {
     corners: [&'a Corner; 3],
     /// The line of the edge that is opposite each corner.
@@ -102,6 +110,11 @@ impl<'a> Face<'a> {
             determinant: wide::dot(&lines[0], &[x.into(), y.into(), divisor.into()]),
             size: [size.width().into(), size.height().into()],
         }
+    }
+
+    /// Whether all of it is in front of the eye, so that no span is [`OPEN`].
+    pub fn is_in_front(&self) -> bool {
+        self.corners.iter().all(|corner| corner.is_in_front())
     }
 
     /// Which way it is wound, as the eye sees it: 1 or -1.

@@ -2,7 +2,7 @@
 
 use super::falloff::{BITS, Ruler};
 use super::shade::level;
-use crate::geometry::{Locator, View};
+use crate::geometry::{Locator, RowLocator, View};
 use crate::image::BufferError;
 use crate::lanes::{Lanes, One};
 use crate::math::{self, Angle, Direction, Factor, Fx, wide};
@@ -66,8 +66,8 @@ pub struct Dapple<'a> {
     sharp: Ruler,
     ripple: i32,
     phases: [i32; 2],
-    /// Shade is soft, so it is sampled every `1 << step_bits` pixels along an unbroken surface.
-    step_bits: u32,
+    /// Shade is soft, so it is sampled every so many pixels along an unbroken surface.
+    step: i32,
 }
 
 impl<'a> Dapple<'a> {
@@ -115,69 +115,79 @@ impl<'a> Dapple<'a> {
             sharp: Ruler::new(sharp),
             ripple: sway.to_bits() / 3,
             phases: [(turns >> 8) * 4, (turns >> 8) * -3],
-            step_bits: (view.longer_side() / 200).clamp(2, 8).ilog2(),
+            step: view.longer_side() / 240,
         })
     }
 
     /// Sets a whole row of `cover`.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn cover<D: Depth>(&self, row: u16, depth: &[D], cover: &mut [u16]) {
-        let on_row = Self {
-            locator: self.locator.on_row(row.into()),
-            ..*self
-        };
-        // A constant step lets a desktop do each piece at once.
-        match self.step_bits {
-            3 if cfg!(not(target_os = "none")) => on_row.pieces(3, depth, cover),
-            bits => on_row.pieces(bits, depth, cover),
+        let locator = &mut self.locator.on_row(row.into());
+        // Constant steps make short work of a piece.
+        match self.step {
+            ..=2 => self.pieces::<D, 2>(locator, depth, cover),
+            3..=4 => self.pieces::<D, 4>(locator, depth, cover),
+            _ => self.pieces::<D, 8>(locator, depth, cover),
         }
     }
 
     #[inline(always)]
-    fn pieces<D: Depth>(&self, bits: u32, depth: &[D], cover: &mut [u16]) {
-        let (step, cover) = (1 << bits, &mut cover[..depth.len()]);
-        let sample = |column: usize| self.sample(column as i32, depth[column].nearness());
-        let (mut start, mut from) = (0, sample(0));
-        while start + step < depth.len() {
-            let to = sample(start + step);
-            let (first, cover) = (depth[start].into(), &mut cover[start..][..step]);
-            let others = depth[start + 1..][..step].iter();
-            if others.fold(0, |most, &it| first.abs_diff(it.into()).max(most)) <= first >> 5 {
+    fn pieces<D: Depth, const STEP: usize>(
+        &self,
+        locator: &mut RowLocator<'_>,
+        depth: &[D],
+        cover: &mut [u16],
+    ) {
+        let (mut column, mut first) = (0, depth[0].into());
+        let mut from = self.sample(locator, 0, depth[0]);
+        let pieces = depth[1..].as_chunks::<STEP>().0.iter();
+        for (ahead, cover) in pieces.zip(cover.as_chunks_mut::<STEP>().0) {
+            let last = ahead[STEP - 1];
+            let to = match last.into() {
+                0 => 0,
+                _ => self.sample(locator, column + STEP, last),
+            };
+            if ahead
+                .iter()
+                .fold(0, |all, &it| all | u32::abs_diff(first, it.into()))
+                <= first >> 5
+            {
                 for (index, cover) in (0..).zip(cover) {
-                    *cover =
-                        from.wrapping_add(to.wrapping_sub(from).wrapping_mul(index) >> bits) as u16;
+                    *cover = ((from * (STEP as u32 - index) + to * index) / STEP as u32) as u16;
                 }
             } else {
                 cover[0] = from as u16;
-                for (column, cover) in (start..).zip(cover).skip(1) {
-                    *cover = sample(column) as u16;
+                for index in 1..STEP {
+                    cover[index] = self.sample(locator, column + index, ahead[index - 1]) as u16;
                 }
             }
-            (start, from) = (start + step, to);
+            (column, first, from) = (column + STEP, last.into(), to);
         }
-        for (column, cover) in cover.iter_mut().enumerate().skip(start) {
-            *cover = sample(column) as u16;
+        for (column, (cover, &depth)) in cover.iter_mut().zip(depth).enumerate().skip(column) {
+            *cover = self.sample(locator, column, depth) as u16;
         }
-    }
-
-    #[inline(always)]
-    fn sample(&self, column: i32, nearness: i32) -> i32 {
-        let above = nearness.wrapping_sub(DEPTH_FLOOR);
-        if above <= 0 {
-            return 0;
-        }
-        let contrast = ((3 * self.sharp.part(above as u32)) >> (BITS - 7)) - 128;
-        let shade = match contrast {
-            ..=0 => self.mean,
-            _ => self.mean + (((self.texel(column, nearness) - self.mean) * contrast) >> 8),
-        };
-        (shade * self.level) >> 8
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    fn texel(&self, column: i32, nearness: i32) -> i32 {
-        let [u, v] = self.locator.locate(column, nearness).map(One);
+    fn sample<D: Depth>(&self, locator: &mut RowLocator<'_>, column: usize, depth: D) -> u32 {
+        let above = depth.nearness().wrapping_sub(DEPTH_FLOOR);
+        if above <= 0 {
+            return 0;
+        }
+        let contrast = ((3 * self.sharp.part(above as u32)) >> (BITS - 7)) - 128;
+        let mut shade = One(self.mean);
+        if contrast > 0 {
+            let texel = self.texel(locator.locate(column as i32, depth.nearness()));
+            shade = shade + (((texel - shade) * contrast) >> 8);
+        }
+        u32::from(((shade * self.level) >> 8).0 as u8)
+    }
+
+    #[inline(always)]
+    fn texel(&self, [u, v]: [i32; 2]) -> One {
+        let (u, v) = (One(u), One(v));
         let ripple = |turns: One| {
             let turns = (turns << 16) >> 16;
             (((turns * (One(1 << 15) - turns.abs())) >> 16) * self.ripple) >> 12
@@ -185,16 +195,17 @@ impl<'a> Dapple<'a> {
         let u = u + ripple(v * 5 + self.phases[0]);
         let v = v + ripple(u * 7 + self.phases[1]);
         let (bits, last) = (self.side_bits, (1 << self.side_bits) - 1);
-        let [u, v] = [u, v].map(|it| it >> (8 - bits));
-        let along = |row: One| {
-            let at = |column: One| {
-                let index = ((row & last) << bits) | (column & last);
-                One(self.texels.get(index.0 as usize).map_or(0, |&it| it.into()))
-            };
-            let left = at(u >> 8);
-            (left << 8) + (at((u >> 8) + 1) - left) * (u & 0xff)
-        };
-        let upper = along(v >> 8);
-        (((upper << 8) + (along((v >> 8) + 1) - upper) * (v & 0xff)) >> 16).0
+        let (u, v) = (u >> (8 - bits), v >> (8 - bits));
+        let (left, right) = ((u >> 8) & last, ((u >> 8) + 1) & last);
+        let (upper, lower) = (((v >> 8) & last) << bits, (((v >> 8) + 1) & last) << bits);
+        let at = |index: One| index.look_up(self.texels, u32::from);
+        // Both rows are blended at once, in the halves of a word.
+        let [left, right] = [
+            at(upper | left) | at(lower | left) << 16,
+            at(upper | right) | at(lower | right) << 16,
+        ];
+        let rows = (left << 8) + (right - left) * (u & 0xff);
+        let (upper, lower) = (rows & 0xffff, rows.shr_unsigned(16));
+        ((upper << 8) + (lower - upper) * (v & 0xff)) >> 16
     }
 }

@@ -124,12 +124,16 @@ impl<F: Format, D: Depth> Kernel for Pass<'_, '_, F, D> {
                     }
                 });
             }
-            let locator = source.locator.on_row(y.into());
+            let mut locator = source.locator.on_row(y.into());
             for spot in shade.spots {
                 if let Some(columns) = spot.columns(y).filter(|it| it.end <= width) {
                     widen(&columns);
                     let depth = depth.get(columns.clone()).unwrap_or_default();
-                    spot.cover(&locator, depth, cover.get_mut(columns).unwrap_or_default());
+                    spot.cover(
+                        &mut locator,
+                        depth,
+                        cover.get_mut(columns).unwrap_or_default(),
+                    );
                 }
             }
             if reach.is_empty() {
@@ -142,7 +146,7 @@ impl<F: Format, D: Depth> Kernel for Pass<'_, '_, F, D> {
                 marks: marks.unwrap_or_default(),
             };
             if source.is_lamp() {
-                source.follow_lamp(&locator, reach.clone(), &row, self.arriving);
+                source.follow_lamp(&mut locator, reach.clone(), &row, self.arriving);
                 row.marks = self.arriving;
             }
             let left_over = source.darken::<F, D, L>(zero, reach.clone(), &row, pixels);

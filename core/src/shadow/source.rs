@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::falloff::{BITS, Falloff};
 use super::marks::MARKED;
-use crate::geometry::{Locator, View};
-use crate::image::{Color, Format, Ratio};
+use crate::geometry::{Locator, RowLocator, View};
+use crate::image::{Color, Format, Ratio, Xrgb8888};
 use crate::lanes::{Lanes, One, Word, keep_rolled, three};
 use crate::light::{Light, UNIT_BITS, normalize};
 use crate::math::{Affine, Fx, Vec3};
@@ -67,7 +67,7 @@ impl Source {
             // The share only ever rises, so counting up to it takes no division.
             let (mut share, mut given) = (0, 0);
             for shares in &mut self.shares {
-                while share < 255 && share * (255 * others + given) + given / 2 < 255 * given {
+                while share < 255 && share * (255 * others + given) + given / 2 < 256 * given {
                     share += 1;
                 }
                 (*shares, given) = (*shares << 8 | share as u32, given + own);
@@ -106,7 +106,7 @@ impl Source {
     #[inline(never)]
     pub(super) fn follow_lamp<D: Depth>(
         &self,
-        locator: &Locator,
+        locator: &mut RowLocator<'_>,
         columns: Range<usize>,
         row: &Row<'_, D>,
         arriving: &mut [u16],
@@ -134,40 +134,51 @@ impl Source {
         row: &Row<'_, D>,
         pixels: &mut [F::Word],
     ) -> Range<usize> {
-        let unpack = |shares: L| three!(|i| shares.shr_unsigned(16 - 8 * i) & 0xff);
-        let level = unpack(zero.splat(self.shares[self.level as usize & 0xff] as i32));
-        let limits = three!(|i| zero.splat(self.limits[i]));
-        let covers = row.cover[columns.clone()].chunks_exact(L::COUNT);
-        let left_over = columns.end - covers.remainder().len()..columns.end;
-        let pixels = pixels[columns.clone()].chunks_exact_mut(L::COUNT);
-        let depths = row.depth[columns.clone()].chunks_exact(L::COUNT);
-        let mut marks = row
-            .marks
-            .get(columns)
-            .unwrap_or_default()
-            .chunks_exact(L::COUNT);
-        for ((cover, pixels), depth) in covers.zip(pixels).zip(depths) {
-            let (cover, marks) = (zero.load_u16(cover), marks.next());
-            let cover = L::select(zero.less(D::load(zero, depth)), cover, zero);
+        let left_over = columns.end - columns.len() % L::COUNT..columns.end;
+        let columns = columns.start..left_over.start;
+        let (cover, depth) = (&row.cover[columns.clone()], &row.depth[columns.clone()]);
+        let pixels = &mut pixels[columns.clone()];
+        match row.marks.get(columns) {
+            Some(marks) => self.take_light::<F, D, L, true>(zero, [cover, marks], depth, pixels),
+            None => self.take_light::<F, D, L, false>(zero, [cover; 2], depth, pixels),
+        }
+        left_over
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn take_light<F: Format, D: Depth, L: Lanes, const HAS_MARKS: bool>(
+        &self,
+        zero: L,
+        [cover, marks]: [&[u16]; 2],
+        depth: &[D],
+        pixels: &mut [F::Word],
+    ) {
+        let level = zero.splat(self.shares[self.level as usize & 0xff] as i32);
+        let level = Xrgb8888::unpack(level);
+        let (marks, depth) = (&marks[..cover.len()], &depth[..cover.len()]);
+        let pixels = &mut pixels[..cover.len()];
+        for index in 0..cover.len() / L::COUNT {
+            keep_rolled();
+            let here = index * L::COUNT..(index + 1) * L::COUNT;
+            let cover = zero.load_u16(&cover[here.clone()]);
             if !L::any(zero.less(cover)) {
                 continue;
             }
-            let mut shares = level;
-            if let Some(marks) = marks {
-                let marks = zero.load_u16(marks);
-                if L::any(zero.less(marks)) {
-                    let arriving = L::select(zero.less(marks), marks, zero.splat(self.level));
-                    shares = unpack(arriving.look_up(&self.shares, |it| it));
-                }
+            let cover = L::select(zero.less(D::load(zero, &depth[here.clone()])), cover, zero);
+            let (mut shares, marks) = (level, zero.load_u16(&marks[here.clone()]));
+            if HAS_MARKS && L::any(zero.less(marks)) {
+                let arriving = L::select(zero.less(marks), marks, zero.splat(self.level));
+                shares = Xrgb8888::unpack(arriving.look_up(&self.shares, |it| it));
             }
+            let pixels = &mut pixels[here];
             let old = F::unpack(Word::load(zero, pixels));
             let kept = three!(|i| {
-                let lost = (old[i].min(limits[i]) * shares[i] * cover) >> 8;
-                (old[i] << 8) + 0x60 - lost
+                let lost = (old[i].min(zero.splat(self.limits[i])) * shares[i] * cover) >> 16;
+                (old[i] - lost) << 8
             });
             Word::store(F::pack(kept), pixels);
         }
-        left_over
     }
 }
 

@@ -17,8 +17,6 @@ use crate::raster::Depth;
 const BLOCK: usize = 32;
 /// The most rows of a face that are covered at a time.
 const SPAN_ROWS: usize = 64;
-/// The bounds of a block that has not been looked at.
-const UNKNOWN: [i32; 2] = [-1; 2];
 
 pub struct Stencil<'a, D> {
     size: Size,
@@ -30,6 +28,8 @@ pub struct Stencil<'a, D> {
     changes: &'a mut [i8],
     /// The least nearness of anything solid in each block, and the greatest.
     blocks: &'a mut [[i32; 2]],
+    /// The least of each row, or -1 if it has not been looked at.
+    farthest: &'a mut [i32],
     touched: Range<usize>,
 }
 
@@ -38,7 +38,7 @@ const fn stride(width: usize) -> usize {
 }
 
 pub const fn words(width: usize, rows: usize) -> usize {
-    rows * (stride(width) / 4 + 2 * width.div_ceil(BLOCK))
+    rows * (stride(width) / 4 + 2 * width.div_ceil(BLOCK) + 1)
 }
 
 impl<'a, D: Depth> Stencil<'a, D> {
@@ -51,8 +51,9 @@ impl<'a, D: Depth> Stencil<'a, D> {
         let width = usize::from(size.width());
         let changes = take::<u32>(&mut memory, rows.len() * stride(width) / 4)?;
         let blocks = take(&mut memory, rows.len() * width.div_ceil(BLOCK))?;
+        let farthest = take(&mut memory, rows.len())?;
         changes.fill(0);
-        blocks.fill(UNKNOWN);
+        farthest.fill(-1);
         Some(Self {
             size,
             touched: rows.len()..0,
@@ -62,6 +63,7 @@ impl<'a, D: Depth> Stencil<'a, D> {
             marks,
             changes: bytemuck::cast_slice_mut(changes),
             blocks,
+            farthest,
         })
     }
 
@@ -79,19 +81,21 @@ impl<'a, D: Depth> Stencil<'a, D> {
             let covered = face.cover(top.into(), room);
             let first = usize::from(top - self.rows.start) + covered.start;
             let spans = room.get(covered).unwrap_or_default();
-            let mut stroke = Stroke {
-                spans,
-                first,
-                slope: None,
-                face: &face,
-                owner,
-            };
-            self.simd.run((&mut *self, &mut stroke));
+            if !spans.is_empty() {
+                let stroke = Stroke {
+                    spans,
+                    first,
+                    face: &face,
+                    owner,
+                };
+                self.simd.run((&mut *self, &stroke));
+            }
         }
     }
 
     /// Calls `each` with the runs of one of the band's rows that are inside a volume.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn runs(&self, row: usize, mut each: impl FnMut(Range<usize>)) {
         if !self.touched.contains(&row) {
             return;
@@ -124,135 +128,156 @@ struct Stroke<'a> {
     spans: &'a [Span],
     /// The first span's row in the band.
     first: usize,
-    /// Many faces cover no pixel, and never need it.
-    slope: Option<Slope>,
     face: &'a Face<'a>,
     owner: u8,
 }
 
 // It has no lanes, but the compiler can use the wider instructions to sum up blocks.
-impl<D: Depth> Kernel for (&mut Stencil<'_, D>, &mut Stroke<'_>) {
+impl<D: Depth> Kernel for (&mut Stencil<'_, D>, &Stroke<'_>) {
     #[inline(always)]
     fn run<L: Lanes>(self, _: L) {
         let (stencil, stroke) = self;
-        let width = usize::from(stencil.size.width());
-        let (sign, blocks) = (stroke.face.sign(), width.div_ceil(BLOCK));
         let rows = stroke.first..stroke.first + stroke.spans.len();
-        if !rows.is_empty() {
-            stencil.touched =
-                stencil.touched.start.min(rows.start)..stencil.touched.end.max(rows.end);
-        }
-        for (&[left, right], row) in stroke.spans.iter().zip(rows) {
+        stencil.touched = stencil.touched.start.min(rows.start)..stencil.touched.end.max(rows.end);
+        let (sign, stride) = (stroke.face.sign(), stride(stencil.size.width().into()));
+        let mut covers_pixels = false;
+        for (&[left, right], row) in stroke.spans.iter().zip(rows.clone()) {
+            covers_pixels |= left.max(0) < right;
             if left == OPEN {
-                let first = &mut stencil.changes[row * stride(width)];
-                *first = first.wrapping_add(sign);
+                stencil.changes[row * stride] = stencil.changes[row * stride].wrapping_add(sign);
+            } else if covers_pixels && stroke.face.is_in_front() {
+                break;
             }
-            if left.max(0) >= right {
-                continue;
-            }
-            // The depth buffer rounds down, by up to one of its steps.
-            let slope =
-                (stroke.slope).get_or_insert_with(|| stroke.face.slope(1 << D::DROPPED_BITS));
-            let y = i32::from(stencil.rows.start) + row as i32;
-            let mut line = Line {
-                depth: &stencil.depth[row * width..][..width],
-                marks: (stencil.marks.get(row * width..(row + 1) * width)).unwrap_or_default(),
-                changes: &mut stencil.changes[row * stride(width)..][..=width],
-                blocks: &mut stencil.blocks[row * blocks..][..blocks],
-                sign,
-                owner: stroke.owner,
-                is_before: false,
-            };
-            let start = slope.origin.wrapping_add(slope.down.wrapping_mul(y));
-            line.span(left.max(0) as usize..right as usize, start, slope);
+        }
+        if covers_pixels {
+            stencil.sweep(stroke, sign);
         }
     }
 }
 
-/// One row of the band, under one face.
-struct Line<'a, D> {
-    depth: &'a [D],
-    marks: &'a [u16],
-    changes: &'a mut [i8],
-    blocks: &'a mut [[i32; 2]],
-    sign: i8,
-    owner: u8,
-    /// Whether the face is in front of the last pixel.
-    is_before: bool,
-}
-
-impl<D: Depth> Line<'_, D> {
-    /// `start` is the face's nearness at column 0.
-    #[inline(always)]
-    fn span(&mut self, columns: Range<usize>, start: i32, slope: &Slope) {
-        let at = |column: usize| start.wrapping_add(slope.across.wrapping_mul(column as i32));
-        let mut column = columns.start;
-        while column < columns.end {
-            let end = ((column | (BLOCK - 1)) + 1).min(columns.end);
-            let [farthest, nearest] = self.bounds(column / BLOCK);
-            let (first, last) = (at(column), at(end - 1));
-            if farthest >> slope.shift >= first.max(last) {
-                self.set(column, false);
-            } else if nearest >> slope.shift < first.min(last) {
-                self.set(column, true);
-            } else {
-                self.compare(column..end, first, slope);
+impl<D: Depth> Stencil<'_, D> {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn sweep(&mut self, stroke: &Stroke<'_>, sign: i8) {
+        // The depth buffer rounds down, by up to one of its steps.
+        let mut slope = stroke.face.slope(1 << D::DROPPED_BITS);
+        let top = i32::from(self.rows.start) + stroke.first as i32;
+        slope.origin = slope.origin.wrapping_add(slope.down.wrapping_mul(top));
+        for (&[left, right], row) in stroke.spans.iter().zip(stroke.first..) {
+            let left = left.max(0);
+            if left < right {
+                if self.farthest[row] == -1 {
+                    self.survey(row);
+                }
+                // Most of a volume is under the ground.
+                let nearest = slope.at(if slope.across < 0 { left } else { right - 1 }.into());
+                if nearest > self.farthest[row].wrapping_shr(slope.shift) {
+                    self.span(row, [left, right], &slope, (sign, stroke.owner));
+                }
             }
-            column = end;
-        }
-        self.set(columns.end, false);
-    }
-
-    #[inline(always)]
-    fn set(&mut self, column: usize, is_before: bool) {
-        if is_before != self.is_before {
-            self.is_before = is_before;
-            let change = if is_before { -self.sign } else { self.sign };
-            self.changes[column] = self.changes[column].wrapping_add(change);
-        }
-    }
-
-    #[inline(always)]
-    fn compare(&mut self, columns: Range<usize>, mut nearness: i32, slope: &Slope) {
-        let (shift, across, all) = (slope.shift, slope.across, self.depth);
-        if self.owner != 0 && !self.marks.is_empty() {
-            for column in columns {
-                let is_own = Marks::owner(self.marks[column]) == self.owner;
-                self.set(column, is_own || all[column].nearness() >> shift < nearness);
-                nearness = nearness.wrapping_add(across);
-            }
-            return;
-        }
-        let mut rest = all[columns.clone()].iter();
-        let mut is_before = |depth: &D| {
+            slope.origin = slope.origin.wrapping_add(slope.down);
             keep_rolled();
-            let here = nearness;
-            nearness = nearness.wrapping_add(across);
-            depth.nearness() >> shift < here
-        };
-        while match self.is_before {
-            true => !rest.all(&mut is_before),
-            false => rest.any(&mut is_before),
-        } {
-            self.set(columns.end - 1 - rest.len(), !self.is_before);
         }
     }
 
-    #[inline(always)]
-    fn bounds(&mut self, block: usize) -> [i32; 2] {
-        if self.blocks[block][1] < 0 {
-            let columns = block * BLOCK..((block + 1) * BLOCK).min(self.depth.len());
+    /// Sums up a row's depth.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn survey(&mut self, row: usize) {
+        let width = usize::from(self.size.width());
+        let blocks = &mut self.blocks[row * width.div_ceil(BLOCK)..];
+        let depth = self.depth[row * width..][..width].chunks(BLOCK);
+        let mut marks = self
+            .marks
+            .get(row * width..(row + 1) * width)
+            .unwrap_or_default()
+            .chunks(BLOCK);
+        let mut farthest = i32::MAX;
+        for (block, depth) in blocks.iter_mut().zip(depth) {
             // Taking 1 away turns empty pixels into the nearest of all, so that they do not count.
             let (mut least, mut most) = (u32::MAX, 0);
-            for &depth in &self.depth[columns.clone()] {
+            for &depth in depth {
                 let depth: u32 = depth.into();
                 (least, most) = (least.min(depth.wrapping_sub(1)), most.max(depth));
             }
-            let marks = self.marks.get(columns).unwrap_or_default();
-            let has_owners = Marks::owner(marks.iter().fold(0, |all, mark| all | mark)) != 0;
-            let [least, most] = [least, most].map(|it| (it << D::DROPPED_BITS) as i32 & i32::MAX);
-            self.blocks[block] = [if has_owners { i32::MIN } else { least }, most];
+            *block = [least, most].map(|it| (it << D::DROPPED_BITS) as i32 & i32::MAX);
+            let all = marks
+                .next()
+                .unwrap_or_default()
+                .iter()
+                .fold(0, |all, mark| all | mark);
+            if Marks::owner(all) != 0 {
+                block[0] = i32::MIN;
+            }
+            farthest = farthest.min(block[0]);
         }
-        self.blocks[block]
+        self.farthest[row] = farthest;
     }
+
+    /// Takes a face from the count wherever it is in front. `slope` starts at this row.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn span(&mut self, row: usize, [left, right]: Span, slope: &Slope, (sign, owner): (i8, u8)) {
+        let width = usize::from(self.size.width());
+        let (start, blocks) = (row * width, row * width.div_ceil(BLOCK));
+        let changes = &mut self.changes[row * stride(width)..];
+        // What the next crossing adds. It is `sign` while the face is in front.
+        let mut change = -sign;
+        let (mut column, right) = (left as usize, right as usize);
+        while column < right {
+            let end = ((column | (BLOCK - 1)) + 1).min(right);
+            let [farthest, nearest] = self.blocks[blocks + column / BLOCK];
+            let (first, last) = (slope.at(column as i32), slope.at(end as i32 - 1));
+            let is_before = change == sign;
+            let next = if farthest.wrapping_shr(slope.shift) >= first.max(last) {
+                if is_before { column } else { end }
+            } else if nearest.wrapping_shr(slope.shift) < first.min(last) {
+                if is_before { end } else { column }
+            } else {
+                let pixels = start + column..start + end;
+                let depth = &self.depth[pixels.clone()];
+                column
+                    + match self.marks.get(pixels) {
+                        Some(marks) if owner != 0 => {
+                            let sides = (column as i32..).zip(depth).zip(marks).map(
+                                |((x, depth), &mark)| {
+                                    Marks::owner(mark) == owner
+                                        || depth.nearness() >> slope.shift < slope.at(x)
+                                },
+                            );
+                            sides.take_while(|&it| it == is_before).count()
+                        }
+                        _ if is_before => run_length::<D, true>(depth, first, slope),
+                        _ => run_length::<D, false>(depth, first, slope),
+                    }
+            };
+            if next < end {
+                changes[next] = changes[next].wrapping_add(change);
+                change = -change;
+            }
+            column = next;
+        }
+        if change == sign {
+            changes[right] = changes[right].wrapping_add(change);
+        }
+    }
+}
+
+/// For how many pixels a face stays in front, or stays behind.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn run_length<D: Depth, const IS_BEFORE: bool>(
+    depth: &[D],
+    mut nearness: i32,
+    slope: &Slope,
+) -> usize {
+    let (shift, across) = (slope.shift, slope.across);
+    let mut rest = depth;
+    while let [first, others @ ..] = rest
+        && (first.nearness().wrapping_shr(shift) < nearness) == IS_BEFORE
+    {
+        (rest, nearness) = (others, nearness.wrapping_add(across));
+        keep_rolled();
+    }
+    depth.len() - rest.len()
 }
