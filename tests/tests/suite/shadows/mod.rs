@@ -50,7 +50,9 @@ fn object(name: &str, triangles: &[Triangle]) -> String {
         for DVec3 { x, y, z } in triangle {
             writeln!(text, "v {x} {y} {z}").unwrap();
         }
-        text += "f -3 -2 -1\n";
+        let [a, b, c] = *triangle;
+        let DVec3 { x, y, z } = (b - a).cross(c - a).normalize_or(DVec3::Y);
+        writeln!(text, "vn {x} {y} {z}\nf -3//-1 -2//-1 -1//-1").unwrap();
     }
     let test = std::thread::current().name().unwrap().replace(':', "-");
     let file = PathBuf::from(format!("{test}-{name}.obj"));

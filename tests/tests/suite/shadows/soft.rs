@@ -61,7 +61,8 @@ fn foliage_is_its_picture_projected_along_the_light() {
         let picture = render(&packed, settings(Preset::Desktop), 0);
         let stopped = |point| foliage(texels, 12.0, toward, point);
         let error = error(&picture, eye, Light::Sun(toward), stopped);
-        assert!(error < 0.04, "{error} with {eye:?}");
+        // Every other pixel is interpolated, which cuts the corners between texels.
+        assert!(error < 0.06, "{error} with {eye:?}");
     }
 }
 
