@@ -1,10 +1,10 @@
 //! Which caster each pixel shows, and how squarely it faces the light there.
 
-use super::take;
 use crate::geometry::{Camera, Mesh, Painter, Precision, Scratch, View};
 use crate::image::{BufferError, Color, Format, Ratio};
 use crate::light::{Light, Lights, Material};
 use crate::math::{Affine, Fx};
+use crate::memory::Arena;
 use crate::raster::{Canvas, Depth};
 
 /// The bit that a marked pixel has. Its owner is below it, and then a byte of light.
@@ -38,9 +38,11 @@ impl<'a> Marks<'a> {
         canvas: &mut Canvas<'_, F, D>,
         (camera, precision): (&Camera, Precision),
         light: &Light,
-        mut memory: &'a mut [u32],
+        memory: &'a mut [u32],
     ) -> Result<Self, BufferError> {
-        let marks = take(&mut memory, canvas.depth().len()).ok_or(BufferError)?;
+        let marks = Arena(memory)
+            .take(canvas.depth().len())
+            .ok_or(BufferError)?;
         marks.fill(0);
         let mut white = *light;
         if let Light::Directional { color, .. } = &mut white {

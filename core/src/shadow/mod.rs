@@ -68,11 +68,3 @@ pub use marks::Marks;
 pub use shade::Shade;
 pub use source::Source;
 pub use volumes::{Caster, Volumes};
-
-use bytemuck::Pod;
-
-/// Takes so many items from the front of some words, which they must fill whole.
-fn take<'a, T: Pod>(words: &mut &'a mut [u32], count: usize) -> Option<&'a mut [T]> {
-    let taken = words.split_off_mut(..count.checked_mul(size_of::<T>())?.div_ceil(4))?;
-    bytemuck::try_cast_slice_mut(taken).ok()?.get_mut(..count)
-}

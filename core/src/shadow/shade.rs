@@ -4,10 +4,11 @@ use core::ops::Range;
 
 use super::source::Row;
 use super::stencil::{self, Stencil};
-use super::{Dapple, Marks, Source, Spot, Volumes, take};
+use super::{Dapple, Marks, Source, Spot, Volumes};
 use crate::image::{BufferError, Format, Rows};
 use crate::lanes::{Kernel, Lanes, One};
 use crate::math::Fx;
+use crate::memory::Arena;
 use crate::raster::{Canvas, Depth};
 
 /// What stands between one light and the scene. Where several things do, the darkest counts.
@@ -54,7 +55,7 @@ impl<'a> Shade<'a> {
     pub fn draw<F: Format, D: Depth>(
         &self,
         canvas: &mut Canvas<'_, F, D>,
-        mut memory: &mut [u32],
+        memory: &mut [u32],
     ) -> Result<(), BufferError> {
         let simd = canvas.simd();
         let (rows, depth) = canvas.color_and_depth();
@@ -63,12 +64,13 @@ impl<'a> Shade<'a> {
         if !marks.is_empty() && marks.len() != depth.len() {
             return Err(BufferError);
         }
-        let [cover, arriving] = [(); 2].map(|()| take(&mut memory, size.width().into()));
+        let mut memory = Arena(memory);
+        let [cover, arriving] = [(); 2].map(|()| memory.take(size.width().into()));
         let (cover, arriving) = cover.zip(arriving).ok_or(BufferError)?;
         cover.fill(0);
         let mut stencil = None;
         if let Some(volumes) = self.volumes.filter(|it| !it.is_empty()) {
-            let empty = Stencil::new((size, range.clone(), simd), depth, marks, memory);
+            let empty = Stencil::new((size, range.clone(), simd), depth, marks, memory.0);
             let stencil = stencil.insert(empty.ok_or(BufferError)?);
             volumes.faces(&range, &mut |face, owner| stencil.count(face, owner));
         }

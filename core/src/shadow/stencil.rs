@@ -8,10 +8,11 @@
 
 use core::ops::Range;
 
+use super::Marks;
 use super::face::{Corner, Face, OPEN, Slope, Span};
-use super::{Marks, take};
 use crate::image::Size;
 use crate::lanes::{Kernel, Lanes, Simd, keep_rolled};
+use crate::memory::Arena;
 use crate::raster::Depth;
 
 const BLOCK: usize = 32;
@@ -46,12 +47,13 @@ impl<'a, D: Depth> Stencil<'a, D> {
         (size, rows, simd): (Size, Range<u16>, Simd),
         depth: &'a [D],
         marks: &'a [u16],
-        mut memory: &'a mut [u32],
+        memory: &'a mut [u32],
     ) -> Option<Self> {
         let width = usize::from(size.width());
-        let changes = take::<u32>(&mut memory, rows.len() * stride(width) / 4)?;
-        let blocks = take(&mut memory, rows.len() * width.div_ceil(BLOCK))?;
-        let farthest = take(&mut memory, rows.len())?;
+        let mut memory = Arena(memory);
+        let changes = memory.take::<u32>(rows.len() * stride(width) / 4)?;
+        let blocks = memory.take(rows.len() * width.div_ceil(BLOCK))?;
+        let farthest = memory.take(rows.len())?;
         changes.fill(0);
         farthest.fill(-1);
         Some(Self {

@@ -9,12 +9,12 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::face::{Corner, Face};
-use super::take;
 use crate::geometry::{Cluster, Mesh, View};
 use crate::image::BufferError;
 use crate::lanes::One;
 use crate::light::{Light, UNIT_BITS, normalize};
 use crate::math::{Affine, Fx, Vec3, wide};
+use crate::memory::Arena;
 
 /// Something that casts a shadow volume.
 #[derive(Clone, Copy, Debug)]
@@ -142,13 +142,15 @@ impl<'a> Volumes<'a> {
         let Some(rays) = Rays::new(view, light, caster) else {
             return Ok(());
         };
-        let mut free = &mut self.memory[self.used..];
+        let mut free = Arena(&mut self.memory[self.used..]);
         let count = |length: usize| u16::try_from(length).map_err(|_| BufferError);
         let vertex_count = count(caster.proxy.positions.len())?;
         let triangle_count = count(caster.proxy.triangles.len())?;
-        let heading = take::<Heading>(&mut free, 1).ok_or(BufferError)?;
-        let vertices = take(&mut free, vertex_count.into()).ok_or(BufferError)?;
-        let prisms = take::<Prism>(&mut free, triangle_count.into()).ok_or(BufferError)?;
+        let heading = free.take::<Heading>(1).ok_or(BufferError)?;
+        let vertices = free.take(vertex_count.into()).ok_or(BufferError)?;
+        let prisms = free
+            .take::<Prism>(triangle_count.into())
+            .ok_or(BufferError)?;
 
         prisms.fill(Prism::zeroed());
         for cluster in caster.proxy.clusters.iter().take(prisms.len()) {

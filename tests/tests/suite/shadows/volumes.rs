@@ -67,7 +67,10 @@ fn volumes_match_ray_casting_from_outside_and_inside() {
         for eye in eyes {
             for preset in [Preset::Desktop, Preset::Board] {
                 let counts = cast(eye, light, &gate(), preset);
-                assert!(matches!(counts, [51.., 0]), "{counts:?} {eye:?} {light:?}");
+                assert!(
+                    counts[0] >= 51 && counts[1] == 0,
+                    "{counts:?} {eye:?} {light:?}"
+                );
             }
         }
     }
@@ -88,7 +91,7 @@ fn open_tangled_and_inside_out_meshes_cast_right() {
     ];
     for mesh in meshes {
         let counts = cast(ABOVE, SUN, &mesh, Preset::Desktop);
-        assert!(matches!(counts, [21.., 0]), "{counts:?} {mesh:?}");
+        assert!(counts[0] >= 21 && counts[1] == 0, "{counts:?} {mesh:?}");
     }
 }
 
@@ -102,7 +105,7 @@ fn a_mirrored_caster_in_motion_does_not_cancel_another() {
     let packed = pack(ABOVE, SUN, &rest, Preset::Desktop).unwrap();
     let picture = render(&packed, settings(Preset::Desktop), 30);
     let counts = check(&picture, ABOVE, SUN, &[slab(1.0), slab(1.6)].concat());
-    assert!(matches!(counts, [201.., 0]), "{counts:?}");
+    assert!(counts[0] >= 201 && counts[1] == 0, "{counts:?}");
 }
 
 #[test]
