@@ -1,22 +1,142 @@
-//! Sand on the stage.
+//! Sand on the stage: a desert under the user's wind, or a sandbox under the user's tools.
 
-use super::{Act, Needs, Phase};
+mod demonstration;
+mod desert;
+mod grip;
+mod playground;
+
+use self::desert::Desert;
+use self::playground::Playground;
+use super::{Act, Caption, Control, Moment, Needs, Phase};
 use crate::cartridge::Cartridge;
-use crate::stage::Settings;
-use crate::stage::arena::Arena;
-use crate::stage::band::Band;
-use crate::stage::scenery::Scenery;
+use crate::cartridge::sand::{DunesRecord, SandRecord, SoilRecord};
+use crate::image::Color;
+use crate::light::Light;
+use crate::math::{Direction, Fx};
+use crate::memory::Arena;
+use crate::sand::Region;
+use crate::sand::draw::{Eye, Land, Look, Picture};
+use crate::stage::band::{Band, with_canvas};
+use crate::stage::scenery::{Rig, Scenery};
+use crate::stage::{Effects, Settings};
 
-pub(in crate::stage) struct Sand<'a>(core::marker::PhantomData<&'a ()>);
+/// How long a caption stays.
+const CAPTION_TICKS: u32 = 120;
+
+pub(in crate::stage) struct Sand<'a> {
+    picture: Picture<'a>,
+    caption: Option<Caption>,
+}
+
+/// What either kind of ground has to show.
+struct Shown<'a> {
+    land: Land<'a>,
+    changes: Region,
+    soil: &'a SoilRecord,
+    /// What is left of its memory.
+    cache: &'a mut [u32],
+    caption: Option<Caption>,
+}
 
 impl<'a> Act<'a> for Sand<'a> {
-    fn needs(_: &Cartridge<'_>, _: &Settings, _: u16) -> Option<Needs> {
-        None
+    fn needs(cartridge: &Cartridge<'_>, _: &Settings, _: u16) -> Option<Needs> {
+        let room = cartridge.single::<SandRecord>()?.room;
+        let [lasting, scratch] =
+            Desert::words(cartridge).or_else(|| Playground::words(cartridge))?;
+        Some(Needs {
+            lasting: lasting + room.cache_words(),
+            frame: scratch.max(room.frame_words()),
+            spare: 0,
+        })
     }
 
-    fn show(_: &Scenery<'a>, _: &'a mut [u32], _: &mut Arena<'a>) -> Option<Self> {
-        None
+    fn controls(cartridge: &Cartridge<'_>) -> &'static [(Control, &'static str)] {
+        match cartridge.single::<DunesRecord>() {
+            Some(_) => desert::CONTROLS,
+            None => playground::controls(cartridge),
+        }
     }
 
-    fn draw(&self, _: Phase, _: &mut Band<'_>) {}
+    fn start(moment: &mut Moment<'_>, memory: &mut [u32]) {
+        match Desert::open(&moment.state.cartridge, memory) {
+            Some(mut desert) => desert.start(&moment.state.cartridge),
+            None => Playground::start(moment, memory),
+        };
+    }
+
+    fn tick(moment: &mut Moment<'_>, memory: &mut [u32]) {
+        match Desert::open(&moment.state.cartridge, memory) {
+            Some(mut desert) => desert.tick(moment),
+            None => Playground::tick(moment, memory),
+        };
+    }
+
+    fn show(scenery: &Scenery<'a>, memory: &'a mut [u32], arena: &mut Arena<'a>) -> Option<Self> {
+        let (state, cartridge) = (scenery.state, &scenery.state.cartridge);
+        let record: &SandRecord = cartridge.single()?;
+        let shown = match cartridge.single::<DunesRecord>() {
+            Some(_) => Desert::open(cartridge, memory)?.show(state),
+            None => Playground::show(cartridge, memory),
+        }?;
+        let look = Look {
+            grain: shown.soil.grain,
+            glitter: shown.soil.glitter,
+            shadows: state.settings.allows(Effects::SHADOWS),
+            tolerance: scenery.picture.pixels(record.tolerance),
+            ..look(&scenery.rig, shown.soil.color)
+        };
+        let eye = Eye {
+            camera: &scenery.camera,
+            view: &scenery.view,
+            size: state.settings.size,
+            ratio: scenery.ratio,
+        };
+        let frame = arena.take(record.room.frame_words())?;
+        Some(Self {
+            picture: Picture::new(
+                &shown.land,
+                &look,
+                &eye,
+                shown.changes,
+                &record.room,
+                shown.cache,
+                frame,
+            )?,
+            caption: shown.caption,
+        })
+    }
+
+    fn draw(&self, phase: Phase, band: &mut Band<'_>) {
+        if phase == Phase::Solid {
+            let view = &band.scenery.view;
+            band.statistics += with_canvas!(band.canvas, |canvas| self.picture.draw(
+                view,
+                canvas,
+                band.scratch
+            ));
+        }
+    }
+
+    fn caption(&self) -> Option<Caption> {
+        self.caption.clone()
+    }
+}
+
+/// The first distant light is the sun. Any others fall evenly, as the sky's light does.
+fn look(rig: &Rig, color: Color) -> Look {
+    let mut distant = rig.sources.iter().filter_map(|light| match *light {
+        Light::Directional { toward, color } => Some((toward.normalized(), color)),
+        _ => None,
+    });
+    let (sun, sunlight) = distant.next().unwrap_or((Direction::Y, Color::BLACK));
+    let fills = distant.map(|(toward, color)| color.scaled(toward.y.to_num::<Fx>().max(Fx::ZERO)));
+    let surround = rig.harmonics.as_ref().map(|it| it.on(Direction::Y));
+    let mix = |a: Color, b: Color, by: fn(Fx, Fx) -> Fx| {
+        Color::new(by(a.r, b.r), by(a.g, b.g), by(a.b, b.b))
+    };
+    let skylight = fills
+        .chain(surround)
+        .fold(rig.sky, |sum, it| mix(sum, it, Fx::saturating_add));
+    let [sunlit, shaded] = [sunlight, skylight].map(|light| mix(light, color, Fx::saturating_mul));
+    Look::new(sun, sunlit, shaded)
 }
