@@ -114,7 +114,7 @@ impl Builder<'_> {
             transform.matrix3 *= (-power).exp2();
             Ok(ToolPart {
                 mesh: instance.mesh,
-                exponent: i32::from(meshes[instance.mesh as usize].exponent) + power as i32,
+                exponent: meshes[instance.mesh as usize].exponent + power as i32,
                 transform: bake::affine(transform)?,
             })
         };
