@@ -143,13 +143,14 @@ impl Disc {
     fn new(sight: &Sight, body: &Body, toward: [i32; 3], color: Rgb, seas: i32) -> Self {
         let radius = sight.length(body.size.clamp(Fx::ZERO, const { Fx::lit("30") }) / 2);
         let center = sight.project(toward).filter(|_| radius > 0 && color[0] > 0);
-        // Below a pixel it dims and does not shrink.
-        let area = radius.min(PIXEL).pow(2) >> 4;
+        // A smaller disc, or markings on one, would flicker as it crosses pixels. So it dims.
+        let least = 2 * PIXEL;
+        let area = radius.min(least).pow(2) >> 6;
         center.map_or(Self::zeroed(), |center| Self {
             center,
-            radius: radius.clamp(PIXEL, 1 << 21),
+            radius: radius.clamp(least, 1 << 21),
             color: scale(color, area),
-            seas,
+            seas: times(seas, ramp(radius.min(6 * PIXEL), least, 6 * PIXEL)),
         })
     }
 
