@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use crate::raster::triangle::slots_to_correct;
 use crate::raster::vertex::Vertex;
 use crate::raster::{Fill, Style, Triangle};
 
@@ -13,20 +14,20 @@ pub struct Meter<'a> {
 
 impl Meter<'_> {
     /// Kernels differ in how many slots they read. The figures were fitted to an emulated RP2040.
-    fn count(&mut self, triangle: &Triangle, is_small: bool) {
+    fn count(&mut self, triangle: &Triangle, is_small: bool, has_perspective: bool) {
         let slots = self.kernel.needs().0.len() as u32;
-        let (per_row, per_pixel) = match slots {
-            ..=3 => (75, 36),
-            4 => (100, 95),
-            5 => (260, 85),
-            6 => (300, 135),
-            7..=9 => (520, 480),
-            _ => (700, 1700),
+        let per_pixel = match slots {
+            ..=3 => 40,
+            4 => 100,
+            5 => 80,
+            6 => 150,
+            7..=9 => 480,
+            _ => 1900,
         };
-        let set_up = if is_small {
-            450 + 190 * slots
-        } else {
-            4000 + 900 * slots
+        let (set_up, per_row) = match (is_small, has_perspective) {
+            (true, false) => (900 + 260 * slots, 50 + 30 * slots),
+            (false, false) => (3500 + 450 * slots, 150 + 30 * slots),
+            (_, true) => (4000 + 700 * slots, 900 + 160 * slots),
         };
         let rows = triangle.spans().len() as u32;
         let cycles = set_up + rows * per_row + triangle.pixels() * per_pixel;
@@ -40,12 +41,16 @@ impl Fill for Meter<'_> {
     }
 
     fn fill(&mut self, triangle: &Triangle) {
-        self.count(triangle, false);
+        self.count(triangle, false, triangle.corrected > 0);
         self.kernel.fill(triangle);
     }
 
     fn fill_small(&mut self, triangle: &mut Triangle, vertices: &[&Vertex; 3], style: &Style) {
-        self.count(triangle, true);
+        self.count(
+            triangle,
+            true,
+            slots_to_correct(vertices, style.slots.clone(), style) > 0,
+        );
         self.kernel.fill_small(triangle, vertices, style);
     }
 }

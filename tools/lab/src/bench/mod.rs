@@ -21,6 +21,7 @@ use halation_core::geometry::Scratch;
 use halation_core::image::Size;
 use halation_core::post::Pyramid;
 use halation_packer::Packed;
+use halation_packer::board::Board;
 use halation_workloads::job::{Job, Request};
 use halation_workloads::timing::Renderer;
 use halation_workloads::{Engine, FRAMES, Workload};
@@ -29,6 +30,7 @@ use report::{Count, Emulated, Figure, Measured, Times};
 use scenes::Row;
 use xtask::packages;
 
+use crate::flash::Firmware;
 use crate::picture;
 use crate::qemu::{Image, Processor};
 
@@ -52,6 +54,9 @@ pub struct Options {
     /// The ticks of 1/60 s that each scene plays
     #[arg(long, value_name = "N", default_value_t = 120)]
     frame: u32,
+    /// The tick from which the RP2040's frames are timed
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    from: u32,
     /// The panel that emulated scenes are drawn for [default: 240x240]
     #[arg(long, value_name = "WxH", value_parser = crate::emulate::size)]
     panel: Option<Size>,
@@ -85,6 +90,7 @@ pub struct Options {
 enum Target {
     M0,
     M4,
+    Rp2040,
     #[value(name = Self::Desktop640.name())]
     Desktop640,
     #[value(name = Self::Desktop1920.name())]
@@ -92,12 +98,19 @@ enum Target {
 }
 
 impl Target {
-    const ALL: [Self; 4] = [Self::M0, Self::M4, Self::Desktop640, Self::Desktop1920];
+    const ALL: [Self; 5] = [
+        Self::M0,
+        Self::M4,
+        Self::Rp2040,
+        Self::Desktop640,
+        Self::Desktop1920,
+    ];
 
     const fn name(self) -> &'static str {
         match self {
             Self::M0 => "m0",
             Self::M4 => "m4",
+            Self::Rp2040 => "rp2040",
             Self::Desktop640 => "desktop-640x448",
             Self::Desktop1920 => "desktop-1920x1080",
         }
@@ -107,13 +120,13 @@ impl Target {
         match self {
             Self::M0 => Some(Processor::M0),
             Self::M4 => Some(Processor::M4),
-            Self::Desktop640 | Self::Desktop1920 => None,
+            Self::Rp2040 | Self::Desktop640 | Self::Desktop1920 => None,
         }
     }
 
     const fn size(self) -> Size {
         match self {
-            Self::M0 | Self::M4 => const { Size::new(320, 240).unwrap() },
+            Self::M0 | Self::M4 | Self::Rp2040 => const { Size::new(320, 240).unwrap() },
             Self::Desktop640 => const { Size::new(640, 448).unwrap() },
             Self::Desktop1920 => const { Size::new(1920, 1080).unwrap() },
         }
@@ -148,11 +161,12 @@ impl Options {
         };
         let (mut figures, mut rows) = (Vec::new(), Vec::new());
         for &target in targets {
-            if !workloads.is_empty() {
+            if !workloads.is_empty() && target != Target::Rp2040 {
                 figures.extend(self.measure_workloads(target, workloads)?);
             }
             let scenes = match target.processor() {
                 _ if !is_everything => self.scene.clone(),
+                None if target == Target::Rp2040 => scenes::built_in(),
                 Some(_) => scenes::small()?,
                 None => [scenes::small()?, scenes::large()?].concat(),
             };
@@ -189,11 +203,18 @@ impl Options {
     }
 
     fn measure_scenes(&self, target: Target, scenes: &[PathBuf]) -> Result<Vec<Row>> {
-        let program = Program::build(target, "player")?;
-        let measure = |scene: &PathBuf| {
-            Row::measure(self, target, &program, scene).with_context(|| scene.display().to_string())
+        let each = |measure: &dyn Fn(&Path) -> Result<Row>| {
+            let named =
+                |scene: &PathBuf| measure(scene).with_context(|| scene.display().to_string());
+            scenes.iter().map(named).collect::<Result<Vec<_>>>()
         };
-        let rows = scenes.iter().map(measure).collect::<Result<Vec<_>>>()?;
+        let rows = if target == Target::Rp2040 {
+            let firmware = Firmware::build(&Board::find("pico-lcd-1.3")?)?;
+            each(&|scene| Row::time_on_pico(self, &firmware, scene))?
+        } else {
+            let program = Program::build(target, "player")?;
+            each(&|scene| Row::measure(self, target, &program, scene))?
+        };
         scenes::print_table(target, &rows, self.frame);
         Ok(rows)
     }

@@ -28,7 +28,7 @@ pub struct Peers {
 
 pub const fn peers(target: Target) -> Peers {
     match target {
-        Target::M0 => Peers {
+        Target::M0 | Target::Rp2040 => Peers {
             tgx: &[25.9, 46.1, 118.8, 47.7],
             rust: &[54.2, 152.3, 287.5],
             goal: &[2.59, 4.61, 11.88, 4.77, 8.00],

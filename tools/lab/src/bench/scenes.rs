@@ -6,23 +6,28 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use halation_core::image::Size;
 use halation_core::stage::{Preset, Settings};
+use halation_packer::board::Board;
 use halation_packer::{BUILT_IN, Budget, Target as PackedFor};
-use halation_workloads::job::{FLASH_BYTES, Job, PANEL_ARENA_BYTES, Request};
+use halation_workloads::job::{Job, Request};
 use serde_json::{Value, json};
 use xtask::command::root;
 
 use super::desktop::time_scene;
 use super::{Options, Program, Target, report};
-use crate::picture;
+use crate::flash::Firmware;
 use crate::qemu::Answer;
+use crate::{picture, rp2040};
 
 /// The panel that scenes are counted on.
 const PANEL: Size = Size::new(240, 240).unwrap();
 
 /// The built-in scenes, and those in tests/scenes.
 pub fn small() -> Result<Vec<PathBuf>> {
-    let built_in = BUILT_IN.iter().map(|it| it.name.into());
-    Ok(built_in.chain(files("tests/scenes")?).collect())
+    Ok([built_in(), files("tests/scenes")?].concat())
+}
+
+pub(super) fn built_in() -> Vec<PathBuf> {
+    BUILT_IN.iter().map(|it| it.name.into()).collect()
 }
 
 /// Those that only a desktop can play.
@@ -42,14 +47,11 @@ fn files(folder: &str) -> Result<Vec<PathBuf>> {
 }
 
 /// What a scene is packed for, to be played as on an RP2040's panel.
-pub fn budget(panel: Size) -> Budget {
-    Budget {
-        chip: Some("rp2040"),
+pub fn budget(panel: Size) -> Result<Budget> {
+    Ok(Budget {
         panel,
-        arena_bytes: PANEL_ARENA_BYTES,
-        flash_bytes: FLASH_BYTES,
-        frame_cycles: 6_600_000,
-    }
+        ..Board::find("qemu-m0")?.budget()
+    })
 }
 
 /// One scene on one target.
@@ -70,7 +72,7 @@ impl Row {
     ) -> Result<Self> {
         let (for_what, size, flags) = match program {
             Program::Firmware(_) => (
-                PackedFor::from(budget(options.panel.unwrap_or(PANEL))),
+                PackedFor::from(budget(options.panel.unwrap_or(PANEL))?),
                 options.panel.unwrap_or(PANEL),
                 Request::PANEL,
             ),
@@ -96,11 +98,7 @@ impl Row {
                 None => Vec::new(),
             },
         };
-        let scene = scene
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let scene = name(scene);
         let (value, details) = match program {
             Program::Firmware(image) => {
                 if options.profile {
@@ -135,6 +133,24 @@ impl Row {
         })
     }
 
+    /// The worst frame of the real firmware, at two ticks a frame.
+    pub fn time_on_pico(options: &Options, firmware: &Firmware, scene: &Path) -> Result<Self> {
+        let frames = (options.frame.saturating_sub(options.from) / 2).max(1);
+        let outcome = rp2040::time_scene(firmware, scene, options.from, frames as usize)?;
+        let [mean, worst] = outcome
+            .mean_and_worst(|it| it.busy)
+            .context("no frame was sent")?;
+        Ok(Self {
+            target: Target::Rp2040,
+            scene: name(scene),
+            value: worst as f64,
+            details: vec![
+                ("mean", mean as f64),
+                ("stack bytes", outcome.stack_bytes.into()),
+            ],
+        })
+    }
+
     /// Its name and its instructions, if it was emulated.
     pub fn count(&self) -> Option<(String, u64)> {
         let name = format!("{} scene {}", self.target.name(), self.scene);
@@ -148,14 +164,26 @@ impl Row {
             "value": self.value,
             "unit": "ms-95th-percentile-two-threads",
         });
-        if let Some((_, count)) = self.count() {
-            (entry["value"], entry["unit"]) = (count.into(), "instructions".into());
+        let unit = match self.target {
+            Target::Rp2040 => Some("cycles"),
+            target => target.processor().map(|_| "instructions"),
+        };
+        if let Some(unit) = unit {
+            (entry["value"], entry["unit"]) = ((self.value as u64).into(), unit.into());
         }
         for &(name, value) in &self.details {
             entry[name.replace(' ', "_")] = value.into();
         }
         entry
     }
+}
+
+fn name(scene: &Path) -> String {
+    scene
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 fn count(answer: &Answer, job: &Job) -> (f64, Vec<(&'static str, f64)>) {
@@ -181,6 +209,11 @@ fn count(answer: &Answer, job: &Job) -> (f64, Vec<(&'static str, f64)>) {
 
 pub(super) fn print_table(target: Target, rows: &[Row], frame: u32) {
     let (decimals, heading, method) = match target.processor() {
+        None if target == Target::Rp2040 => (
+            0,
+            "worst cycles",
+            format!("frames up to tick {frame} on pico-lcd-1.3 in rp2040js"),
+        ),
         Some(_) => (
             0,
             "instructions",

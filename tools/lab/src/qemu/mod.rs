@@ -5,17 +5,17 @@ mod symbols;
 
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, Stdio};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use defmt_decoder::{DecodeError, Table};
 use halation_workloads::job::{self, Job, Report};
 pub use profile::Profile;
-use wait_timeout::ChildExt;
 pub use xtask::firmware::Processor;
 use xtask::packages::{self, Package};
+
+use crate::emulator;
 
 /// A built firmware image.
 pub struct Image {
@@ -111,12 +111,12 @@ impl Image {
         let trace = profile.zip(child.stderr.take());
         let status = thread::scope(|scope| {
             let reader = trace.map(|(profile, trace)| scope.spawn(|| profile.read(trace)));
-            let status = self.wait(&mut child)?;
+            let status = emulator::wait(&mut child, self.timeout)?;
             let read = reader.map(|reader| reader.join().expect("reading does not panic"));
             read.transpose().map(|_| status)
         })?;
 
-        let log = self.decode(&fs::read(file("log"))?)?;
+        let log = emulator::decode_log(&self.elf, &fs::read(file("log"))?)?;
         if !status.success() {
             let cause = match log.last() {
                 Some(message) => message.clone(),
@@ -144,28 +144,5 @@ impl Image {
         command.args(["-device", &loader]);
         command.arg("-kernel").arg(&self.path);
         command
-    }
-
-    fn wait(&self, child: &mut Child) -> Result<ExitStatus> {
-        if let Some(status) = child.wait_timeout(self.timeout)? {
-            return Ok(status);
-        }
-        child.kill()?;
-        child.wait()?;
-        bail!("the emulator was stopped after {:?}", self.timeout)
-    }
-
-    fn decode(&self, bytes: &[u8]) -> Result<Vec<String>> {
-        let table = Table::parse(&self.elf)?.context("the image has no defmt table")?;
-        let mut decoder = table.new_stream_decoder();
-        decoder.received(bytes);
-        let mut messages = Vec::new();
-        loop {
-            match decoder.decode() {
-                Ok(frame) => messages.push(frame.display_message().to_string()),
-                Err(DecodeError::UnexpectedEof) => return Ok(messages),
-                Err(DecodeError::Malformed) => bail!("the firmware's log is damaged"),
-            }
-        }
     }
 }

@@ -110,8 +110,11 @@ fn affine_is_the_same_on_every_processor() {
 #[test]
 fn every_scene_is_the_same_on_every_processors_panel() {
     for scene in scenes::small().unwrap() {
-        let packed =
-            halation_packer::pack(&scene, scenes::budget(Size::new(320, 240).unwrap())).unwrap();
+        let packed = halation_packer::pack(
+            &scene,
+            scenes::budget(Size::new(320, 240).unwrap()).unwrap(),
+        )
+        .unwrap();
         let tour = gallery::tour(&packed, 40);
         for (ticks, recording) in [(0, &[][..]), (90, &tour)] {
             let job = Job {

@@ -11,16 +11,16 @@ use crate::{Budget, Packed};
 
 /// The backdrop, bloom, tone mapping and sending, for each pixel that is drawn.
 const PIXEL: u64 = 150;
-/// Ticks, input and a frame's own set-up.
-const FRAME: u64 = 200_000;
+/// Ticks, input, a frame's own set-up and a margin.
+const FRAME: u64 = 850_000;
 /// Setting a mesh, line or billboard up for a band.
 const OBJECT: u64 = 25_000;
 /// Projecting a vertex.
-const VERTEX: u64 = 190;
+const VERTEX: u64 = 300;
 /// Finding which way a triangle faces.
-const TRIANGLE: u64 = 130;
+const TRIANGLE: u64 = 330;
 /// Lighting a vertex; what each light adds; and both again where its position is needed.
-const LIGHTING: [[u64; 2]; 2] = [[330, 75], [1500, 420]];
+const LIGHTING: [[u64; 2]; 2] = [[450, 110], [1500, 420]];
 
 /// A turning model is seen from so many sides.
 const VIEWS: u32 = 8;

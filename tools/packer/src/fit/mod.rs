@@ -201,6 +201,10 @@ impl Search<'_> {
             }
             packed.changes = self.fit.changes(level);
             let estimate = Estimate::of(&packed, &self.budget)?;
+            if self.fit.triangles() > 0 {
+                let millions = estimate.cycles as f64 / 1e6;
+                packed.changes.push(format!("its meshes and bloom then take about {millions:.1} million Cortex-M0+ cycles a frame"));
+            }
             return Ok(Trial {
                 packed,
                 level,

@@ -3,6 +3,7 @@
 mod baking;
 mod camera;
 mod cartridges;
+mod fitting;
 mod frames;
 mod keyframes;
 mod kit;
