@@ -60,6 +60,7 @@ impl<'a, 's> Objects<'a, 's> {
     }
 
     /// What is in view: the opaque things and the floor, and then the blended things.
+    #[inline(never)]
     pub fn sort(&self, arena: &mut Arena<'a>) -> Option<[&'a [Item]; 2]> {
         let (cartridge, camera) = (&self.scenery.state.cartridge, &self.scenery.camera);
         let room: &mut [Item] =

@@ -37,6 +37,7 @@ pub(super) struct Scenery<'a> {
 }
 
 impl<'a> Scenery<'a> {
+    #[inline(never)]
     pub fn new(
         world: World<'a>,
         memory: &Memory<'_>,

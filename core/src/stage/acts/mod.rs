@@ -62,13 +62,13 @@ macro_rules! cast {
             pub fn show(scenery: &Scenery<'a>, memory: Memory<'a>, arena: &mut Arena<'a>) -> Self {
                 let [$($module),+] = memory.0;
                 Self {
-                    $($module: $module.and_then(|memory| Act::show(scenery, memory, arena)),)+
+                    $($module: $module.and_then(|memory| show(scenery, memory, arena)),)+
                 }
             }
 
             pub fn draw(&self, phase: Phase, band: &mut Band<'_>) {
                 $(if let Some(act) = &self.$module {
-                    act.draw(phase, band);
+                    draw(act, phase, band);
                 })+
             }
 
@@ -81,6 +81,21 @@ macro_rules! cast {
             }
         }
     };
+}
+
+// These two are out of line, or every act's locals would be on the stack at once.
+#[inline(never)]
+fn show<'a, A: Act<'a>>(
+    scenery: &Scenery<'a>,
+    memory: &'a mut [u32],
+    arena: &mut Arena<'a>,
+) -> Option<A> {
+    A::show(scenery, memory, arena)
+}
+
+#[inline(never)]
+fn draw<'a>(act: &impl Act<'a>, phase: Phase, band: &mut Band<'_>) {
+    act.draw(phase, band);
 }
 
 // They tick, light and draw in this order.
