@@ -31,20 +31,25 @@ impl Variant {
 
     pub fn resolve(self, source: Source<'_>, file: &mut DeTable<'_>) -> Result<()> {
         let names = object_names(file);
-        for (key, mut value) in std::mem::take(file) {
-            let keeps = match value.get_mut() {
-                // Its keys are the user's own names.
-                DeValue::Table(materials) if key.get_ref() == "material" => {
-                    (materials.iter_mut()).try_for_each(|(_, it)| self.descend(source, it))?;
-                    true
-                }
-                _ => self
-                    .descend(source, &mut value)
-                    .and_then(|()| self.keeps(source, value.get_mut()))?,
-            };
-            file.extend(keeps.then_some((key, value)));
+        // The keys of this table are the user's own names, so none of them is `board` or `only`.
+        let mut materials = file.remove_entry("material");
+        if let Some(DeValue::Table(table)) = materials.as_mut().map(|it| it.1.get_mut()) {
+            self.sift(source, table)?;
         }
+        self.sift(source, file)?;
+        file.extend(materials);
         drop_orphans(file, &names);
+        Ok(())
+    }
+
+    /// Resolves each value of a table, and leaves out those that are for another variant.
+    fn sift(self, source: Source<'_>, table: &mut DeTable<'_>) -> Result<()> {
+        for (key, mut value) in std::mem::take(table) {
+            if self.keeps(source, value.get_mut())? {
+                self.descend(source, &mut value)?;
+                table.insert(key, value);
+            }
+        }
         Ok(())
     }
 
@@ -54,9 +59,7 @@ impl Variant {
                 if let Some(board) = table.remove("board") {
                     self.apply(source, table, board)?;
                 }
-                table
-                    .iter_mut()
-                    .try_for_each(|(_, it)| self.descend(source, it))
+                self.sift(source, table)
             }
             DeValue::Array(list) => {
                 for mut entry in std::mem::replace(list, DeArray::new()) {

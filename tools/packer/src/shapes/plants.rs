@@ -155,17 +155,12 @@ impl Plant {
     /// A trunk that spreads into roots, narrows to `taper` and strays by `stray` radii, and its top.
     fn trunk(&self, height: f64, taper: f64, stray: f64, dice: &mut Dice) -> (Primitive, DVec3) {
         let girth = self.radius.min(height / 12.0);
-        let mut rings = vec![(-2.0 * girth, 1.9), (1.6 * girth, 1.05)];
-        let mut steps = 1;
-        if self.segments > 5 {
-            rings = vec![
-                (-2.0 * girth, 2.3),
-                (0.0, 1.55),
-                (0.9 * girth, 1.2),
-                (2.5 * girth, 1.02),
-            ];
-            steps = 5;
-        }
+        let (roots, steps): (&[_], u32) = match self.segments {
+            ..=3 => (&[(-2.0, 1.4)], 1),
+            4..=5 => (&[(-2.0, 1.9), (1.6, 1.05)], 1),
+            _ => (&[(-2.0, 2.3), (0.0, 1.55), (0.9, 1.2), (2.5, 1.02)], 5),
+        };
+        let mut rings: Vec<_> = roots.iter().map(|it| (it.0 * girth, it.1)).collect();
         for step in 1..=steps {
             let up = (f64::from(step) / f64::from(steps)).powf(1.3);
             rings.push((

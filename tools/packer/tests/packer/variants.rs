@@ -67,6 +67,12 @@ fn only_leaves_out_a_table() {
 }
 
 #[test]
+fn only_leaves_out_an_inner_table() {
+    let body = "[[object]]\nshape = 'cube'\nring = { count = 3, radius = 4, only = 'desktop' }";
+    assert_eq!(triangles(body), [36, 12]);
+}
+
+#[test]
 fn a_material_may_have_any_name() {
     for name in ["board", "only", "material"] {
         let body = format!(
