@@ -1,5 +1,7 @@
 //! `cargo xtask test`: the quick checks first, so that a slip shows early.
 
+use std::process::Command;
+use std::thread;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -11,20 +13,38 @@ use xtask::{node, packages};
 const EVERYTHING: [&str; 3] = ["--workspace", "--all-features", "--locked"];
 const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
 
+type Step<'a> = (&'a str, &'a (dyn Fn() -> Result<()> + Sync));
+
 /// Sets the machine up and runs every check. `long` adds the tests marked `#[ignore]`.
 pub fn run(long: bool) -> Result<()> {
     let start = Instant::now();
-    let step = |name: &str, work: &dyn Fn() -> Result<()>| {
-        eprintln!("== {name} (at {} s)", start.elapsed().as_secs());
-        work().with_context(|| format!("the step \"{name}\" failed"))
+    let in_order = |steps: &[Step<'_>]| {
+        steps.iter().try_for_each(|(name, work)| {
+            eprintln!("== {name} (at {} s)", start.elapsed().as_secs());
+            work().with_context(|| format!("the step \"{name}\" failed"))
+        })
     };
-    step("set-up", &set_up)?;
-    step("rustfmt", &format)?;
-    step("eslint and tsc", &node::lint)?;
-    step("clippy", &lint)?;
-    step("rustdoc", &document)?;
-    step("firmware", &build_firmware)?;
-    step("tests", &|| test(long))?;
+    in_order(&[
+        ("set-up", &set_up),
+        ("rustfmt", &format),
+        ("eslint and tsc", &node::lint),
+    ])?;
+    // Linking firmware keeps only one core busy, so the desktop's steps run beside it.
+    thread::scope(|scope| {
+        let firmware = scope.spawn(|| {
+            in_order(&[
+                ("firmware's clippy", &lint_firmware),
+                ("firmware", &build_firmware),
+            ])
+        });
+        let desktop = in_order(&[
+            ("clippy", &lint),
+            ("rustdoc", &document),
+            ("building the tests", &|| tests().arg("--no-run").run()),
+        ]);
+        desktop.and(firmware.join().expect("steps do not panic"))
+    })?;
+    in_order(&[("tests", &|| test(long))])?;
     eprintln!("All checks passed in {} s.", start.elapsed().as_secs());
     Ok(())
 }
@@ -44,7 +64,12 @@ fn format() -> Result<()> {
 }
 
 fn firmware() -> impl Iterator<Item = Package> {
-    let boards = [Package::RP2040, Package::RP2350];
+    let boards = [
+        Package::RP2040,
+        Package::EXAMPLE,
+        Package::RP2350,
+        Package::ESP32C6,
+    ];
     Processor::ALL
         .map(Processor::images)
         .into_iter()
@@ -54,13 +79,15 @@ fn firmware() -> impl Iterator<Item = Package> {
 fn lint() -> Result<()> {
     let mut command = cargo();
     command.args(["clippy", "--all-targets"]).args(EVERYTHING);
-    command.args(DENY_WARNINGS).run()?;
-    // These also lint core as boards build it: without std and SIMD.
-    for package in firmware() {
+    command.args(DENY_WARNINGS).run()
+}
+
+fn lint_firmware() -> Result<()> {
+    firmware().try_for_each(|package| {
         let mut command = package.cargo("clippy")?;
-        command.arg("--locked").args(DENY_WARNINGS).run()?;
-    }
-    Ok(())
+        command.args(["--quiet", "--locked"]);
+        command.args(DENY_WARNINGS).run()
+    })
 }
 
 fn document() -> Result<()> {
@@ -69,16 +96,17 @@ fn document() -> Result<()> {
     command.args(["doc", "--no-deps"]).args(EVERYTHING).run()
 }
 
-/// Tests build the images that they need, but one at a time; this keeps every core busy.
 fn build_firmware() -> Result<()> {
-    firmware().try_for_each(|package| package.cargo("build")?.run())
+    firmware().try_for_each(|package| package.cargo("build")?.arg("--quiet").run())
+}
+
+fn tests() -> Command {
+    let mut command = cargo();
+    command.args(["test", "--no-fail-fast"]).args(EVERYTHING);
+    command
 }
 
 fn test(long: bool) -> Result<()> {
-    let mut command = cargo();
-    command.args(["test", "--no-fail-fast"]).args(EVERYTHING);
-    if long {
-        command.args(["--", "--include-ignored"]);
-    }
-    command.run()
+    let ignored_too = long.then_some(["--", "--include-ignored"]);
+    tests().args(ignored_too.iter().flatten()).run()
 }

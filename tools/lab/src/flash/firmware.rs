@@ -17,6 +17,7 @@ use xtask::firmware::Package;
 use super::Content;
 
 /// A linked program.
+#[derive(Clone)]
 pub struct Program {
     chip: Chip,
     path: PathBuf,
@@ -98,6 +99,7 @@ impl Program {
 }
 
 /// The player and the built-in scenes, for one board.
+#[derive(Clone)]
 pub struct Firmware {
     /// The board.
     pub board: Board,

@@ -1,9 +1,11 @@
-//! Checks that run the firmware in QEMU. `cargo xtask test` installs what they need.
+//! Checks that run the firmware in emulators. `cargo xtask test` installs what they need.
 
 mod bench;
 mod commands;
+mod flashing;
 mod gallery;
 mod images;
+mod pico;
 mod same_pixels;
 
 use std::sync::OnceLock;

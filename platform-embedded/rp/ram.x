@@ -1,8 +1,7 @@
-
-/* What runs for each pixel is copied to RAM with the statics, as flash has only a 16 KiB cache. */
+/* The hottest code is copied to RAM with the statics. */
 SECTIONS {
     .hot : ALIGN(4) {
-        *(.text.*halation_firmware*sender*pump*)
+        INCLUDE hot.x
         . = ALIGN(4);
     } > RAM AT > FLASH
 } INSERT AFTER .data;

@@ -1,0 +1,1 @@
+INCLUDE hot.x
