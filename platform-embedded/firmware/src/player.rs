@@ -249,7 +249,7 @@ impl<'a, H: Hardware, W: Wire> Player<'a, '_, H, W> {
         let settings = show.as_ref().ok().map(|it| it.stage.settings());
         let shown = settings.filter(|_| !self.shows_test_card);
         let mut text = Text::new(shown.map_or(self.panel, |it| it.size));
-        if self.notice.1 > 0 {
+        if self.notice.1 > 0 && !self.shows_test_card {
             text.paragraph(format_args!("{}", self.notice.0));
         }
         match (self.menu, show) {

@@ -50,8 +50,8 @@ fn a_large_model_arrives_inside_the_frame_budget() {
     fs::write(file("ring.cart"), packed.bytes()).unwrap();
     let outcome = time_scene(&firmware, &file("ring.cart"), 100, 2).unwrap();
     let [_, worst] = outcome.mean_and_worst(|it| it.busy).unwrap();
-    println!("{} triangles in {worst} cycles", packed.summary().triangles);
-    assert!(worst <= budget.frame_cycles.into(), "{worst} cycles");
+    println!("{worst} cycles: {:?}", packed.changes);
+    assert!(worst <= u64::from(budget.frame_cycles), "{worst} cycles");
 
     let shown = &outcome.pictures[0];
     assert!(*shown == untouched(&playing(packed), &firmware.board, 100, Effects::NONE));

@@ -33,11 +33,11 @@ pub fn glowing(board: &Board, scale: u16) -> Content {
         quality.scale = {scale}
         material.lamp.emission = [4, 2, 0.5]
         [[object]]
-        shape = 'box'
+        shape = 'cube'
         material = 'lamp'
         [[object]]
-        shape = 'box'
-        position = [1.5, 0.5, 0]"
+        shape = 'cube'
+        position = [3, 1, 0]"
     );
     playing(halation_packer::pack_text(&text, Path::new(""), board.budget()).unwrap())
 }
