@@ -16,8 +16,8 @@ const MAX_STEP: i64 = 3600;
 /// A word this many slips from a command is taken for a try at it.
 const MAX_SLIPS: usize = 2;
 
-const SCENE: &str =
-    "A built-in scene's name, a .toml scene file, a .glb, .gltf or .obj model, or a .cart";
+const SCENE: &str = "A built-in scene's name, a .toml scene file, a .glb, .gltf or .obj model, \
+     a .strokes drawing or a .cart";
 const EXAMPLES: &str = "\
 Examples:
   halation                                            tour the built-in scenes
@@ -142,7 +142,8 @@ pub struct Play {
 pub struct Render {
     #[arg(help = SCENE)]
     pub scene: PathBuf,
-    /// A .png or .gif file. With --frames, a name such as shot-%04d.png gives numbered PNGs
+    /// A .png or .gif file. With --frames, a name such as shot-%04d.png gives numbered PNGs.
+    /// A .strokes file takes what is on a whiteboard
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
     /// Save an animation of so many pictures, starting at --frame

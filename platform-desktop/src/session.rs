@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use halation_core::cartridge::Cartridge;
 use halation_core::image::{Format, Rgb565, Xrgb8888};
-use halation_core::stage::{ArenaSize, Input, Recording, Settings};
+use halation_core::stage::{ArenaSize, Artwork, Input, Recording, Settings};
 
 use crate::interrupt;
 use crate::options::{Look, Playback};
@@ -93,6 +93,11 @@ impl<'a> Session<'a> {
     /// The stage, to ask things of.
     pub fn stage(&self) -> &Stage<'a> {
         &self.stage
+    }
+
+    /// The scene's whiteboard, if it has one.
+    pub fn artwork(&mut self) -> Option<Artwork<'_>> {
+        self.stage.artwork()
     }
 
     /// The panes that frames are split into, if they are.

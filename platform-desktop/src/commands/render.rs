@@ -2,7 +2,7 @@
 
 use std::path::{self, Path};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use halation_packer::output::{Output, has_extension};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -15,7 +15,7 @@ use crate::options::size_text;
 use crate::picture::Picture;
 use crate::scene::Scene;
 use crate::session::{self, Session};
-use crate::{console, interrupt};
+use crate::{console, export, interrupt};
 
 /// A GIF's palette is chosen from at most so many pictures, spread over its length.
 const PALETTE_PICTURES: u32 = 12;
@@ -26,6 +26,7 @@ enum Kind<'a> {
     AnimatedPng,
     Numbered(Numbered<'a>),
     Gif,
+    Strokes,
 }
 
 impl<'a> Kind<'a> {
@@ -47,6 +48,9 @@ impl<'a> Kind<'a> {
                 )),
                 _ => Ok(Self::Gif),
             };
+        }
+        if has_extension(path, "strokes") && arguments.frames.is_none() {
+            return Ok(Self::Strokes);
         }
         if !has_extension(path, "png") {
             return Err(UsageError(format!(
@@ -151,6 +155,7 @@ pub fn run(arguments: &Render) -> Result<()> {
             shots.take(session, "Rendering", |_, picture| png.add(picture))?;
             png.finish()
         }),
+        Kind::Strokes => return save_strokes(session, shots.first, &outputs[0]),
         Kind::Gif => interrupt::write(&outputs[0], |file| {
             let mut gif = Gif::new(file, size, choose_palette(&mut start()?, shots)?, step)?;
             shots.take(session, "Rendering", |_, picture| gif.add(picture))?;
@@ -168,6 +173,21 @@ pub fn run(arguments: &Render) -> Result<()> {
     };
     let (name, size) = (arguments.output.display(), size_text(size));
     console::note(format_args!("Saved {name} ({size}, {frames})"));
+    Ok(())
+}
+
+fn save_strokes(session: &mut Session, frame: u32, output: &Output) -> Result<()> {
+    let name = output.path().display();
+    ensure!(
+        !output.path().exists(),
+        "{name} already exists, and a drawing never replaces another; choose another name"
+    );
+    session.skip_to(frame)?;
+    let artwork = session.artwork().context("this scene has no whiteboard")?;
+    interrupt::write(output, |file| {
+        Ok(file.write_all(&export::strokes(&artwork))?)
+    })?;
+    console::note(format_args!("Saved {name} (frame {frame})"));
     Ok(())
 }
 

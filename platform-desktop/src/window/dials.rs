@@ -5,6 +5,10 @@ use std::collections::{BTreeMap, VecDeque};
 use halation_core::math::Fx;
 use halation_core::stage::{Parameter, Turn};
 
+const CURVE: &str = "exposure.curve";
+/// The parameters that have no values between these steps.
+const WHOLE_STEPS: [(&str, f64); 2] = [(CURVE, 1.0), ("star.rays", 2.0)];
+
 /// Which parameter is picked, and what has been done to them.
 #[derive(Default)]
 pub struct Dials {
@@ -29,9 +33,10 @@ impl Dials {
         };
         let waiting = self.pending.iter().find(|turn| turn.dial == it.dial);
         let start = waiting.map_or(it.value, |turn| turn.value);
+        let whole = WHOLE_STEPS.iter().find(|(name, _)| *name == it.name);
         let [least, most] = it.range.map(Fx::to_num::<f64>);
         let value = (0..steps.abs()).fold(start.to_num(), |value: f64, _| {
-            let step = step(value, most - least);
+            let step = whole.map_or(step(value, most - least), |&(_, step)| step);
             let next = ((value / step).round() + f64::from(steps.signum())) * step;
             next.max(least).min(most)
         });
@@ -75,7 +80,16 @@ fn step(value: f64, range: f64) -> f64 {
     round.find(|&it| it <= wanted).unwrap_or(power)
 }
 
-/// A value as one would type it.
+/// A parameter's value as a scene file has it.
+pub fn setting(parameter: &Parameter) -> String {
+    match parameter.name {
+        CURVE if parameter.value == 0 => r#""clamp""#.into(),
+        CURVE => r#""three-band""#.into(),
+        _ => number(parameter.value),
+    }
+}
+
+/// A number as one would type it.
 pub fn number(value: Fx) -> String {
     ((value.to_num::<f64>() * 1000.0).round() / 1000.0 + 0.0).to_string()
 }

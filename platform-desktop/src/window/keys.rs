@@ -168,7 +168,7 @@ pub fn player_help(effects: Effects, has_next: bool) -> Topic {
         ("C", "split screen"),
         ("Space", "pause"),
         (".", "step one tick"),
-        ("S", "screenshot"),
+        ("S", "save picture, drawing"),
         ("F", "frame time"),
         ("H", "this help"),
         ("Esc, Q", "quit"),

@@ -2,6 +2,7 @@
 
 mod controls;
 mod dials;
+mod keeper;
 mod keys;
 mod monitor;
 mod overlay;

@@ -44,6 +44,7 @@ pub fn command(folder: &Folder, devices: &[[&str; 2]], arguments: &str) -> Comma
         command.args(["-i", &format!("/dev/{node}=ioctl")]);
     }
     folder.write("devices", list);
+    command.env("TMPDIR", folder.path(""));
     command.args([
         "-d",
         "devices",
@@ -67,7 +68,6 @@ pub struct Plugged {
 /// A remote, and what has happened to it.
 pub struct Watched {
     pub fake: FakeRemote,
-    pub reports: usize,
     pub has_rumbled: bool,
 }
 
@@ -86,7 +86,6 @@ impl Plugged {
 
         let remote = Arc::new(Mutex::new(Watched {
             fake: FakeRemote::new(make),
-            reports: 0,
             has_rumbled: false,
         }));
         let weak = Arc::downgrade(&remote);
@@ -122,7 +121,7 @@ fn serve(terminal: OpenptyResult, remote: &Weak<Mutex<Watched>>) {
         for mut report in remote.fake.reports() {
             report.resize(22, 0xee);
             // It is full once nobody reads.
-            remote.reports += usize::from(port.write_all(&report).is_ok());
+            let _ = port.write_all(&report);
         }
     }
 }

@@ -8,6 +8,8 @@ mod rendering;
 mod replay;
 mod starter;
 
+#[cfg(target_os = "linux")]
+mod drawing;
 #[cfg(unix)]
 mod files;
 #[cfg(target_os = "linux")]

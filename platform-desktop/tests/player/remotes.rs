@@ -1,6 +1,7 @@
 //! Wii Remotes, from hidapi to the picture and back.
 
-use halation_core::stage::{Buttons, Grip, Input, Pointer};
+use halation_core::image::Size;
+use halation_core::stage::{ArenaSize, Buttons, Grip, Input, Pointer, Preset, Settings, Stage};
 use halation_tests::reference::wiimote::{Accessory, FakeRemote, Make, Room};
 
 use crate::folder::{Folder, finished, wait_for};
@@ -148,4 +149,108 @@ fn a_remote_that_is_cut_off_lets_go_and_comes_back_as_the_same_player() {
     drop((first, second));
     wait_for_sample(&folder, 2, |it| it.grip == Grip::Hover);
     wait_for_lights(&Plugged::new(&folder, 1, Make::Genuine), 2);
+}
+
+#[test]
+fn the_checks_window_shows_the_cameras_dots_until_it_is_closed() {
+    let folder = Folder::new();
+    let remote = Plugged::new(&folder, 0, Make::Genuine);
+    remote.lock().fake.plug(Some(Accessory::NUNCHUK));
+    let mut window = Window::of(&folder, hid::command(&folder, &[BLUETOOTH; 2], "wiimote"));
+    for right in [-1.0, 1.0] {
+        remote.lock().fake.room.aim = [right, 0.0];
+        // The first card's view of the camera, at an eighth of its size.
+        let expected: f64 = 82.0 - right * 185.0 / 8.0;
+        wait_for("the dots", || {
+            let picture = window.pixels((146, 130));
+            let lit = picture
+                .enumerate_pixels()
+                .filter(|it| it.2.0 == [255, 190, 100]);
+            let lit: Vec<_> = lit.map(|it| f64::from(it.0)).collect();
+            let mean = lit.iter().sum::<f64>() / lit.len() as f64;
+            ((mean - expected).abs() < 3.0).then_some(())
+        });
+    }
+    window
+        .pixels((660, 560))
+        .save("/tmp/crew/player-out/monitor.png")
+        .unwrap();
+    window.send("key Escape");
+    assert_eq!(window.player.exit_code(), Some(0));
+}
+
+/// The first tick of each spell in which the first remote should shake.
+fn return_strokes(inputs: &[Input]) -> Vec<u32> {
+    let packed = halation_packer::pack("storm", Preset::Desktop).unwrap();
+    let settings = Settings::desktop(Size::new(8, 8).unwrap());
+    let arena = vec![0; ArenaSize::of(&packed.cartridge(), &settings).least / 4 + 1];
+    let mut stage = Stage::new(packed.cartridge(), settings, arena).unwrap();
+    let starts = inputs.iter().filter_map(|input| {
+        let before = stage.rumble()[1];
+        stage.tick(input);
+        (stage.rumble()[1] && !before).then_some(stage.ticks())
+    });
+    starts.collect()
+}
+
+#[test]
+fn a_remote_casts_a_bolt_where_it_points_and_feels_the_return_stroke() {
+    const DRAGS: [[[f64; 2]; 2]; 2] = [[[0.4, 0.8], [0.7, -0.6]], [[-1.0, 0.8], [-1.1, -0.6]]];
+    let folder = Folder::new();
+    let remote = Plugged::new(&folder, 0, Make::BesideLinux);
+    let arguments = "storm --size 96x64 --record take.rec";
+    let mut window = Window::of(&folder, hid::command(&folder, &[BLUETOOTH], arguments));
+    for [sky, ground] in DRAGS {
+        for (place, grip) in [
+            (sky, Grip::Hover),
+            (sky, Grip::Primary),
+            (ground, Grip::Primary),
+            (ground, Grip::Hover),
+        ] {
+            assert!(!remote.lock().has_rumbled);
+            remote.lock().fake.room.aim = place;
+            remote.lock().fake.buttons = if grip == Grip::Primary { A } else { [0; 2] };
+            let is_near =
+                |it: &Pointer, i: usize| (it.position[i].to_num::<f64>() - place[i]).abs() < 0.06;
+            wait_for_sample(&folder, 1, |it| {
+                it.grip == grip && is_near(it, 0) && is_near(it, 1)
+            });
+        }
+        wait_for("the motor", || remote.lock().has_rumbled.then_some(()));
+        let until = recorded(&folder).len() + 90;
+        wait_for("the bolt to fade and the motor to stop", || {
+            (recorded(&folder).len() > until && !remote.lock().fake.rumble).then_some(())
+        });
+        remote.lock().has_rumbled = false;
+    }
+    window.send("key q");
+    assert_eq!(window.player.exit_code(), Some(0));
+
+    let strokes = return_strokes(&recorded(&folder));
+    assert_eq!(strokes.len(), DRAGS.len());
+    for (tick, [sky, ground]) in strokes.into_iter().zip(DRAGS) {
+        let render = |frame| folder.render(&format!("storm --replay take.rec --frame {frame}"));
+        let (during, after) = (render(tick + 6), render(tick + 80));
+        during
+            .save(format!("/tmp/crew/player-out/bolt{}.png", sky[0]))
+            .unwrap();
+        let is_white = |it: &image::Rgb<u8>| it.0.iter().all(|&it| it > 230);
+        let bolt = during
+            .enumerate_pixels()
+            .filter(|&(x, y, it)| is_white(it) && !is_white(&after[(x, y)]));
+        let place = |(x, y, _)| {
+            [
+                (f64::from(x) - 320.0) / 224.0,
+                (224.0 - f64::from(y)) / 224.0,
+            ]
+        };
+        let bolt: Vec<_> = bolt.map(place).collect();
+        for [x, y] in [sky, ground] {
+            let miss = bolt
+                .iter()
+                .map(|it| (it[0] - x).hypot(it[1] - y))
+                .fold(9.0, f64::min);
+            assert!(miss < 0.15, "the bolt misses {x}, {y} by {miss}");
+        }
+    }
 }

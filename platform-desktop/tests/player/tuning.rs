@@ -5,7 +5,7 @@ use std::fs;
 use image::{GenericImageView, RgbImage};
 
 use crate::folder::{Folder, wait_for};
-use crate::window::screenshot;
+use crate::window::{screenshot, wait_for_log};
 use crate::xvfb::Window;
 
 const LOOK: &str = "scene.toml --size 240x120";
@@ -15,11 +15,6 @@ fn write_scene(folder: &Folder, more: &str) {
     // As many editors save.
     folder.write("draft", text);
     fs::rename(folder.path("draft"), folder.path("scene.toml")).unwrap();
-}
-
-fn wait_for_log(folder: &Folder, words: &str) {
-    let log = || String::from_utf8(folder.read("log")).unwrap();
-    wait_for(words, || log().contains(words).then_some(()));
 }
 
 /// Whether a split picture's panes show the middles of these.

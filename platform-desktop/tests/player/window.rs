@@ -43,6 +43,12 @@ fn wait_for_pointer(folder: &Folder, scene: &str, [x, y]: [u32; 2], size: [u32; 
     });
 }
 
+/// Waits until the player has printed these words.
+pub fn wait_for_log(folder: &Folder, words: &str) {
+    let log = || String::from_utf8(folder.read("log")).unwrap();
+    wait_for(words, || log().contains(words).then_some(()));
+}
+
 /// Presses S and waits for the new file.
 pub fn screenshot(folder: &Folder, window: &Window) -> (String, RgbImage) {
     let before = folder.names();

@@ -79,12 +79,18 @@ impl Output {
     }
 }
 
-/// Writes the first of `STEM.EXTENSION`, `STEM-2.EXTENSION` and so on that does not exist in the
-/// current folder, and names it.
-pub fn write_new(stem: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
-    let mut draft = draft_in(Path::new("."))?;
+/// Writes the first of `STEM.EXTENSION`, `STEM-2.EXTENSION` and so on that does not exist, and
+/// names it.
+pub fn write_new(stem: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
+    let mut draft = draft_in(folder_of(stem))?;
     draft.write_all(bytes)?;
-    let mut path = PathBuf::from(format!("{stem}.{extension}"));
+    draft.as_file().sync_data()?;
+    let ending_in = |ending: String| {
+        let mut name = stem.as_os_str().to_owned();
+        name.push(ending);
+        PathBuf::from(name)
+    };
+    let mut path = ending_in(format!(".{extension}"));
     let mut copy = 1;
     loop {
         match draft.persist_noclobber(&path) {
@@ -92,7 +98,7 @@ pub fn write_new(stem: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
             Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => {
                 draft = taken.file;
                 copy += 1;
-                path = format!("{stem}-{copy}.{extension}").into();
+                path = ending_in(format!("-{copy}.{extension}"));
             }
             Err(failure) => return Err(failure.error.into()),
         }

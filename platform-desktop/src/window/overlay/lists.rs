@@ -5,7 +5,7 @@ use halation_core::stage::Parameter;
 
 use super::panels::{Corner, Line, Panels};
 use super::{BODY, FAINT, KEY, TITLE, TURNED};
-use crate::window::dials::{Dials, number};
+use crate::window::dials::{Dials, number, setting};
 use crate::window::keys::Topic;
 
 /// Lines that a list leaves for the message and the mode under it.
@@ -71,7 +71,7 @@ pub fn draw_dials(panels: &mut Panels, all: &[Parameter], dials: &Dials) {
         } else {
             (' ', BODY)
         };
-        let value = format!("{:>9}", number(it.value));
+        let value = format!("{:>13}", setting(it));
         let value_ink = if dials.is_turned(it) { TURNED } else { ink };
         vec![
             (format!("{mark} {:width$}", it.name), ink),

@@ -1,6 +1,6 @@
 //! What the player does when a key asks.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use halation_core::stage::Effects;
 use halation_packer::output;
 
@@ -10,7 +10,7 @@ use crate::export::png;
 use crate::options::{effect_names, render_command, size_text};
 use crate::picture::Picture;
 use crate::split::Comparison;
-use crate::window::dials::number;
+use crate::window::dials::setting;
 use crate::window::keys::Action;
 
 impl Player<'_> {
@@ -32,7 +32,7 @@ impl Player<'_> {
             Action::Dials if self.theatre.controls.has_dials => {}
             Action::Dials => {
                 for it in all.iter().filter(|it| self.dials.is_turned(it)) {
-                    console::note(format_args!("{} = {}", it.name, number(it.value)));
+                    console::note(format_args!("{} = {}", it.name, setting(it)));
                 }
             }
             Action::Pick(lines) => self.dials.pick(lines, all.len()),
@@ -45,13 +45,16 @@ impl Player<'_> {
                 self.step_if_paused()?;
             }
             Action::Screenshot => {
-                // A failed screenshot is no reason to end what is being recorded.
-                let message = self.screenshot().unwrap_or_else(|error| {
-                    let message = format!("cannot save a screenshot in this folder: {error:#}");
-                    console::warn(&message);
-                    message
-                });
-                self.theatre.overlay.say(message);
+                let screenshot = self
+                    .screenshot()
+                    .context("cannot save a screenshot in this folder");
+                for outcome in [screenshot, self.save_drawing()] {
+                    // A failure is no reason to end what is being drawn or recorded.
+                    if let Err(error) = outcome {
+                        console::warn(format_args!("{error:#}"));
+                        self.theatre.overlay.say(format!("{error:#}"));
+                    }
+                }
             }
             Action::Timing => self.theatre.overlay.timing ^= true,
             Action::Help => self.theatre.overlay.turn_help_page(),
@@ -106,13 +109,13 @@ impl Player<'_> {
         Ok(())
     }
 
-    /// Saves the frame without the overlay, and returns a line for the overlay.
-    fn screenshot(&mut self) -> Result<String> {
+    /// Saves the frame without the overlay, and says where.
+    fn screenshot(&mut self) -> Result<()> {
         let (mut picture, mut bytes) = (Picture::default(), Vec::new());
         self.session.draw(&mut picture)?;
         png::write_still(&mut bytes, &picture, png::QUICK)?;
         let frame = self.session.frame();
-        let path = output::write_new(&self.scene.picture_stem(frame), "png", &bytes)?;
+        let path = output::write_new(self.scene.picture_stem(frame).as_ref(), "png", &bytes)?;
 
         let saved = format!("Saved {}", path.display());
         let size = size_text(picture.size);
@@ -127,6 +130,7 @@ impl Player<'_> {
             let command = render_command(&self.scene.argument, &path, look, &playback);
             console::note(format_args!("To draw it again: {command}"));
         }
-        Ok(saved)
+        self.theatre.overlay.say(saved);
+        Ok(())
     }
 }

@@ -10,6 +10,7 @@ use halation_core::stage::Parameter;
 
 use super::controls::Controls;
 use super::dials::Dials;
+use super::keeper::Keeper;
 use super::keys::{self, Action, Topic};
 use super::overlay::{Overlay, Status};
 use super::pacing::Pacer;
@@ -85,6 +86,7 @@ pub struct Player<'a> {
     playback: &'a Playback,
     session: Session<'a>,
     dials: Dials,
+    keeper: Keeper,
     /// The frame at which the replay ends; 0 without one.
     replay_end: u32,
     picture: Picture,
@@ -106,17 +108,25 @@ impl<'a> Player<'a> {
             playback,
             session,
             dials: Dials::default(),
+            keeper: Keeper::default(),
             replay_end: scene.replay().map_or(0, |recording| recording.ticks()),
             picture: Picture::default(),
             stale: true,
         };
+        player.accept_drawing();
         player.compare(player.theatre.comparison)?;
         Ok(player)
     }
 
     /// Plays until the user leaves, or `watcher` has a new version of the scene.
     pub fn run(mut self, watcher: &Watcher) -> Result<Exit> {
-        let exit = self.play(watcher)?;
+        let exit = self.play(watcher);
+        let saved = self.save_drawing();
+        if let (Err(_), Err(error)) = (&exit, &saved) {
+            console::warn(format_args!("{error:#}"));
+        }
+        let exit = exit?;
+        saved?;
         self.theatre.look = self.session.look().clone();
         if let Exit::Reloaded(_) = exit {
             self.theatre.history = Some(self.session.into_history());
@@ -157,6 +167,9 @@ impl<'a> Player<'a> {
                 if !self.theatre.paused {
                     self.tick(ticks_left)?;
                 }
+            }
+            if let Some(artwork) = self.session.artwork() {
+                self.keeper.autosave(&artwork);
             }
         }
         Ok(Exit::Quit)
@@ -274,6 +287,25 @@ impl<'a> Player<'a> {
         if self.session.frame() == self.replay_end {
             theatre.paused = true;
             theatre.overlay.say("The replay has ended. Space plays on");
+        }
+        if self.session.frame() <= self.replay_end {
+            self.accept_drawing();
+        }
+        Ok(())
+    }
+
+    fn accept_drawing(&mut self) {
+        if let Some(artwork) = self.session.artwork() {
+            self.keeper.accept(&artwork);
+        }
+    }
+
+    /// Saves what is unsaved on the whiteboard, and says where.
+    fn save_drawing(&mut self) -> Result<()> {
+        let saved = self.session.artwork().map(|it| self.keeper.save(it));
+        if let Some(message) = saved.transpose()?.flatten() {
+            console::note(&message);
+            self.theatre.overlay.say(message);
         }
         Ok(())
     }
