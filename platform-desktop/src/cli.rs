@@ -24,7 +24,7 @@ Examples:
   halation truck.glb                                  look at a model
   halation render truck.glb -o truck.png              save a picture
   halation render truck.glb -o truck.gif --frames 90  save three seconds
-    halation truck.glb --board pico-display-2           see a board's own pixels
+  halation truck.glb --board pico-display-2           see a board's own pixels
   halation pack truck.glb --board pico-display-2 -o truck.uf2
                                                       put it on that board";
 

@@ -8,7 +8,8 @@ use crate::folder::{Folder, wait_for};
 use crate::window::{recorded, wait_for_log};
 use crate::xvfb::Window;
 
-const BOARD: &str = "version = 1\n[whiteboard]\nresolution = 120\nwidth = 30\n";
+const BOARD: &str = "version = 1\n[camera]\nposition = [0, 0, 1]\naspect = 1.333\n\
+    [whiteboard]\nresolution = 120\nwidth = 30\n";
 const LOOK: &str = "board.toml --size 160x120";
 
 fn with_board() -> Folder {

@@ -68,7 +68,7 @@ impl Window {
     pub fn of(folder: &Folder, mut play: Command) -> Self {
         let server = Server::start();
         finished(server.xdotool("mousemove 799 599").output().unwrap(), 0);
-        play.env("DISPLAY", &server.display);
+        play.env("DISPLAY", &server.display).stdout(Stdio::null());
         let mut player = Running::start(play.stderr(File::create(folder.path("log")).unwrap()));
         let id = wait_for("the window", || {
             assert_eq!(player.0.try_wait().unwrap(), None, "the player has ended");

@@ -81,7 +81,7 @@ fn it_is_steady_at_rest() {
     let step = pairs.flat_map(|it| [0, 1].map(|i| it[0][i].dist(it[1][i])));
     let step = step.max().unwrap();
     println!("largest step at rest: {step}");
-    assert!(step < 0.0005, "{step}");
+    assert!(step < 1.0 / 540.0, "{step} is a pixel of a 1080p screen");
 }
 
 #[test]
