@@ -2,6 +2,7 @@
 
 use super::Dial;
 use super::container::record;
+use crate::math::Fx;
 
 record! {
     /// How light becomes bytes. Without this record the gain is 1, the ratio 2 and the curve a clamp.
@@ -78,5 +79,7 @@ record! {
         pull: Dial,
         /// The most layers behind the focus, and in front of it.
         layers: [u16; 2],
+        /// The diameter of the most blur, as a fraction of the frame's height.
+        widest: Fx,
     }
 }

@@ -41,7 +41,7 @@ mod texel;
 mod tone;
 
 pub use bloom::{Bloom, BloomSettings, Glow};
-pub use dof::{Defocus, DepthOfField, Layers, Optics, Splitter};
+pub use dof::{Defocus, DepthOfField, LayerSettings, Layers, Optics, Splitter};
 pub use extract::Extractor;
 pub(crate) use meter::decayed;
 pub use meter::{AutoExposure, brightness};

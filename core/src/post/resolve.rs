@@ -1,7 +1,7 @@
 //! The last pass over a band, from the HDR-ratio buffer to the output with a single rounding.
 
 use super::pyramid::Pyramid;
-use super::shade::{Dark, Enlarged, HALF, Row, Shade, Source, dithered_white};
+use super::shade::{Dark, Enlarged, HALF, Row, Shade, Source, dim_bias, dithered_white};
 use super::strip::{self, Fill, Strip};
 use super::tone::Curve;
 use crate::image::{BufferError, Format, Rows};
@@ -32,12 +32,17 @@ impl Finish<'_> {
             return Err(BufferError);
         }
         let gains = [0, 1].map(|channel| self.gain_for(O::BITS[channel]));
+        let dim_bias = match self.glow {
+            None => dim_bias::<Dark>(gains, self.curve),
+            Some(_) => dim_bias::<Enlarged<4>>(gains, self.curve),
+        };
         let rows = input.iter().zip(output.iter_mut());
         let rows = rows.map(|((y, input), (_, output))| Row::<I, O> {
             y: y.into(),
             input,
             output,
             gains,
+            dim_bias,
         });
         match self.glow {
             None => rows.for_each(|row| self.shade(row, Dark)),
@@ -108,9 +113,10 @@ impl Finish<'_> {
 
     /// The gain in 256ths, for a channel of so many bits.
     fn gain_for(&self, bits: u32) -> i32 {
-        let white = match self.curve {
-            Curve::Clamp if self.dither => dithered_white(bits) as u32,
-            _ => 255,
+        let white = if self.dither {
+            dithered_white(bits) as u32
+        } else {
+            255
         };
         let gain = self.gain.to_bits() as u32;
         ((gain * white + 255 * 128) / (255 * 256)) as i32

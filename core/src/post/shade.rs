@@ -3,7 +3,9 @@
 //! Channels here are display bytes with eight fraction bits.
 
 use super::columns::{self, each_column};
+use super::extract::ALTERNATE_BYTES;
 use super::strip::{self, Strip};
+use super::tone::Curve;
 use crate::image::{BAYER, Format, Size};
 use crate::lanes::{Kernel, Lanes, One, Word, three};
 
@@ -19,8 +21,6 @@ pub const THRESHOLDS: [[i32; 4]; 4] = {
     }
     thresholds
 };
-
-const WHITE: i32 = 255 << 8;
 
 /// Packing drops low bits, which makes 248 the top step of five. Dither spreads the picture
 /// evenly over the steps, so it has to put white there.
@@ -44,8 +44,15 @@ pub trait Source {
     /// The most pixels that it can serve. Saying so spares checking each read.
     const WIDTH: usize;
 
-    /// The glow at `left + x`, with [`HALF`] unless there is dither. `left` is a multiple of 4.
-    fn glow<L: Lanes, const DITHER: bool>(&self, zero: L, left: usize, x: usize) -> [L; 3];
+    /// The most that a channel of faint glow is.
+    const FAINT: i32;
+
+    /// The glow at `left + x`, with [`HALF`] unless there is dither: red with blue, then green in
+    /// the low half. `left` is a multiple of 4.
+    fn glow<L: Lanes, const DITHER: bool>(&self, zero: L, left: usize, x: usize) -> [L; 2];
+
+    /// Whether it is faint in the four pixels from `left`.
+    fn is_faint(&self, left: usize) -> bool;
 }
 
 /// No glow.
@@ -53,10 +60,16 @@ pub struct Dark;
 
 impl Source for Dark {
     const WIDTH: usize = Size::MAX_SIDE as usize;
+    const FAINT: i32 = HALF;
 
     #[inline(always)]
-    fn glow<L: Lanes, const DITHER: bool>(&self, zero: L, _: usize, _: usize) -> [L; 3] {
-        [zero.splat(if DITHER { 0 } else { HALF }); 3]
+    fn glow<L: Lanes, const DITHER: bool>(&self, zero: L, _: usize, _: usize) -> [L; 2] {
+        [zero.splat(if DITHER { 0 } else { HALF << 16 | HALF }); 2]
+    }
+
+    #[inline(always)]
+    fn is_faint(&self, _: usize) -> bool {
+        true
     }
 }
 
@@ -65,10 +78,16 @@ pub struct Enlarged<'a, const N: usize>(pub &'a Strip);
 
 impl<const N: usize> Source for Enlarged<'_, N> {
     const WIDTH: usize = strip::TEXELS * N;
+    const FAINT: i32 = 32 << 8;
 
     #[inline(always)]
-    fn glow<L: Lanes, const DITHER: bool>(&self, zero: L, left: usize, x: usize) -> [L; 3] {
+    fn glow<L: Lanes, const DITHER: bool>(&self, zero: L, left: usize, x: usize) -> [L; 2] {
         self.0.sample::<L, N>(zero, left / N, x)
+    }
+
+    #[inline(always)]
+    fn is_faint(&self, left: usize) -> bool {
+        self.0.is_below::<N>(left / N, Self::FAINT / 8)
     }
 }
 
@@ -79,6 +98,18 @@ pub struct Row<'a, I: Format, O: Format> {
     pub output: &'a mut [O::Word],
     /// In 256ths: for red and blue, and for green, which differs only under dither.
     pub gains: [i32; 2],
+    /// See [`dim_bias`].
+    pub dim_bias: i32,
+}
+
+/// What carries into the top bit of each byte that is too bright for [`shade_dim`].
+pub fn dim_bias<S: Source>(gains: [i32; 2], curve: Curve) -> i32 {
+    let straight = match curve {
+        Curve::Clamp => dithered_white(5) << 8,
+        Curve::ThreeBand => dithered_white(5) << 7,
+    };
+    let brightest = (straight - S::FAINT) / gains[0].max(gains[1]).max(1);
+    (0x7f - brightest.min(0x7f)) * 0x01_01_01
 }
 
 /// Writes a row in runs of four lanefuls, so that each knows its place in the dither and the glow.
@@ -105,20 +136,28 @@ impl<I: Format, O: Format, S: Source, const DITHER: bool, const BENT: bool> Kern
         let runs = input.chunks_exact(run).zip(output.chunks_exact_mut(run));
         for (left, (input, output)) in (0..S::WIDTH / run).map(|i| i * run).zip(runs) {
             macro_rules! write {
-                ($pixel:expr, $i:expr) => {{
+                ($shade:expr, $pixel:expr, $i:expr) => {{
                     let glow = source.glow::<L, DITHER>(zero, left, $i * L::COUNT);
-                    let shaded =
-                        shade::<L, I, O, DITHER, BENT>($pixel, gains, glow, thresholds[$i]);
+                    let shaded = $shade($pixel, gains, glow, thresholds[$i]);
                     Word::store(shaded, &mut output[$i * L::COUNT..]);
                 }};
             }
             let pixels @ [a, b, c, d] = columns::load::<L, I::Word, 4>(zero, input);
-            if BENT || L::any(zero.less((a | b | c | d) & 0xff_ffff)) {
-                each_column!(4, |i| write!(pixels[i], i));
+            let all = (a | b | c | d) & 0xff_ffff;
+            let is_lit = BENT || L::any(zero.less(all));
+            let is_bright = L::any(zero.less((all | (all + row.dim_bias)) & 0x80_80_80));
+            if L::COUNT == 1 && I::BITS[0] == 8 && is_lit && !is_bright && source.is_faint(left) {
+                each_column!(4, |i| write!(shade_dim::<L, O, DITHER>, pixels[i], i));
+            } else if is_lit {
+                each_column!(4, |i| write!(
+                    shade::<L, I, O, DITHER, BENT>,
+                    pixels[i ^ 1],
+                    i ^ 1
+                ));
             } else {
-                // Over black most of the work folds away. Going backwards stops the compiler
-                // from hoisting what both arms share into more registers than there are.
-                each_column!(4, |i| write!(zero, 3 - i));
+                // Over black most of the work folds away. Each arm goes in its own order, or the
+                // compiler would hoist what they share into more registers than there are.
+                each_column!(4, |i| write!(shade::<L, I, O, DITHER, BENT>, zero, 3 - i));
             }
         }
         for x in input.len() / run * run..input.len() {
@@ -134,37 +173,55 @@ impl<I: Format, O: Format, S: Source, const DITHER: bool, const BENT: bool> Kern
 fn shade<L: Lanes, I: Format, O: Format, const DITHER: bool, const BENT: bool>(
     pixel: L,
     gains: [i32; 2],
-    glow: [L; 3],
+    [red_blue, green]: [L; 2],
     threshold: L,
 ) -> L {
     let bytes = I::unpack(pixel);
+    let glow = [red_blue.shr_unsigned(16), green & 0xffff, red_blue & 0xffff];
     O::pack(three!(|i| {
         let noise = threshold << (8 - O::BITS[i]);
-        let level = match (BENT, DITHER) {
-            (false, true) => bytes[i] * gains[i % 2] + noise + glow[i],
-            (false, false) => bytes[i] * gains[0] + glow[i],
+        match (BENT, DITHER) {
+            (false, true) => (bytes[i] * gains[i % 2] + noise + glow[i]).saturate(O::BITS[i]),
+            (false, false) => (bytes[i] * gains[0] + glow[i]).saturate(O::BITS[i]),
             (true, true) => {
-                let to_white = ((dithered_white(O::BITS[i]) << 12) + 254) / 255;
-                ((three_bands(bytes[i] * gains[0] + glow[i]) * to_white) >> 12) + noise
+                three_bands(
+                    bytes[i] * gains[i % 2] + glow[i],
+                    dithered_white(O::BITS[i]),
+                ) + noise
             }
-            (true, false) => three_bands(bytes[i] * gains[0] + glow[i] - HALF) + HALF,
-        };
-        if BENT {
-            level
-        } else {
-            level.saturate(O::BITS[i])
+            (true, false) => three_bands(bytes[i] * gains[0] + glow[i] - HALF, 255) + HALF,
         }
     }))
 }
 
-/// See [`Curve::ThreeBand`](super::Curve::ThreeBand). The result is never above white.
+/// The same for a pixel that reaches neither the clamp nor the curve's first bend, as most do not.
+/// Red and blue then stay in one word, which a single lane gains by.
 #[inline(always)]
-fn three_bands<L: Lanes>(level: L) -> L {
-    if L::COUNT == 1 && !L::any(level.splat(WHITE / 2).less(level)) {
+fn shade_dim<L: Lanes, O: Format, const DITHER: bool>(
+    pixel: L,
+    gains: [i32; 2],
+    [mut red_blue, mut green]: [L; 2],
+    threshold: L,
+) -> L {
+    red_blue = red_blue + (pixel & ALTERNATE_BYTES) * gains[0];
+    green = green + ((pixel >> 8) & 0xff) * gains[usize::from(DITHER)];
+    if DITHER {
+        red_blue = red_blue + threshold * (0x0001_0001 << (8 - O::BITS[0]));
+        green = green + (threshold << (8 - O::BITS[1]));
+    }
+    O::pack([red_blue.shr_unsigned(16), green, red_blue])
+}
+
+/// See [`Curve::ThreeBand`]. The result is never above `white`, which is in whole bytes.
+#[inline(always)]
+fn three_bands<L: Lanes>(level: L, white: i32) -> L {
+    let white = white << 8;
+    if L::COUNT == 1 && !L::any(level.splat(white / 2).less(level)) {
         return level;
     }
-    let level = level.min(level.splat(2 * WHITE));
-    let fifth = (level * 13_107 + (1 << 15)) >> 16;
-    let lower = level.min(fifth + fifth + fifth + WHITE / 5);
-    lower.min(fifth + WHITE * 3 / 5)
+    let level = level.min(level.splat(2 * white));
+    // Both upper bands are measured from white's level, where they meet at four fifths.
+    let fifths = ((level - white) * 13_108) >> 16;
+    let upper = (fifths + fifths + fifths).min(fifths) + (4 * white / 5 + 4);
+    level.min(upper).min(level.splat(white))
 }

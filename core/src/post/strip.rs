@@ -3,8 +3,9 @@
 //! The glow is never brighter than white, so with eight fraction bits red and blue can share a
 //! word. A difference may borrow across its halves, but every sum that is used pays that back.
 
+use super::columns::each_column;
 use super::texel::{self, Elevens, Packing, WHOLE};
-use crate::lanes::{Kernel, Lanes, One};
+use crate::lanes::{Kernel, Lanes};
 
 /// Texels in a strip. It lives on the stack, at 8 bytes each.
 pub const TEXELS: usize = if cfg!(feature = "simd") { 512 } else { 80 };
@@ -18,16 +19,18 @@ impl Strip {
         Self([[0; _]; 2])
     }
 
-    /// The glow in 256ths of a byte, from `x` pixels into a texel that is `N` pixels wide.
+    /// Whether every channel that reaches four pixels from a texel's start is below a power of two.
     #[inline(always)]
-    pub fn sample<L: Lanes, const N: usize>(&self, zero: L, texel: usize, x: usize) -> [L; 3] {
-        let [red_blue, green] = self.words::<L, N>(zero, texel, x);
-        [red_blue.shr_unsigned(16), green & 0xffff, red_blue & 0xffff]
+    pub fn is_below<const N: usize>(&self, texel: usize, limit: i32) -> bool {
+        let mut all = 0;
+        each_column!(4 / N + 2, |i| all |=
+            self.0[0][texel + i] | self.0[1][texel + i]);
+        all & !((limit - 1) * Elevens::ONES) == 0
     }
 
     /// Eight times both words, from `x` pixels into a texel that is `N` pixels wide.
     #[inline(always)]
-    pub fn words<L: Lanes, const N: usize>(&self, zero: L, texel: usize, x: usize) -> [L; 2] {
+    pub fn sample<L: Lanes, const N: usize>(&self, zero: L, texel: usize, x: usize) -> [L; 2] {
         [
             across::<L, N>(zero, &self.0[0][texel..], x),
             across::<L, N>(zero, &self.0[1][texel..], x),
@@ -84,10 +87,13 @@ impl Kernel for Fill<'_> {
     fn run<L: Lanes>(self, _: L) {
         let ([upper, lower], [red_blue, green]) = (self.texels, &mut self.strip.0);
         let offset = self.offset / 8 * 0x0001_0001;
-        let down = |upper: One, lower: One| (upper << 3) + (lower - upper) * self.eighths + offset;
+        let weights = [8 - self.eighths, self.eighths];
         let between = |upper: u32, lower: u32| {
-            let ([a, b], [c, d]) = (texel::halves(upper), texel::halves(lower));
-            (down(a, c).0, down(b, d).0)
+            if L::COUNT == 1 && upper | lower == 0 {
+                return (offset, offset);
+            }
+            let [red_blue, green] = texel::weighted_halves([upper, lower], weights);
+            ((red_blue + offset).0, (green + offset).0)
         };
         let (start, end) = (self.left, upper.len().min(self.left + TEXELS));
         let words = red_blue[1..].iter_mut().zip(&mut green[1..]);

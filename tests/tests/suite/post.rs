@@ -9,13 +9,13 @@ use halation_core::post::{Bloom, BloomSettings, Pyramid, Tone, exposure, exposur
 use halation_tests::reference::post::{Plane, Post, psnr};
 
 /// What lent memory holds beforehand. It must never show.
-const LITTER: u32 = 0xdead_beef;
+pub const LITTER: u32 = 0xdead_beef;
 
-fn size(width: u16, height: u16) -> Size {
+pub fn size(width: u16, height: u16) -> Size {
     Size::new(width, height).unwrap()
 }
 
-fn tone(ratio: f64, exposure: f64, dither: bool) -> Tone {
+pub fn tone(ratio: f64, exposure: f64, dither: bool) -> Tone {
     Tone {
         ratio: Ratio::new(Fx::from_num(ratio)),
         exposure: Fx::from_num(exposure),
@@ -31,7 +31,7 @@ fn settings(threshold: f64, strength: f64) -> BloomSettings {
     }
 }
 
-fn rows<F: Format>(size: Size, top: usize, pixels: &mut [F::Word]) -> Rows<'_, F> {
+pub fn rows<F: Format>(size: Size, top: usize, pixels: &mut [F::Word]) -> Rows<'_, F> {
     Rows::new(size, top as u16, pixels).unwrap()
 }
 
@@ -149,7 +149,7 @@ impl Shot {
     }
 }
 
-fn assert_near(value: f64, expected: f64, tolerance: f64) {
+pub fn assert_near(value: f64, expected: f64, tolerance: f64) {
     assert!(
         (value - expected).abs() <= tolerance,
         "{value} is not within {tolerance} of {expected}"

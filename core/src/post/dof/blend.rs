@@ -43,7 +43,7 @@ impl<const N: usize> Kernel for Blend<'_, N> {
                     continue;
                 }
                 each_column!(4, |i| {
-                    let blurred = strip.words::<L, N>(zero, texel, i * L::COUNT);
+                    let blurred = strip.sample::<L, N>(zero, texel, i * L::COUNT);
                     if L::any(zero.less(blurred[1])) {
                         let pixel = blend(sharp[i], least_mark, blurred, thresholds[i]);
                         pixel.store_u32(&mut pixels[i * L::COUNT..]);
@@ -51,7 +51,8 @@ impl<const N: usize> Kernel for Blend<'_, N> {
                 });
             }
             for x in pixels.len() / run * run..pixels.len() {
-                let (pixel, blurred) = (One(pixels[x] as i32), strip.words::<One, N>(One(0), 0, x));
+                let (pixel, blurred) =
+                    (One(pixels[x] as i32), strip.sample::<One, N>(One(0), 0, x));
                 pixels[x] = blend(pixel, least_mark, blurred, One(noise[x % 4])).0 as u32;
             }
         }
@@ -64,15 +65,23 @@ fn blend<L: Lanes>(pixel: L, least_mark: i32, blurred: [L; 2], noise: L) -> L {
     let (zero, mark) = (pixel.splat(0), pixel.shr_unsigned(24) | least_mark);
     // Rounding can leave a trace of red or blue where there is no cover, and some lanes skip that.
     let mark = L::select(zero.less(blurred[1]), mark.min(zero.splat(FULL_MARK)), zero);
-    let (cover, whole) = ((blurred[1] >> 16) * mark, 8 * COVERED * FULL_MARK);
-    let kept_mark = pixel & !0xff_ffff;
-    if !L::any(cover.less(pixel.splat(whole))) {
-        let noise = (noise >> 2) * Elevens::ONES;
-        let (red_blue, green) = ((blurred[0] + noise) >> 6, (blurred[1] + noise) << 2);
-        return (red_blue & ALTERNATE_BYTES) | (green & 0xff00) | kept_mark;
+    let (cover, kept_mark) = (blurred[1] >> 16, pixel & !0xff_ffff);
+    let red_blue = (((blurred[0] + 4 * Elevens::ONES) >> 3) & Elevens::MASK) * mark;
+    let green = (((blurred[1] & 0xffff) + 4) >> 3) * mark + noise;
+    if !L::any(cover.less(zero.splat(8 * COVERED))) {
+        // Where the cover is whole no channel can overflow, so red and blue stay in one word.
+        let kept = (zero.splat(FULL_MARK) - mark) << 3;
+        let red_blue = (pixel & ALTERNATE_BYTES) * kept + red_blue + (noise | (noise << 16));
+        let green = ((pixel >> 8) & 0xff) * kept + green;
+        return ((red_blue >> 8) & ALTERNATE_BYTES) | (green & 0xff00) | kept_mark;
     }
-    let (sharp, kept) = (Xrgb8888::unpack(pixel), (pixel.splat(whole) - cover) >> 7);
-    let blurred = [blurred[0] >> 16, blurred[1] & 0xffff, blurred[0] & 0xffff];
-    let level = |i: usize| ((sharp[i] * kept + blurred[i] * mark) >> 3) + noise;
-    Xrgb8888::pack(three!(|i| level(i).min(pixel.splat(0xffff)))) | kept_mark
+    let kept = (zero.splat(8 * COVERED * FULL_MARK) - cover * mark) >> 7;
+    let blurred = [
+        red_blue.shr_unsigned(16) + noise,
+        green,
+        (red_blue & 0xffff) + noise,
+    ];
+    let sharp = Xrgb8888::unpack(pixel);
+    let levels = three!(|i| (((sharp[i] * kept) >> 3) + blurred[i]).min(zero.splat(0xffff)));
+    Xrgb8888::pack(levels) | kept_mark
 }

@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use crate::image::Size;
+use crate::math::Fx;
 use crate::post::filter::MARGINS;
 use crate::post::pyramid::Level;
 use crate::post::texel::WHOLE;
@@ -12,10 +13,36 @@ pub const WIDEST: i32 = 1024;
 /// The weight of a texel that is covered. Its colour is in eighths of a byte, times its cover.
 pub const COVERED: i32 = 1024;
 
-/// The small pictures that what is out of focus is blurred in.
+/// How many layers there are, and how far they blur.
 ///
-/// The widest layer on each side blurs a point to a sixteenth of the frame's height, and each other
-/// to half of the next. Layers that would be finer than the frame can show are left out.
+/// The last on each side blurs the most, and each other half as much as the next. Layers that would
+/// be finer than the frame can show are left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LayerSettings {
+    /// Behind the focus, up to 3. A side with none stays sharp.
+    pub back: u8,
+    /// In front of it, up to 2.
+    pub front: u8,
+    /// The diameter of the most blur, as a fraction of the frame's height, from 1/32 to 1/8.
+    pub widest: Fx,
+}
+
+impl LayerSettings {
+    /// Every layer, and a sixteenth of the frame's height.
+    pub const DEFAULT: Self = Self {
+        back: 3,
+        front: 2,
+        widest: Fx::lit("0.0625"),
+    };
+}
+
+impl Default for LayerSettings {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+/// The small pictures that what is out of focus is blurred in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layers {
     pub(super) size: Size,
@@ -24,39 +51,27 @@ pub struct Layers {
 }
 
 impl Layers {
-    /// The most layers behind the focus.
-    pub const MAX_BACK: u8 = 3;
-    /// The most layers in front of it.
-    pub const MAX_FRONT: u8 = 2;
-    /// How many of the widest blurs the frame is high.
-    pub(super) const WIDEST_IN_HEIGHT: u32 = 16;
-
-    /// Up to so many layers behind the focus and in front of it. A side with none stays sharp.
-    pub const fn for_size(size: Size, back: u8, front: u8) -> Self {
-        Self::from_shifts(size, [back, front], [1, 1])
+    /// The finest layers that are worth having, down to half the frame's size.
+    pub const fn for_size(size: Size, settings: LayerSettings) -> Self {
+        Self::from_shifts(size, settings, [1, 1])
     }
 
-    /// For boards: no layer is finer than a quarter of the frame's size, except for the one behind
-    /// the focus of a frame under 196 rows.
-    pub const fn coarse(size: Size, back: u8, front: u8) -> Self {
-        let back_shift = if widest_shift(size) < 2 { 1 } else { 2 };
-        Self::from_shifts(size, [back, front], [back_shift, 2])
+    /// For boards: none is finer than a quarter of the frame's size, except behind the focus of a
+    /// frame under 196 rows.
+    pub const fn coarse(size: Size, settings: LayerSettings) -> Self {
+        Self::from_shifts(size, settings, [if size.height() < 196 { 1 } else { 2 }, 2])
     }
 
-    const fn from_shifts(size: Size, [back, front]: [u8; 2], finest: [u32; 2]) -> Self {
+    const fn from_shifts(size: Size, settings: LayerSettings, finest: [u32; 2]) -> Self {
+        let widest = match settings.widest.to_bits() {
+            ..0x800 => 0x800,
+            bits => least(bits as u32, 0x2000),
+        };
+        let back = least(settings.back as u32, LayerSettings::DEFAULT.back as u32);
+        let front = least(settings.front as u32, LayerSettings::DEFAULT.front as u32);
         let sides = [
-            Side::new(
-                size,
-                false,
-                least(back as u32, Self::MAX_BACK as u32),
-                finest[0],
-            ),
-            Side::new(
-                size,
-                true,
-                least(front as u32, Self::MAX_FRONT as u32),
-                finest[1],
-            ),
+            Side::new(size, widest, false, back, finest[0]),
+            Side::new(size, widest, true, front, finest[1]),
         ];
         Self { size, sides }
     }
@@ -78,14 +93,8 @@ const fn least(a: u32, b: u32) -> u32 {
 
 /// The variance of the widest layer's blur, in 4,096ths of a square pixel: its standard deviation
 /// is a quarter of its diameter.
-const fn widest_variance(size: Size) -> u32 {
-    (size.height() as u32).pow(2)
-}
-
-/// Reducing and enlarging blur by a third of a square texel. This is the smallest picture that
-/// leaves the filter at least a quarter more to do, which hides its texels.
-const fn widest_shift(size: Size) -> u32 {
-    ((widest_variance(size) * 12 / (7 * 4096)) | 1).ilog2() / 2
+const fn variance(size: Size, widest: u32) -> u32 {
+    ((size.height() as u32 * widest) >> 12).pow(2)
 }
 
 /// The levels on one side of the focus, each known by how many times the frame is halved for it.
@@ -93,6 +102,8 @@ const fn widest_shift(size: Size) -> u32 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Side {
     size: Size,
+    /// The diameter of the last layer's blur, in 65,536ths of the frame's height.
+    pub widest: u32,
     pub is_front: bool,
     /// 1 or 2.
     pub finest: u32,
@@ -101,14 +112,24 @@ pub struct Side {
 }
 
 impl Side {
-    const fn new(size: Size, is_front: bool, layers: u32, finest: u32) -> Option<Self> {
+    const fn new(
+        size: Size,
+        widest: u32,
+        is_front: bool,
+        layers: u32,
+        finest: u32,
+    ) -> Option<Self> {
         if layers == 0 {
             return None;
         }
-        let coarsest = finest + widest_shift(size).saturating_sub(finest);
+        // Reducing and enlarging blur by a third of a square texel. This is the smallest picture
+        // that leaves the filter at least a quarter more to do, which hides its texels.
+        let smallest = ((variance(size, widest) * 12 / (7 * 4096)) | 1).ilog2() / 2;
+        let coarsest = finest + smallest.saturating_sub(finest);
         let layers = least(layers, coarsest + 1 - finest);
         Some(Self {
             size,
+            widest,
             is_front,
             finest: least(coarsest + 1 - layers, 2),
             coarsest,
@@ -141,7 +162,7 @@ impl Side {
 
     /// The filter that brings a layer's blur to its diameter.
     pub fn weights(self, shift: u32) -> [u32; 5] {
-        let wanted = widest_variance(self.size) >> (2 * (self.coarsest - shift));
+        let wanted = variance(self.size, self.widest) >> (2 * (self.coarsest - shift));
         // The last enlargement is a little sharper than a third of a texel would say.
         let spared = (4096 << (2 * (self.finest - 1))) / 3;
         let variance = ((wanted + spared) >> (2 * shift)).saturating_sub(4096 / 3);
@@ -234,13 +255,13 @@ mod tests {
             layers.sides.map(|side| of(side.unwrap()))
         };
         let high = |rows| Size::new(100, rows).unwrap();
-        let fine = |rows| levels(Layers::for_size(high(rows), 3, 2));
+        let fine = |rows| levels(Layers::for_size(high(rows), LayerSettings::DEFAULT));
         assert_eq!(fine(1), [[1, 1, 1], [1, 1, 1]]);
         assert_eq!(fine(120), [[1, 1, 1], [1, 1, 1]]);
         assert_eq!(fine(240), [[1, 1, 2], [1, 1, 2]]);
         assert_eq!(fine(448), [[1, 1, 3], [2, 2, 3]]);
         assert_eq!(fine(1080), [[2, 2, 4], [2, 3, 4]]);
-        let coarse = |rows| levels(Layers::coarse(high(rows), 3, 2));
+        let coarse = |rows| levels(Layers::coarse(high(rows), LayerSettings::DEFAULT));
         assert_eq!(coarse(195), [[1, 1, 1], [2, 2, 2]]);
         assert_eq!(coarse(196), [[2, 2, 2], [2, 2, 2]]);
     }

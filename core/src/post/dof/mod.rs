@@ -7,7 +7,7 @@ mod optics;
 mod split;
 mod spread;
 
-pub use layers::Layers;
+pub use layers::{LayerSettings, Layers};
 pub use optics::Optics;
 
 use self::blend::Blend;
@@ -37,11 +37,11 @@ struct Half<T> {
 ///
 /// ```
 /// use halation_core::image::{Rows, Size};
-/// use halation_core::post::{DepthOfField, Layers, Optics};
+/// use halation_core::post::{DepthOfField, LayerSettings, Layers, Optics};
 /// use halation_core::{lanes::Simd, math::Fx, raster::DepthScale};
 ///
 /// const SIZE: Size = Size::new(160, 120).unwrap();
-/// const LAYERS: Layers = Layers::for_size(SIZE, 1, 1);
+/// const LAYERS: Layers = Layers::for_size(SIZE, LayerSettings::DEFAULT);
 /// let scale = DepthScale { near: Fx::lit("0.25"), far: Fx::lit("100"), is_perspective: true };
 /// let optics = Optics { focus: Fx::ONE, ..Optics::default() };
 /// let (mut hdr, depth) = ([0; SIZE.pixels()], [0_u16; SIZE.pixels()]); // All at infinity.

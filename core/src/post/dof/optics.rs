@@ -1,6 +1,6 @@
 //! The thin lens: how wide a point is spread, by its distance and by its depth word.
 
-use super::layers::{Layers, Side, WIDEST};
+use super::layers::{Side, WIDEST};
 use crate::lanes::Lanes;
 use crate::math::{Fx, wide};
 use crate::post::columns::each_column;
@@ -89,7 +89,7 @@ impl Ramp {
         };
         // And before it is twice the widest layer's, where it stops.
         let film = i64::from(optics.film_height.clamp(Fx::ONE, Fx::ONE * 512).to_bits()) >> 8;
-        let twice_widest = 2 * film / i64::from(Layers::WIDEST_IN_HEIGHT);
+        let twice_widest = (film * i64::from(side.widest)) >> 15;
         let reach = ((span * twice_widest) << 8) / (optics.at_infinity() >> 8).max(1);
         let reach = reach.max(1);
         let limit = |toward: i64| {

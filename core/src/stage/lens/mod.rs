@@ -15,7 +15,7 @@ use super::{Effects, Preset, Settings, State};
 use crate::cartridge::Cartridge;
 use crate::cartridge::lens::{BloomRecord, FocusRecord, Metering, StarRecord};
 use crate::math::Fx;
-use crate::post::{Layers, Pyramid, StarGrid};
+use crate::post::{LayerSettings, Layers, Pyramid, StarGrid};
 
 /// A tick, in seconds.
 const TICK: Fx = Fx::lit("0.016667");
@@ -45,8 +45,7 @@ impl Lens {
 pub(super) struct Kit {
     has_bloom: bool,
     has_star: bool,
-    /// Behind the focus, and in front of it.
-    layers: [u8; 2],
+    layers: LayerSettings,
     /// The bytes of arena that metering takes, whatever the frame does.
     pub probe_bytes: usize,
 }
@@ -56,36 +55,47 @@ impl Kit {
     pub const BLOOM: Self = Self {
         has_bloom: true,
         has_star: false,
-        layers: [0; 2],
+        layers: LayerSettings {
+            back: 0,
+            front: 0,
+            ..LayerSettings::DEFAULT
+        },
         probe_bytes: 0,
     };
 
     pub fn of(cartridge: &Cartridge<'_>, settings: &Settings) -> Self {
         let layers = cartridge
             .single()
-            .map_or([0; 2], |it: &FocusRecord| it.layers);
+            .map_or(Self::BLOOM.layers, |it: &FocusRecord| {
+                let [back, front] = it.layers.map(|count| count.try_into().unwrap_or(u8::MAX));
+                LayerSettings {
+                    back,
+                    front,
+                    widest: it.widest,
+                }
+            });
         let metering = cartridge.single::<Metering>();
         Self {
             has_bloom: cartridge.single::<BloomRecord>().is_some(),
             has_star: cartridge.single::<StarRecord>().is_some(),
-            layers: layers.map(|count| count.try_into().unwrap_or(u8::MAX)),
+            layers,
             probe_bytes: metering.map_or(0, |_| meter::probe_bytes(cartridge, settings)),
         }
     }
 
     /// The effects that are on.
     pub const fn fitted(&self, settings: &Settings) -> Fitted {
-        let (size, [back, front]) = (settings.size, self.layers);
+        let size = settings.size;
         let (pyramid, grid, layers) = match settings.preset {
             Preset::Desktop => (
                 Pyramid::for_size(size),
                 StarGrid::for_size(size),
-                Layers::for_size(size, back, front),
+                Layers::for_size(size, self.layers),
             ),
             Preset::Board => (
                 Pyramid::coarse(size),
                 StarGrid::coarse(size),
-                Layers::coarse(size, back, front),
+                Layers::coarse(size, self.layers),
             ),
         };
         let mut fitted = Fitted {
@@ -100,7 +110,7 @@ impl Kit {
         if self.has_star && settings.allows(Effects::STAR) {
             (fitted.grid, fitted.words) = (Some(grid), fitted.words + grid.words());
         }
-        if back | front > 0 && settings.allows(Effects::DOF) {
+        if layers.words() > 0 && settings.allows(Effects::DOF) {
             (fitted.layers, fitted.words) = (Some(layers), fitted.words + layers.words());
         }
         fitted

@@ -5,14 +5,14 @@ use halation_core::cartridge::lens::{
     self, Aperture, BloomRecord, FocusRecord, Metering, StarRecord,
 };
 use halation_core::cartridge::{CameraRecord, Dial};
-use halation_core::post::{AutoExposure, Layers, Optics, StarSettings};
+use halation_core::post::{AutoExposure, LayerSettings, Optics, StarSettings};
 use toml::Spanned;
 
 use super::Builder;
 use super::keyed::Keyed;
 use super::schema::{tables, words};
-use super::values::{Number, Positive, REACH};
-use crate::studio::glare;
+use super::values::{Count, Number, Positive, REACH};
+use crate::studio::{fixed, glare};
 use crate::writer::Writer;
 
 type FNumber = Number<1, 32, 2>;
@@ -51,8 +51,9 @@ tables! {
         focus: Keyed<Number<0, REACH>>,
         unit: Keyed<Positive<100>>,
         pull: Keyed<Number<0, 10>>,
-        back: Spanned<Number<0, { Layers::MAX_BACK as i32 }>>,
-        front: Spanned<Number<0, { Layers::MAX_FRONT as i32 }>>,
+        back: Count<0, { LayerSettings::DEFAULT.back as i32 }>,
+        front: Count<0, { LayerSettings::DEFAULT.front as i32 }>,
+        widest: Number<3, 12>,
     }
 }
 
@@ -110,10 +111,10 @@ impl Builder<'_> {
         if let Some(star) = &file.star {
             self.add_star(star.get_ref())?;
         }
-        match &file.dof {
-            Some(dof) => self.add_focus(dof.get_ref(), aperture),
-            None => Ok(()),
+        if let Some(dof) = &file.dof {
+            self.add_focus(dof.get_ref(), aperture);
         }
+        Ok(())
     }
 
     /// Returns the f-number, if the file gives one. The defaults together change nothing.
@@ -183,8 +184,8 @@ impl Builder<'_> {
     }
 
     /// A camera has one `aperture`, unless the table gives its own.
-    fn add_focus(&mut self, table: &Dof, aperture: Option<Dial>) -> Result<()> {
-        let layers = [self.layers(&table.back)?, self.layers(&table.front)?];
+    fn add_focus(&mut self, table: &Dof, aperture: Option<Dial>) {
+        let layers = LayerSettings::DEFAULT;
         let (writer, usual) = (&mut self.writer, Optics::default());
         let focus = (table.focus.as_ref()).map_or(Keyed::constant(0.0), |it| it.map(|it| it.0));
         // The window turns the focus as far as the scene goes.
@@ -203,21 +204,13 @@ impl Builder<'_> {
             focus: writer.named_dial("dof.focus", &focus, [0.0, farthest]),
             unit: writer.dial("dof.unit", table.unit.as_ref(), usual.unit.into()),
             pull: writer.dial("dof.pull", table.pull.as_ref(), 0.25),
-            layers,
+            layers: [
+                table.back.map_or(layers.back.into(), |it| it.0 as u16),
+                table.front.map_or(layers.front.into(), |it| it.0 as u16),
+            ],
+            widest: table.widest.map_or(layers.widest, |it| fixed(it.0 / 100.0)),
         };
         writer.push(record);
-        Ok(())
-    }
-
-    /// The most that there can be, unless the file says.
-    fn layers<const MOST: i32>(&self, given: &Option<Spanned<Number<0, MOST>>>) -> Result<u16> {
-        let Some(given) = given else {
-            return Ok(MOST as u16);
-        };
-        let count = given.get_ref().0;
-        let message = format!("layers are a whole number from 0 to {MOST}");
-        self.source.require(count.fract() == 0.0, given, message)?;
-        Ok(count as u16)
     }
 }
 
