@@ -90,6 +90,13 @@ impl<'a> Bloom<'a> {
 
     /// Spreads the bright parts into the glow.
     pub fn blur(self) -> Glow<'a> {
+        let (tone, simd) = (self.tone, self.collector.simd);
+        let (pyramid, texels) = self.blurred();
+        Glow::new(pyramid, texels, tone, simd)
+    }
+
+    /// The glow, as a picture the size of the pyramid's first level.
+    pub(super) fn blurred(self) -> (Pyramid, &'a mut [u32]) {
         let Collector {
             pyramid,
             response,
@@ -103,8 +110,7 @@ impl<'a> Bloom<'a> {
             levels,
             boost: response.boost,
         });
-        let texels = &levels[pyramid.start(0) - pyramid.slack()..];
-        Glow::new(pyramid, texels, self.tone, simd)
+        (pyramid, &mut levels[pyramid.start(0) - pyramid.slack()..])
     }
 }
 
@@ -119,10 +125,6 @@ impl<'a> Glow<'a> {
             glow: Some((pyramid, texels)),
             ..tone.finish(simd)
         })
-    }
-
-    pub(super) const fn texels(&self) -> Option<(Pyramid, &'a [u32])> {
-        self.0.glow
     }
 
     /// Does [`Tone::map`] with the glow added, for a band of any height.

@@ -47,5 +47,5 @@ pub(crate) use meter::decayed;
 pub use meter::{AutoExposure, brightness};
 pub use pyramid::Pyramid;
 pub use scroll::scroll;
-pub use star::{Rays, Star, StarGrid, StarSettings};
+pub use star::{Star, StarGrid, StarSettings};
 pub use tone::{Curve, Tone, exposure, exposure_value};

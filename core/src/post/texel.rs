@@ -62,9 +62,9 @@ impl Packing for Elevens {
 
 /// The sum of two of the glow's texels, up to white.
 #[inline(always)]
-pub fn add<L: Lanes>(a: u32, b: u32) -> u32 {
+pub fn add(a: u32, b: u32) -> u32 {
     let sum = a.wrapping_add(b);
-    if L::COUNT == 1 && (a | b | sum) & (ONES << (BITS - 1)) == 0 {
+    if (a | b | sum) & (ONES << (BITS - 1)) == 0 {
         return sum;
     }
     let (a, b) = (unpack(One(a as i32)), unpack(One(b as i32)));

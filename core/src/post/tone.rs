@@ -5,7 +5,7 @@ use crate::image::{BufferError, Format, Ratio, Rows, Xrgb8888};
 use crate::lanes::Simd;
 use crate::math::{Fx, exp2, log2};
 
-/// At this gain everything but black is white already.
+/// At this gain everything but black is as bright as white already.
 pub(super) const MAX_GAIN: Fx = Fx::lit("255");
 
 /// The gain of a camera set to `ev`, when `reference` gives a gain of 1. Each step up halves it.

@@ -13,7 +13,7 @@ use super::world::World;
 use super::{Preset, StageError, State, Statistics};
 use crate::image::{BufferError, Format, Ratio, Rgb565, Rgb565Swapped, Rows, Xrgb8888};
 use crate::math::{Fx, recip};
-use crate::post::{Bloom, Curve, Defocus, DepthOfField, Glow, Star, Tone};
+use crate::post::{Bloom, Curve, Defocus, DepthOfField, Glow, Tone};
 
 /// Where finished rows go.
 pub enum Target<'a, F: Format> {
@@ -189,7 +189,10 @@ impl<'a> Finish<'a> {
         })?;
 
         let Shot { bloom, star, dof } = shot;
-        let glow = || glow(bloom, star);
+        let glow = || match star {
+            Some(star) => star.streak(bloom).map(Some),
+            None => Ok(bloom.map(Bloom::blur)),
+        };
         let (glow, defocus) = match dof {
             Some(dof) => crew.both(glow, || Some(DepthOfField::blur(dof))),
             None => (glow(), None),
@@ -295,15 +298,4 @@ fn draw<'p>(
     let mut hdr = Rows::new(frame.state.settings.size, top, pixels)?;
     let statistics = frame.draw(hdr.reborrow(), easel)?;
     Ok((hdr, statistics))
-}
-
-fn glow<'a>(
-    bloom: Option<Bloom<'a>>,
-    star: Option<Star<'a>>,
-) -> Result<Option<Glow<'a>>, BufferError> {
-    let bloom = bloom.map(Bloom::blur);
-    match star {
-        Some(star) => star.streak().glow(bloom.as_ref()).map(Some),
-        None => Ok(bloom),
-    }
 }

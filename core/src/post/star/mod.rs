@@ -3,11 +3,11 @@
 mod streak;
 
 use self::streak::Streak;
-use super::bloom::{BloomSettings, Glow};
+use super::bloom::{Bloom, BloomSettings, Glow};
 use super::extract::{Collector, Extractor, Response};
 use super::filter::{self, MARGINS};
-use super::pyramid::Pyramid;
-use super::texel::{self, Tens};
+use super::pyramid::{Level, Pyramid};
+use super::texel::Tens;
 use super::tone::Tone;
 use crate::image::{BufferError, Format, Rows, Size, Xrgb8888};
 use crate::lanes::{Kernel, Lanes, Simd};
@@ -49,28 +49,48 @@ impl Default for StarSettings {
 
 /// The small picture that rays are drawn in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct StarGrid(Pyramid);
+pub struct StarGrid {
+    level: Pyramid,
+    /// Whether the rays are drawn in bloom's memory.
+    is_shared: bool,
+}
 
 impl StarGrid {
     /// Half the frame's size, or a quarter from 480 rows up.
     pub const fn for_size(size: Size) -> Self {
-        Self(Pyramid::single(size, size.height() >= 480))
+        Self::new(size, 480)
     }
 
     /// For boards: a quarter from 240 rows up.
     pub const fn coarse(size: Size) -> Self {
-        Self(Pyramid::single(size, size.height() >= 240))
+        Self::new(size, 240)
+    }
+
+    const fn new(size: Size, quarter_from: u16) -> Self {
+        Self {
+            level: Pyramid::single(size, size.height() >= quarter_from),
+            is_shared: false,
+        }
+    }
+
+    /// The same for a star that is always [streaked](Star::streak) over bloom of this shape. Where
+    /// their pictures are of one size, that halves its memory.
+    pub const fn over(self, bloom: Pyramid) -> Self {
+        Self {
+            is_shared: self.level.shift() == bloom.shift(),
+            ..self
+        }
     }
 
     /// How many `u32`s [`Star::new`] needs. They need not be cleared.
     pub const fn words(self) -> usize {
-        let level = self.0.level(0);
-        2 * level.texels() + Streak::scratch_words(level) + level.width + MARGINS
+        let (level, pictures) = (self.level.level(0), if self.is_shared { 1 } else { 2 });
+        pictures * level.texels() + Streak::scratch_words(level) + MARGINS
     }
 }
 
 /// One frame's star glare, while it collects the bright parts. It is used as
-/// [`Bloom`](super::Bloom) is, and both can share the last pass: see [`Rays::glow`].
+/// [`Bloom`] is, and both can share the last pass: see [`Self::streak`].
 ///
 /// ```
 /// use halation_core::image::{Rows, Size, Xrgb8888};
@@ -96,7 +116,9 @@ pub struct Star<'a> {
     collector: Collector<'a>,
     settings: StarSettings,
     tone: Tone,
-    rest: &'a mut [u32],
+    scratch: &'a mut [u32],
+    /// Empty if the grid shares bloom's memory.
+    rays: &'a mut [u32],
 }
 
 impl<'a> Star<'a> {
@@ -112,21 +134,24 @@ impl<'a> Star<'a> {
         simd: Simd,
     ) -> Result<Self, BufferError> {
         let memory = memory.get_mut(..grid.words()).ok_or(BufferError)?;
-        let (texels, rest) = memory.split_at_mut(grid.0.level(0).texels());
+        let level = grid.level.level(0);
+        let (texels, rest) = memory.split_at_mut(level.texels());
+        let (scratch, rays) = rest.split_at_mut(Streak::scratch_words(level) + MARGINS);
         let bright = BloomSettings {
             threshold: settings.threshold,
             strength: settings.strength,
         };
         Ok(Self {
             collector: Collector {
-                pyramid: grid.0,
+                pyramid: grid.level,
                 response: Response::new(bright, tone.gain()),
                 simd,
                 texels,
             },
             settings,
             tone,
-            rest,
+            scratch,
+            rays,
         })
     }
 
@@ -140,10 +165,10 @@ impl<'a> Star<'a> {
         output: &mut Rows<F>,
     ) -> Result<(), BufferError> {
         self.collector.extract_frame(hdr)?;
-        self.streak().glow(None)?.resolve(hdr, output)
+        self.streak(None)?.resolve(hdr, output)
     }
 
-    /// As [`Bloom::extract`](super::Bloom::extract).
+    /// As [`Bloom::extract`].
     ///
     /// # Errors
     /// As there.
@@ -151,91 +176,65 @@ impl<'a> Star<'a> {
         self.collector.extract(hdr)
     }
 
-    /// As [`Bloom::extractors`](super::Bloom::extractors).
+    /// As [`Bloom::extractors`].
     pub fn extractors(&mut self, band_rows: u16) -> impl Iterator<Item = Extractor<'_>> {
         self.collector.extractors(band_rows)
     }
 
-    /// Draws the bright parts out into rays.
-    pub fn streak(self) -> Rays<'a> {
+    /// Draws the bright parts out into rays. Any `bloom` of the same frame is blurred too, and
+    /// both become one glow.
+    ///
+    /// # Errors
+    /// If the bloom is of another size of frame, its first level is finer than the grid, or it is
+    /// not what the grid is [over](StarGrid::over).
+    pub fn streak(self, bloom: Option<Bloom<'a>>) -> Result<Glow<'a>, BufferError> {
         let (bright, settings) = (self.collector, self.settings);
         let (grid, level) = (bright.pyramid, bright.pyramid.level(0));
-        let (texels, scratch) = self.rest.split_at_mut(level.texels());
-        texels.fill(0);
+        let texels = match bloom.map(Bloom::blurred) {
+            Some((pyramid, _))
+                if pyramid.size() != grid.size() || pyramid.shift() < grid.shift() =>
+            {
+                return Err(BufferError);
+            }
+            Some((pyramid, glow)) if pyramid.shift() == grid.shift() => glow,
+            _ if self.rays.is_empty() => return Err(BufferError),
+            Some((pyramid, glow)) => {
+                bright.simd.run(Enlarge {
+                    glow: (pyramid.level(0), glow),
+                    rows: self.rays.chunks_mut(level.width),
+                    line: self.scratch,
+                });
+                self.rays
+            }
+            None => {
+                self.rays.fill(0);
+                self.rays
+            }
+        };
         let pairs = i32::from(settings.rays.clamp(2, StarSettings::MAX_RAYS) / 2);
         let rows = i32::from(grid.size().height());
         let length = (settings.length.clamp(Fx::ZERO, Fx::ONE) * rows) >> grid.shift();
         for pair in 0..pairs {
             let angle = settings.angle + Angle::from_turns(Factor::ONE * pair / (2 * pairs));
             let gain = (bright.response.boost << 8) / pairs;
-            Streak::new(level, angle, length, gain).draw(bright.texels, texels, scratch);
+            Streak::new(level, angle, length, gain).draw(bright.texels, texels, self.scratch);
         }
-        Rays {
-            grid,
-            tone: self.tone,
-            simd: bright.simd,
-            texels,
-            scratch,
-        }
+        Ok(Glow::new(grid, texels, self.tone, bright.simd))
     }
 }
 
-/// One frame's rays.
-#[derive(Debug)]
-pub struct Rays<'a> {
-    grid: Pyramid,
-    tone: Tone,
-    simd: Simd,
-    texels: &'a mut [u32],
-    scratch: &'a mut [u32],
+/// Brings bloom up to the grid's size, from half of it.
+struct Enlarge<'a> {
+    glow: (Level, &'a [u32]),
+    rows: core::slice::ChunksMut<'a, u32>,
+    line: &'a mut [u32],
 }
 
-impl<'a> Rays<'a> {
-    /// The rays, and any bloom of the same frame, as one glow to finish it with.
-    ///
-    /// # Errors
-    /// If the bloom is of another size of frame, or its first level is finer than the grid.
-    pub fn glow(self, bloom: Option<&Glow<'_>>) -> Result<Glow<'a>, BufferError> {
-        if let Some((pyramid, glow)) = bloom.and_then(Glow::texels) {
-            if pyramid.size() != self.grid.size() || pyramid.shift() < self.grid.shift() {
-                return Err(BufferError);
-            }
-            self.simd.run(Merge {
-                grid: self.grid,
-                rays: &mut *self.texels,
-                pyramid,
-                glow,
-                scratch: self.scratch,
-            });
-        }
-        Ok(Glow::new(self.grid, self.texels, self.tone, self.simd))
-    }
-}
-
-/// Adds bloom, of the grid's size or half of it, to the rays.
-struct Merge<'a> {
-    grid: Pyramid,
-    rays: &'a mut [u32],
-    pyramid: Pyramid,
-    glow: &'a [u32],
-    scratch: &'a mut [u32],
-}
-
-impl Kernel for Merge<'_> {
+impl Kernel for Enlarge<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, _: L) {
-        let (width, level) = (self.grid.level(0).width, self.pyramid.level(0));
-        let (enlarged, line) = self.scratch.split_at_mut(width);
-        for (y, rays) in self.rays.chunks_mut(width).enumerate() {
-            let glow = if self.pyramid.shift() == self.grid.shift() {
-                level.row(self.glow, y)
-            } else {
-                filter::enlarge_row::<Tens>((level, self.glow), y, 0, line, enlarged);
-                &*enlarged
-            };
-            for (ray, &glow) in rays.iter_mut().zip(glow) {
-                *ray = texel::add::<L>(*ray, glow);
-            }
+        for (y, row) in self.rows.enumerate() {
+            filter::enlarge_row::<Tens>(self.glow, y, 0, self.line, row);
         }
     }
 }

@@ -182,7 +182,7 @@ impl Streak {
                     let second = Tens::mix([light], [weight]);
                     for (index, part) in sides.into_iter().zip([light - second, second]) {
                         if let Some(ray) = index.and_then(|index| rays.get_mut(index)) {
-                            *ray = texel::add::<One>(*ray, part);
+                            *ray = texel::add(*ray, part);
                         }
                     }
                 }

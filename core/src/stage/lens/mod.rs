@@ -86,7 +86,7 @@ impl Kit {
     /// The effects that are on.
     pub const fn fitted(&self, settings: &Settings) -> Fitted {
         let size = settings.size;
-        let (pyramid, grid, layers) = match settings.preset {
+        let (pyramid, mut grid, layers) = match settings.preset {
             Preset::Desktop => (
                 Pyramid::for_size(size),
                 StarGrid::for_size(size),
@@ -106,6 +106,7 @@ impl Kit {
         };
         if self.has_bloom && settings.allows(Effects::BLOOM) {
             (fitted.pyramid, fitted.words) = (Some(pyramid), pyramid.words());
+            grid = grid.over(pyramid);
         }
         if self.has_star && settings.allows(Effects::STAR) {
             (fitted.grid, fitted.words) = (Some(grid), fitted.words + grid.words());

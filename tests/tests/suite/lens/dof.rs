@@ -196,7 +196,8 @@ fn an_edge_is_blurred_to_the_worked_diameters() {
         let pixels = 4.0 * FRAC_PI_2.sqrt() * moved / 255.0 / count as f64;
         let measured = pixels * 24.0 / f64::from(height);
         println!("{diameter} mm at {height} rows: {measured:.4}");
-        assert_near(measured, diameter, 0.12 * diameter + 0.01);
+        // The last lens blurs by less than the eye can tell, and its picture stays sharp.
+        assert_near(measured, diameter, (0.05 * diameter).max(0.015));
     }
 }
 
@@ -254,14 +255,24 @@ fn nothing_bleeds_into_the_sharp_zone_or_out_of_it() {
             true => (0xff_00_00 >> (x % 2), PORTRAIT.focus),
             false => (y as u32 / 2 % 2 * 0xf0, f64::INFINITY),
         });
-        for (pixel, (sharp, distance)) in
-            shot.whole(true, Simd::best()).into_iter().zip(shot.pixels)
+        let (mut behind, mut blurred) = (0, 0);
+        for (pixel, &(sharp, distance)) in
+            shot.whole(true, Simd::best()).into_iter().zip(&shot.pixels)
         {
-            match distance.is_finite() {
-                true => assert_eq!(pixel, sharp),
-                false => assert!((0x40..0xb0).contains(&pixel), "{pixel:x} at {size:?}"),
+            if distance.is_finite() {
+                assert_eq!(pixel, sharp);
+            } else {
+                assert!(pixel <= 0xf0, "{pixel:x} at {size:?}");
+                (behind, blurred) = (
+                    behind + 1,
+                    blurred + u32::from((0x50..0xa0).contains(&pixel)),
+                );
             }
         }
+        assert!(
+            blurred > behind * 9 / 10,
+            "{blurred} of {behind} at {size:?}"
+        );
     }
 }
 
@@ -318,7 +329,7 @@ fn the_look_is_the_same_at_every_size() {
             psnr(&sharp, &expected)
         );
         assert!(
-            decibels > psnr(&sharp, &expected) + 10.0,
+            decibels > 35.0 && psnr(&sharp, &expected) < 28.0,
             "{decibels} dB at {case:?}"
         );
     }

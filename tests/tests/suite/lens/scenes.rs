@@ -405,9 +405,13 @@ fn every_effect_fits_a_pico_beside_the_sky_and_shadows() {
         size(240, 240),
         size(320, 240),
     ] {
-        let needs = ArenaSize::of(&packed.cartridge(), &settings);
-        println!("{:?}: {needs:?}", settings.size);
-        assert!(needs.least <= 185 << 10, "{needs:?} at {:?}", settings.size);
+        let fitted = settings.within(&packed.cartridge(), 185 << 10).unwrap();
+        let needs = ArenaSize::of(&packed.cartridge(), &fitted);
+        println!(
+            "{:?} in bands of {}: {needs:?}",
+            fitted.size, fitted.band_rows
+        );
+        frame::<Rgb565>(&mut stage(&packed, fitted));
     }
     assert!(ArenaSize::of(&packed.cartridge(), &size(120, 120)).fastest <= 185 << 10);
 }

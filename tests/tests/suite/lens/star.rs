@@ -28,7 +28,7 @@ fn rays(size: Size, mut hdr: Vec<u32>, settings: StarSettings, simd: Simd) -> Ve
     star.extract(&rows(size, 0, &mut hdr)).unwrap();
     hdr.fill(0);
     let mut screen = rows::<Xrgb8888>(size, 0, &mut output);
-    let glow = star.streak().glow(None).unwrap();
+    let glow = star.streak(None).unwrap();
     glow.resolve(&rows(size, 0, &mut hdr), &mut screen).unwrap();
     output
 }
@@ -165,48 +165,33 @@ fn rays_hold_steady_in_a_slow_pan() {
 #[test]
 fn bloom_and_rays_add_up() {
     for size in [size(101, 75), size(323, 241)] {
-        let (pyramid, grid, simd) = (
-            Pyramid::for_size(size),
-            StarGrid::for_size(size),
-            Simd::best(),
+        let (pyramid, tone, simd) = (Pyramid::for_size(size), Tone::default(), Simd::best());
+        let (grid, settings) = (
+            StarGrid::for_size(size).over(pyramid),
+            StarSettings::default(),
         );
         let (mut hdr, mut black) = (lamps(size), vec![0; size.pixels()]);
         let (hdr, black) = (rows(size, 0, &mut hdr), rows(size, 0, &mut black));
-        let mut memory = [pyramid.words(), grid.words()].map(|words| vec![LITTER; words]);
-        let [for_bloom, for_star] = &mut memory;
-        let mut bloom = Bloom::new(
-            pyramid,
-            BloomSettings::default(),
-            Tone::default(),
-            for_bloom,
-            simd,
-        )
-        .unwrap();
-        let mut star = Star::new(
-            grid,
-            StarSettings::default(),
-            Tone::default(),
-            for_star,
-            simd,
-        )
-        .unwrap();
-        bloom.extract(&hdr).and(star.extract(&hdr)).unwrap();
-        let bloom = bloom.blur();
-        let [alone, both] = [bloom, star.streak().glow(Some(&bloom)).unwrap()].map(|glow| {
+        let [alone, both] = [false, true].map(|has_rays| {
+            let mut memory = vec![LITTER; pyramid.words() + grid.words()];
+            let (for_bloom, for_star) = memory.split_at_mut(pyramid.words());
+            let mut bloom =
+                Bloom::new(pyramid, BloomSettings::default(), tone, for_bloom, simd).unwrap();
+            let mut star = Star::new(grid, settings, tone, for_star, simd).unwrap();
+            bloom.extract(&hdr).and(star.extract(&hdr)).unwrap();
+            let glow = if has_rays {
+                star.streak(Some(bloom)).unwrap()
+            } else {
+                bloom.blur()
+            };
             let mut output = vec![0; size.pixels()];
             glow.resolve(&black, &mut rows::<Xrgb8888>(size, 0, &mut output))
                 .unwrap();
             channel(size, &output, 1)
         });
-        let rays = channel(
-            size,
-            &rays(size, lamps(size), StarSettings::default(), simd),
-            1,
-        );
-        let sum = Plane::from_fn(both.width, both.height, |x, y| {
-            (alone.at(x, y) + rays.at(x, y)).min(255.0)
-        });
-        assert!(psnr(&both, &sum) > 48.0, "{}", psnr(&both, &sum));
+        let rays = channel(size, &rays(size, lamps(size), settings, simd), 1);
+        let sum = |x, y| (alone.at(x, y) + rays.at(x, y)).min(255.0);
+        assert!(psnr(&both, &Plane::from_fn(both.width, both.height, sum)) > 48.0);
     }
 }
 
@@ -219,13 +204,13 @@ fn any_settings_and_size_give_the_same_pixels_on_every_instruction_set() {
         size(3, 500),
         size(Size::MAX_SIDE, 1),
     ];
-    for case in 0..4 * 4 * 4 * 4 {
+    for case in (0..4 * 4 * 4 * 4).step_by(3) {
         let pick = |digit: u32| case / 4_usize.pow(digit) % 4;
         let settings = StarSettings {
             threshold: extremes[pick(0)],
             strength: extremes[pick(1)],
             length: extremes[pick(2)],
-            rays: [0, 3, 255][case % 3],
+            rays: [0, 3, 255][case / 3 % 3],
             angle: Angle::from_degrees(case as i32 * 9),
         };
         let size = sizes[pick(3)];

@@ -35,7 +35,7 @@ fn the_three_bands_have_the_worked_values() {
 
 #[test]
 fn every_byte_follows_the_three_bands() {
-    for (ratio, exposure) in [(1.0, 1.0), (2.0, 1.0), (4.0, 0.7), (64.0, 1000.0)] {
+    for (ratio, exposure) in [(1.0, 1.0), (2.0, 1.0), (4.0, 0.7), (64.0, 3.875)] {
         for (byte, simd) in (0..=255).flat_map(|it| Simd::available().map(move |simd| (it, simd))) {
             let expected =
                 255.0 * reference::three_bands(f64::from(byte) / 255.0 * ratio * exposure);
