@@ -22,6 +22,9 @@ pub const THRESHOLDS: [[i32; 4]; 4] = {
     thresholds
 };
 
+/// From Cortex-M3 up, [`Lanes::saturate`] is one instruction, and not worth avoiding.
+const CLAMPS_FOR_FREE: bool = cfg!(all(target_arch = "arm", target_has_atomic = "32"));
+
 /// Packing drops low bits, which makes 248 the top step of five. Dither spreads the picture
 /// evenly over the steps, so it has to put white there.
 pub const fn dithered_white(bits: u32) -> i32 {
@@ -146,7 +149,8 @@ impl<I: Format, O: Format, S: Source, const DITHER: bool, const BENT: bool> Kern
             let all = (a | b | c | d) & 0xff_ffff;
             let is_lit = BENT || L::any(zero.less(all));
             let is_bright = L::any(zero.less((all | (all + row.dim_bias)) & 0x80_80_80));
-            if L::COUNT == 1 && I::BITS[0] == 8 && is_lit && !is_bright && source.is_faint(left) {
+            let may_be_dim = L::COUNT == 1 && I::BITS[0] == 8 && (BENT || !CLAMPS_FOR_FREE);
+            if may_be_dim && is_lit && !is_bright && source.is_faint(left) {
                 each_column!(4, |i| write!(shade_dim::<L, O, DITHER>, pixels[i], i));
             } else if is_lit {
                 each_column!(4, |i| write!(
@@ -194,7 +198,7 @@ fn shade<L: Lanes, I: Format, O: Format, const DITHER: bool, const BENT: bool>(
     }))
 }
 
-/// The same for a pixel that reaches neither the clamp nor the curve's first bend, as most do not.
+/// The same for a pixel that reaches neither the clamp nor the curve's first bend.
 /// Red and blue then stay in one word, which a single lane gains by.
 #[inline(always)]
 fn shade_dim<L: Lanes, O: Format, const DITHER: bool>(

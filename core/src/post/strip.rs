@@ -5,7 +5,7 @@
 
 use super::columns::each_column;
 use super::texel::{self, Elevens, Packing, WHOLE};
-use crate::lanes::{Kernel, Lanes};
+use crate::lanes::{Kernel, Lanes, One};
 
 /// Texels in a strip. It lives on the stack, at 8 bytes each.
 pub const TEXELS: usize = if cfg!(feature = "simd") { 512 } else { 80 };
@@ -87,13 +87,10 @@ impl Kernel for Fill<'_> {
     fn run<L: Lanes>(self, _: L) {
         let ([upper, lower], [red_blue, green]) = (self.texels, &mut self.strip.0);
         let offset = self.offset / 8 * 0x0001_0001;
-        let weights = [8 - self.eighths, self.eighths];
+        let down = |upper: One, lower: One| (upper << 3) + (lower - upper) * self.eighths + offset;
         let between = |upper: u32, lower: u32| {
-            if L::COUNT == 1 && upper | lower == 0 {
-                return (offset, offset);
-            }
-            let [red_blue, green] = texel::weighted_halves([upper, lower], weights);
-            ((red_blue + offset).0, (green + offset).0)
+            let ([a, b], [c, d]) = (texel::halves(upper), texel::halves(lower));
+            (down(a, c).0, down(b, d).0)
         };
         let (start, end) = (self.left, upper.len().min(self.left + TEXELS));
         let words = red_blue[1..].iter_mut().zip(&mut green[1..]);

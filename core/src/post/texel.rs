@@ -81,21 +81,11 @@ pub fn unpack<L: Lanes>(texel: L) -> [L; 3] {
     three!(|i| texel.shr_unsigned((2 - i) * BITS) & FULL)
 }
 
-/// The weighted sum of two texels: red and blue in the halves of one word, and green in another.
-/// The weights add up to 8.
+/// Red and blue in the halves of one word, and green in another.
 #[inline(always)]
-pub fn weighted_halves(texels: [u32; 2], weights: [i32; 2]) -> [One; 2] {
-    let [a, b] = [One(texels[0] as i32), One(texels[1] as i32)];
-    let sum = |a: One, b: One| a * weights[0] + b * weights[1];
-    // Each channel is what is left of a sum of whole words once those above it are taken away.
-    let (red, red_green) = (
-        sum(a >> (2 * BITS), b >> (2 * BITS)),
-        sum(a >> BITS, b >> BITS),
-    );
-    [
-        (red << 16) + sum(a, b) - (red_green << BITS),
-        red_green - (red << BITS),
-    ]
+pub fn halves(texel: u32) -> [One; 2] {
+    let [red, green, blue] = unpack(One(texel as i32));
+    [(red << 16) | blue, green]
 }
 
 #[cfg(test)]
