@@ -4,7 +4,7 @@
 
 use super::scenery::Scenery;
 use crate::geometry::{self, Billboard, Line, Mesh, Painter, Scratch};
-use crate::image::{Format, Rows, Xrgb8888};
+use crate::image::{Format, Xrgb8888};
 use crate::light::Material;
 use crate::math::Affine;
 use crate::raster::{Canvas, Depth};
@@ -57,11 +57,7 @@ pub(super) struct Band<'a> {
     pub statistics: geometry::Statistics,
 }
 
-impl<'a> Band<'a> {
-    pub fn rows(&mut self) -> &mut Rows<'a, Xrgb8888> {
-        with_canvas!(self.canvas, |canvas| canvas.color())
-    }
-
+impl Band<'_> {
     /// Lends a painter that draws through the frame's view.
     pub fn paint(&mut self, draw: &mut dyn FnMut(&mut dyn Paint)) {
         self.statistics += with_canvas!(self.canvas, |canvas| {

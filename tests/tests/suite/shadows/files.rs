@@ -12,7 +12,7 @@ fn mistakes_are_named() {
         ("casters = ['nobody']", "no object named \"nobody\""),
         ("casters = ['empty']", "no opaque model or shape"),
         ("lights = [2]", "The scene has 1"),
-        ("lights = []", "1 to 4 lights"),
+        ("lights = [1, 1, 1, 1, 1]", "up to 4 lights"),
         ("strength = 2", "from 0 to 1"),
         ("blob = [{ radius = 1 }]", "needs `under`"),
         ("blob = [{ under = 'empty' }]", "needs a `radius`"),

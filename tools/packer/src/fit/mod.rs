@@ -29,6 +29,8 @@ const MOST_TRIANGLES: usize = 24_000;
 const FEWEST_TRIANGLES: usize = 150;
 /// Full resolution is kept if it leaves room for this many.
 const ENOUGH_TRIANGLES: usize = 2500;
+/// No triangle costs less, which bounds the search.
+const LEAST_TRIANGLE_CYCLES: u64 = 1500;
 const LARGEST_SIDE: u16 = 256;
 const SMALLEST_SIDE: u16 = 16;
 
@@ -180,7 +182,8 @@ struct Trial {
 
 impl Trial {
     fn fits(&self, budget: &Budget) -> bool {
-        self.estimate.arena_bytes <= budget.arena_bytes
+        self.packed.bytes().len() <= budget.flash_bytes
+            && self.estimate.arena_bytes <= budget.arena_bytes
             && self.estimate.cycles <= u64::from(budget.frame_cycles)
     }
 }
@@ -213,20 +216,26 @@ impl Search<'_> {
         }
     }
 
-    /// Bisects for the most triangles that fit, if `fewest` do. `over` has too many.
-    fn most_triangles(&mut self, over: Level, fewest: usize) -> Result<Trial> {
-        let mut too_many = self.fit.triangles();
-        let mut best = self.attempt(Level {
-            triangles: fewest,
-            ..over
-        })?;
-        while best.fits(&self.budget) && too_many > best.level.triangles * 21 / 20 {
-            let triangles = (too_many * best.level.triangles).isqrt();
-            let trial = self.attempt(Level { triangles, ..over })?;
-            if trial.fits(&self.budget) && trial.packed.bytes().len() <= self.budget.flash_bytes {
+    /// The most triangles that fit, down to `fewest`, or else the cheapest. Fewer are not always
+    /// cheaper, as large ones need perspective, so this steps down and does not bisect.
+    fn most_triangles(&mut self, mut best: Trial, fewest: usize) -> Result<Trial> {
+        let cycles = u64::from(self.budget.frame_cycles);
+        let mut triangles = self
+            .fit
+            .triangles()
+            .min((cycles / LEAST_TRIANGLE_CYCLES) as usize);
+        let mut cost = cycles;
+        while !best.fits(&self.budget) && triangles > fewest {
+            let step = (cycles as f64 / cost as f64).powi(2).clamp(0.5, 0.9);
+            triangles = fewest.max((triangles as f64 * step) as usize);
+            let trial = self.attempt(Level {
+                triangles,
+                texture_side: LARGEST_SIDE,
+                ..best.level
+            })?;
+            cost = trial.estimate.cycles.max(1);
+            if trial.fits(&self.budget) || cost < best.estimate.cycles {
                 best = trial;
-            } else {
-                too_many = triangles;
             }
         }
         Ok(best)
@@ -257,7 +266,7 @@ impl Search<'_> {
                 return Ok(if rich.fits(&self.budget) { rich } else { trial });
             }
             if !trial.fits(&self.budget) && self.fit.triangles() > fewest {
-                trial = self.most_triangles(trial.level, fewest)?;
+                trial = self.most_triangles(trial, fewest)?;
             }
             if is_last || trial.fits(&self.budget) {
                 return Ok(trial);

@@ -28,7 +28,7 @@ pub fn model(model: &mut Model, most: usize) -> bool {
     }
     let whole = Whole::new(&model.meshes[0], true);
     let (triangles, error) = whole.collapse(most);
-    let is_good = triangles.len() <= most + most / 8
+    let is_good = whole.accepts(&triangles, most)
         && (error < UNSEEN_ERROR
             || error < 3.0 * Whole::new(&model.meshes[0], false).collapse(most).1);
     if is_good {
@@ -39,7 +39,7 @@ pub fn model(model: &mut Model, most: usize) -> bool {
     paint::into_vertices(model, |_| true);
     let mut whole = Whole::new(&model.meshes[0], false);
     let mut triangles = whole.collapse(most).0;
-    if triangles.len() > most + most / 8 || triangles.len() < most / 4 {
+    if !whole.accepts(&triangles, most) {
         triangles = whole.cluster(most);
     }
     whole.blend_colors(&triangles);
@@ -116,6 +116,16 @@ impl Whole {
         whole.indices = used.triangles.as_flattened().to_vec();
         whole.all = used;
         whole
+    }
+
+    /// Whether these are few enough, and not because most of a crowd of small parts was dropped.
+    fn accepts(&self, triangles: &[[u32; 3]], most: usize) -> bool {
+        let area = |all: &[[u32; 3]]| {
+            all.iter()
+                .map(|&it| self.all.facing(it).length())
+                .sum::<f64>()
+        };
+        triangles.len() <= most + most / 8 && area(triangles) >= 0.5 * area(&self.all.triangles)
     }
 
     fn adapter(&self) -> VertexDataAdapter<'_> {

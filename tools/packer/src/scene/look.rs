@@ -89,6 +89,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn add_backdrop(&mut self) -> Result<()> {
+        self.frame_whiteboard();
         let (file, writer) = (self.file, &mut self.writer);
         writer.push(
             file.background
@@ -96,13 +97,18 @@ impl Builder<'_> {
                 .map_or(lighting::BACKDROP, backdrop),
         );
         if let Some(table) = &file.floor {
-            let color = table.color.map_or(floor::COLOR, |it| it.0);
-            floor::add(
-                writer,
-                &self.world,
-                Some(color),
-                &self.fit.options(self.preset),
-            )?;
+            let (color, options) = (table.color.map(|it| it.0), self.fit.options(self.preset));
+            let is_solid = file.sky.is_some() || file.shadows.is_some();
+            if is_solid {
+                floor::add_solid(
+                    writer,
+                    &self.world,
+                    color.unwrap_or(floor::SOLID_COLOR),
+                    &options,
+                )?;
+            }
+            let pool = (!is_solid).then_some(color.unwrap_or(floor::COLOR));
+            floor::add(writer, &self.world, pool, &options)?;
         }
 
         if let Some(wave) = &file.raster_scroll {

@@ -11,9 +11,12 @@ use crate::writer::Writer;
 use crate::{bake, shapes};
 
 pub const COLOR: Vec3 = Vec3::new(0.27, 0.32, 0.45);
+pub const SOLID_COLOR: Vec3 = Vec3::new(0.66, 0.64, 0.6);
 
 /// The floor's radius, over that of the model's footprint.
 const SPREAD: f64 = 1.75;
+/// A solid floor's radius, over the model's. The camera reaches a little farther.
+const SOLID_SPREAD: f64 = 3.5;
 /// The side of the map that the shadow is worked out on, in texels.
 const SIDE: u32 = 128;
 /// What is lower than each height darkens the floor by so much, blurred by so much. Lengths are
@@ -49,9 +52,37 @@ pub fn add(
     if let Some(color) = color {
         place(pool(color, options.fine), DVec2::splat(radius), Role::FLOOR)?;
     }
-    let half = footprint + 0.4 * bounds.radius;
+    // A slow board pays for each of its pixels, however faint.
+    let half = footprint + if options.filtered { 0.4 } else { 0.2 } * bounds.radius;
     let lowest = lowest_points(model, centre, half);
     place(shadow(&lowest, half, bounds.radius), half, Role::SHADOW)
+}
+
+/// A lit disc that writes depth, as a sky's haze and cast shadows need.
+pub fn add_solid(
+    writer: &mut Writer,
+    model: &Model,
+    color: Vec3,
+    options: &bake::Options,
+) -> Result<()> {
+    let bounds = model.bounds();
+    let material = Material {
+        color: color.extend(1.0),
+        ..Material::default()
+    };
+    let mut disc = Model::single(
+        if options.fine {
+            shapes::disc(96, 8)
+        } else {
+            shapes::disc(16, 1)
+        },
+        material,
+    );
+    let centre = bounds.centre().with_y(bounds.min.y - bounds.radius / 100.0);
+    let scale = DAffine3::from_scale(DVec3::splat(SOLID_SPREAD * bounds.radius.max(0.01)));
+    disc.instances[0].transform = DAffine3::from_translation(centre) * scale;
+    writer.model(&bake::model(&disc, options)?, Role::FLOOR);
+    Ok(())
 }
 
 fn blended(primitive: Primitive, color: Vec3, texture: Option<TextureUse>) -> Model {

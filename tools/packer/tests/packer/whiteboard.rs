@@ -8,7 +8,7 @@ use halation_core::stage::{ArenaSize, Buttons, Grip, Input, Pointer, Preset, Set
 use halation_core::whiteboard::Drawing;
 use halation_packer::Packed;
 
-const FLAT: &str = "version = 1\ncamera = { position = [0, 0, 1], aspect = 1.3334 }\nbloom.strength = 0\n[whiteboard]";
+const FLAT: &str = "version = 1\nbloom.strength = 0\n[whiteboard]";
 const SIZE: Size = Size::new(320, 240).unwrap();
 
 fn pack(text: &str, preset: Preset) -> Packed {

@@ -127,12 +127,21 @@ impl<'a> Act<'a> for Shadows<'a> {
             .filter(|_| state.settings.allows(Effects::SHADOWS))?;
         let first = casting(&scenery.rig, record).next()?;
         let mut lights = heapless::Vec::new();
-        for light in casting(&scenery.rig, record) {
+        let has_soft_kinds =
+            most_spots(cartridge) > 0 || cartridge.single::<FoliageRecord>().is_some();
+        for (index, light) in casting(&scenery.rig, record).enumerate() {
+            // With no light chosen, the one from above is only for blobs and foliage.
+            let has_volumes = index > 0 || record.lights != 0;
             let source: &mut Source = arena.take(1)?.first_mut()?;
             let others = others(&scenery.rig, &light, record.center);
-            source.set(view, &light, others, scenery.ratio);
+            if has_volumes || has_soft_kinds {
+                source.set(view, &light, others, scenery.ratio);
+            }
             let mut volumes = Volumes::new(arena.take(volume_words(cartridge))?);
-            let casters = cartridge.records().iter().filter(|_| source.is_lit());
+            let casters = cartridge
+                .records()
+                .iter()
+                .filter(|_| has_volumes && source.is_lit());
             for caster in casters.filter_map(|it| caster(scenery, it)) {
                 // Only a damaged proxy can fail, and the rest still cast.
                 let _ = volumes.add(view, &light, &caster);

@@ -90,9 +90,9 @@ impl Builder<'_> {
         let places = at.get_ref();
         let exist = places.iter().all(|it| (1..=count).contains(it));
         let message = format!(
-            "`lights` lists 1 to {MAX_LIGHTS} lights by number. The scene has {count}, counted from 1, and a sky's comes first"
+            "`lights` lists up to {MAX_LIGHTS} lights by number. The scene has {count}, counted from 1, and a sky's comes first"
         );
-        let is_few = (1..=MAX_LIGHTS).contains(&places.len());
+        let is_few = places.len() <= MAX_LIGHTS;
         self.source.require(exist && is_few, at, message)?;
         Ok(places.iter().fold(0, |bits, it| bits | 1 << (it - 1)))
     }

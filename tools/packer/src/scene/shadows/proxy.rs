@@ -63,6 +63,7 @@ impl Proxy {
             });
             mesh.triangles.push(triangle);
         }
+        shrink(&mut mesh, 1.5 * f64::from(error) * size);
         mesh.normals = vec![Vec3::Y; mesh.positions.len()];
         Self {
             mesh,
@@ -73,6 +74,23 @@ impl Proxy {
     /// How far along the light its shadow must start to stay off the lit side of the real surface.
     pub fn bias(&self, placement: DAffine3) -> f64 {
         3.0 * self.error * placement.matrix3.determinant().abs().cbrt()
+    }
+}
+
+/// Moves a solid's corners inward. Where the light grazes the real surface, a proxy that stood
+/// proud of it would cast blotches, and no bias along the light could cure them.
+fn shrink(mesh: &mut Primitive, depth: f64) {
+    let mut normals = vec![(DVec3::ZERO, 0.0); mesh.positions.len()];
+    for &triangle in &mesh.triangles {
+        let facing = mesh.facing(triangle);
+        for vertex in triangle {
+            let (sum, weight) = &mut normals[vertex as usize];
+            (*sum, *weight) = (*sum + facing, *weight + facing.length());
+        }
+    }
+    // The two sides of a sheet cancel, so it stays where it is.
+    for (position, (sum, weight)) in mesh.positions.iter_mut().zip(normals) {
+        *position -= sum / weight.max(f64::MIN_POSITIVE) * depth;
     }
 }
 

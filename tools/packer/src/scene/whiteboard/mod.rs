@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use glam::{DAffine3, DVec3, Vec3};
-use halation_core::cartridge::Node;
 use halation_core::cartridge::whiteboard::WhiteboardRecord;
+use halation_core::cartridge::{CameraRecord, Node};
 use halation_core::stage::Preset;
 use halation_core::whiteboard::{Drawing, Sheet, Spacing, Style};
 use toml::Spanned;
@@ -59,20 +59,14 @@ tables! {
 
 /// The scene that shows a saved drawing by itself, and the folder that it is read from.
 pub fn scene_around(path: &Path) -> Result<(String, &Path)> {
-    let [columns, rows] = Drawing::new(&import::files::read(path)?)?.size();
+    Drawing::new(&import::files::read(path)?)?;
     let name = path
         .file_name()
         .and_then(|it| it.to_str())
         .context("its name must be valid Unicode")?;
     // JSON's escapes are TOML's too, but for this one.
     let name = serde_json::to_string(name)?.replace('\x7f', "\\u007f");
-    let aspect = (f64::from(columns) / f64::from(rows)).clamp(0.25, 4.0);
-    let text = format!(
-        "version = 1\n\
-         camera = {{ position = [0, 0, 1], aspect = {aspect:?} }}\n\
-         bloom = {{ threshold = 1 }}\n\
-         whiteboard = {{ drawing = {name} }}\n"
-    );
+    let text = format!("version = 1\nbloom.threshold = 1\nwhiteboard.drawing = {name}");
     Ok((text, path.parent().unwrap_or(path)))
 }
 
@@ -97,6 +91,7 @@ impl Builder<'_> {
             .parent
             .iter()
             .try_for_each(|name| self.named(name).map(drop))?;
+        self.admit(1, at)?;
         let is_flat = table.flat.unwrap_or(table.parent.is_none());
 
         let saved = table
@@ -159,6 +154,16 @@ impl Builder<'_> {
         };
         self.writer.push(record);
         Ok(())
+    }
+
+    /// A flat whiteboard gives the picture its shape, unless the camera states one.
+    pub(super) fn frame_whiteboard(&mut self) {
+        let is_stated = (self.file.camera.as_ref()).is_some_and(|it| it.get_ref().aspect.is_some());
+        let boards = self.writer.records::<WhiteboardRecord>();
+        if let Some(board) = boards.first().filter(|it| it.height == 0 && !is_stated) {
+            self.writer
+                .amend(0, |it: &mut CameraRecord| it.aspect = board.aspect);
+        }
     }
 
     fn pose_at_start(&self, node: u32) -> DAffine3 {
