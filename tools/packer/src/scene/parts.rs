@@ -8,10 +8,11 @@ use halation_core::cartridge::{NONE, Node};
 use super::Builder;
 use super::schema::Name;
 
-/// One placed model or shape.
+/// One placed model or shape, or several that are merged.
 #[derive(Clone)]
 pub struct Part<'a> {
-    /// Its own name, and those of the objects that carry or copy it.
+    /// Its own name, and those of the objects that carry or copy it. If it is merged, only those
+    /// that another table has in it.
     pub names: Vec<&'a str>,
     /// The node that carries it.
     pub node: u32,
@@ -37,6 +38,11 @@ impl<'a> Builder<'a> {
     pub(super) fn drive(&mut self, name: &Name) -> Result<u32> {
         self.named(name)?;
         let (node, nodes) = (self.node(Some(name)), self.writer.records::<Node>());
+        self.source.require(
+            node != NONE,
+            name,
+            "this object is hidden, or part of a repeated one, so nothing can move it",
+        )?;
         let is_free = nodes.get(node as usize).is_some_and(|it| it.driver == NONE);
         self.source
             .require(is_free, name, "something else already moves this object")?;
