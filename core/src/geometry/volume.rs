@@ -114,7 +114,8 @@ impl Locator {
         if view.reach.is_some() {
             let ahead = onto.transform_direction(ahead);
             origin = origin + ahead.times(view.far);
-            depths = ahead.times(view.far.saturating_sub(view.near)) * Factor::lit("1.015873");
+            depths =
+                ahead.times(view.far.saturating_sub(view.near)) * const { Factor::lit("1.015873") };
             forward = Direction::ZERO;
         }
         let terms =

@@ -40,7 +40,10 @@ pub fn model(model: &mut Model, most: usize) -> bool {
     let mut whole = Whole::new(&model.meshes[0], false);
     let mut triangles = whole.collapse(most).0;
     if !whole.accepts(&triangles, most) {
-        triangles = whole.cluster(most);
+        let clustered = whole.cluster(most);
+        if triangles.len() > most + most / 8 || whole.area(&clustered) > whole.area(&triangles) {
+            triangles = clustered;
+        }
     }
     whole.blend_colors(&triangles);
     model.meshes[0] = whole.split(&triangles);
@@ -120,12 +123,15 @@ impl Whole {
 
     /// Whether these are few enough, and not because most of a crowd of small parts was dropped.
     fn accepts(&self, triangles: &[[u32; 3]], most: usize) -> bool {
-        let area = |all: &[[u32; 3]]| {
-            all.iter()
-                .map(|&it| self.all.facing(it).length())
-                .sum::<f64>()
-        };
-        triangles.len() <= most + most / 8 && area(triangles) >= 0.5 * area(&self.all.triangles)
+        triangles.len() <= most + most / 8
+            && self.area(triangles) >= 0.5 * self.area(&self.all.triangles)
+    }
+
+    fn area(&self, triangles: &[[u32; 3]]) -> f64 {
+        triangles
+            .iter()
+            .map(|&it| self.all.facing(it).length())
+            .sum()
     }
 
     fn adapter(&self) -> VertexDataAdapter<'_> {
