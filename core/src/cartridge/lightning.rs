@@ -26,6 +26,8 @@ record! {
         cone_height: Fx,
         /// Over the cone's height.
         cone_radius: Fx,
+        /// How far above the end the cone aims.
+        arch: Fx,
         /// How near a tie must be to branch.
         tie: Fx,
         /// How far branches turn away.

@@ -6,7 +6,7 @@ use super::cut::{BURST_TICKS, SPARK_TICKS};
 use super::point::{self, Point, WHOLE};
 use super::{Field, Phase, Shape, Timing, growth};
 use crate::image::{BufferError, Color};
-use crate::light::Light;
+use crate::light::{Light, Lights};
 use crate::math::{Fx, Vec3};
 
 pub(super) const TICKS_A_SECOND: i32 = 60;
@@ -131,7 +131,7 @@ impl<M: AsRef<[u32]>> Bolt<M> {
         }
     }
 
-    /// Its trunk as a chain of so many [line lights](Light::Line). The paper has one. Scale the
+    /// Its trunk as a chain of up to 8 [line lights](Light::Line). The paper has one. Scale the
     /// colour by [`Self::intensity`].
     pub fn lights(
         &self,
@@ -140,12 +140,18 @@ impl<M: AsRef<[u32]>> Bolt<M> {
         reach: Fx,
         dipole: bool,
     ) -> impl Iterator<Item = Light> {
-        (0..count).map(move |index| Light::Line {
-            ends: [index, index + 1].map(|it| self.along(it, count)),
-            color,
-            reach,
-            dipole,
-        })
+        const PARTS: u8 = 10;
+        let whole = count.min(Lights::MAX_SOURCES as u8) * PARTS;
+        // A line that touched the surface would burn a hole of white into it.
+        let last = whole - u8::from(self.head().has_landed != 0) * whole / PARTS;
+        (0..whole)
+            .step_by(PARTS.into())
+            .map(move |part| Light::Line {
+                ends: [part, last.min(part + PARTS)].map(|it| self.along(it, whole)),
+                color,
+                reach,
+                dipole,
+            })
     }
 
     /// How far the leader has come, as [`Node::arrival`] counts.

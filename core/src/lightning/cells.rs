@@ -8,7 +8,7 @@ use crate::math::wide;
 use crate::raster::vertex::SUBPIXEL_BITS;
 use crate::raster::{Canvas, Depth};
 
-const POSITIVE: Color = Color::lit("1", "0.2", "0.1");
+const POSITIVE: Color = Color::lit("0.9", "0.25", "0.1");
 const NEGATIVE: Color = Color::lit("0.1", "0.5", "1");
 
 impl Field<'_> {
@@ -42,8 +42,9 @@ impl Field<'_> {
             };
             if let (Some([left, bottom]), Some([right, top])) = (corner(-half), corner(half)) {
                 let potential = self.at(cell);
-                // The root shows the faint slopes that steer a bolt.
-                let level = (u32::from(potential.unsigned_abs()) * 4).isqrt().min(256);
+                // Half of it is a root, which shows the faint slopes that steer a bolt.
+                let size = u32::from(potential.unsigned_abs()).min(1 << 14);
+                let level = size.isqrt() + (size >> 7);
                 let color =
                     tints[usize::from(potential > 0)].map(|it| (u32::from(it) * level) >> 8);
                 veil(canvas, [left, right], [top, bottom], color);
@@ -52,7 +53,7 @@ impl Field<'_> {
     }
 }
 
-/// Mixes half of a colour into a rectangle that is given in subpixels, and is at least a pixel.
+/// Mixes three quarters of a colour into a rectangle that is given in subpixels, and is at least a pixel.
 fn veil<F: Format, D: Depth>(
     canvas: &mut Canvas<'_, F, D>,
     columns: [i32; 2],
@@ -70,7 +71,7 @@ fn veil<F: Format, D: Depth>(
     for row in pixels(rows, window.top, window.bottom) {
         for word in &mut canvas.color().pixels_mut()[row * width..][columns.clone()] {
             let old = F::to_rgb(*word);
-            *word = F::from_rgb([0, 1, 2].map(|i| ((u32::from(old[i]) + color[i]) / 2) as u8));
+            *word = F::from_rgb([0, 1, 2].map(|i| ((u32::from(old[i]) + 3 * color[i]) / 4) as u8));
         }
     }
 }

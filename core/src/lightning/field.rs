@@ -3,6 +3,8 @@
 //! Rows and planes of cells are an odd number apart, with a wall of zeros between them. So every
 //! cell has six neighbours, and red and black are just the odd and the even indices.
 
+use core::cell::Cell;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::point::{BITS, Point};
@@ -11,8 +13,10 @@ use crate::geometry::Mesh;
 use crate::image::BufferError;
 use crate::math::{Affine, Fx, Vec3};
 
-/// A potential of 1. Over-relaxation overshoots it, so it is only half of the range.
+/// A potential of 1.
 const ONE: i16 = 1 << 14;
+/// How many cells share a word of the mask. As many spare ones lie at both ends of the potentials.
+const RUN: usize = 32;
 /// A landing place has so many bits along each side of its cell.
 const LANDING_BITS: u32 = 5;
 const LANDING_MASK: i32 = (1 << LANDING_BITS) - 1;
@@ -61,12 +65,12 @@ impl<'a> Field<'a> {
 
     const fn layout(side: u8) -> [usize; 4] {
         let side = Grid::limited(side) as usize;
-        let padded = stride(side).pow(2) * (side + 2);
+        let padded = stride(side).pow(2) * (side + 2) + 2 * RUN;
         let landings = side.pow(3).div_ceil(2);
         [
             size_of::<Strike>() / 4,
             padded.div_ceil(2),
-            padded.div_ceil(32),
+            padded.div_ceil(RUN),
             landings,
         ]
     }
@@ -146,7 +150,7 @@ impl<'a> Field<'a> {
             for (y, row) in (0..).zip(plane.chunks(side)) {
                 for (index, &landing) in (index_of(side, [0, y, z])..).zip(row) {
                     match landing {
-                        0 => self.free[index / 32] |= 1 << (index % 32),
+                        0 => self.free[index / RUN] |= 1 << (index % RUN),
                         _ => self.potentials[index] = held,
                     }
                 }
@@ -181,14 +185,12 @@ impl<'a> Field<'a> {
     pub fn sweep(&mut self) {
         let side = usize::from(self.grid.side());
         let (row, factor) = (stride(side), factor(side as i32));
+        let potentials = Cell::from_mut(&mut *self.potentials).as_slice_of_cells();
         for first in [1, 0] {
             for (word, &free) in self.free.iter().enumerate() {
-                let (mut free, mut index) = (free >> first & 0x5555_5555, word * 32 + first);
-                while free != 0 {
-                    if free & 1 != 0 {
-                        relax_at(self.potentials, index, row, factor);
-                    }
-                    (free, index) = (free >> 2, index + 2);
+                let free = free >> first & 0x5555_5555;
+                if free != 0 {
+                    relax_run(potentials, word * RUN + first, free, row, factor);
                 }
             }
         }
@@ -240,7 +242,7 @@ impl<'a> Field<'a> {
     fn hold(&mut self, cell: Point, potential: i16) {
         let index = index_of(self.grid.side().into(), cell);
         self.potentials[index] = potential;
-        self.free[index / 32] &= !(1 << (index % 32));
+        self.free[index / RUN] &= !(1 << (index % RUN));
     }
 
     /// Whether there are walls on all six sides of `start`, and `end` is beyond one of them.
@@ -268,7 +270,7 @@ const fn stride(side: usize) -> usize {
 /// For a cell inside the grid.
 fn index_of(side: usize, cell: Point) -> usize {
     let [x, y, z] = cell.map(|it| it as usize + 1);
-    x + stride(side) * (y + stride(side) * z)
+    RUN + x + stride(side) * (y + stride(side) * z)
 }
 
 /// A sixth of the best over-relaxation, `2 / (1 + sin(π / (side + 1)))`, with [`BITS`] bits. The
@@ -278,25 +280,48 @@ fn factor(side: i32) -> i32 {
     ((spans << BITS) * 2 / (3 * (spans + 61)) + 1) / 2
 }
 
-#[inline(always)]
-fn relax_at(potentials: &mut [i16], index: usize, row: usize, factor: i32) -> Option<()> {
+/// Relaxes every other cell of a run, where `free` has its bit. Bounds are checked once a run.
+#[inline(never)]
+fn relax_run(
+    potentials: &[Cell<i16>],
+    start: usize,
+    mut free: u32,
+    row: usize,
+    factor: i32,
+) -> Option<()> {
     let plane = row * row;
-    let around = potentials.get_mut(index.checked_sub(plane)?..=index + plane)?;
-    let neighbours = [0, plane - row, plane - 1, plane + 1, plane + row, 2 * plane];
-    let mut sum = 0;
-    for neighbour in neighbours {
-        sum += i32::from(*around.get(neighbour)?);
+    let around = potentials.get(start.checked_sub(plane)?..)?;
+    let run = |offset: usize| around.get(offset..)?.first_chunk::<RUN>();
+    let [back, below, above, front] = [
+        run(0)?,
+        run(plane - row)?,
+        run(plane + row)?,
+        run(2 * plane)?,
+    ];
+    let own = around.get(plane - 1..)?.first_chunk::<{ RUN + 1 }>()?;
+    for i in (0..RUN).step_by(2) {
+        if free & 1 != 0 {
+            let at = |cell: &Cell<i16>| i32::from(cell.get());
+            let sum = at(&back[i])
+                + at(&below[i])
+                + at(&above[i])
+                + at(&front[i])
+                + at(&own[i])
+                + at(&own[i + 2]);
+            own[i + 1].set(relax(sum, own[i + 1].get(), factor));
+        }
+        free >>= 2;
     }
-    let own = around.get_mut(plane)?;
-    *own = relax(sum, *own, factor);
     Some(())
 }
 
-/// Rounding matters: truncating would bias the whole field by 90 steps.
+/// Rounding matters: truncating would bias the whole field by 90 steps. The answer lies within ±1,
+/// and without that limit a pocket among conductors overshoots 16 bits.
 #[inline(always)]
 fn relax(neighbours: i32, own: i16, factor: i32) -> i16 {
-    let residual = neighbours - 6 * i32::from(own);
-    own.wrapping_add(((residual * factor + (1 << (BITS - 1))) >> BITS) as i16)
+    let (own, limit) = (i32::from(own), i32::from(ONE));
+    let change = ((neighbours - 6 * own) * factor + (1 << (BITS - 1))) >> BITS;
+    (own + change).clamp(-limit, limit) as i16
 }
 
 #[cfg(test)]

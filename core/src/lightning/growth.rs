@@ -144,7 +144,12 @@ impl Growth<'_> {
             .iter()
             .filter(|it| it.fork != [0; 3] && channel.depth < MAX_DEPTH);
         let room = usize::from(shape.branches).min(Shape::MAX_BRANCHES) - self.waiting.len();
-        self.waiting.extend(forks.take(room).map(|joint| Channel {
+        // Those that there is room for are spread along it.
+        let all = forks.clone().count();
+        let kept = forks
+            .enumerate()
+            .filter(|(index, _)| index * room % all < room);
+        self.waiting.extend(kept.map(|(_, joint)| Channel {
             parent: (base + (joint.arc / (last.arc / count + 1)) as usize) as u16,
             heading: joint.fork,
             depth: channel.depth + 1,
@@ -158,7 +163,7 @@ fn soften(root: Point, nodes: &mut [Node], shape: &Shape) {
     let passes = if pull == 0 {
         0
     } else {
-        shape.trunk_segments().div_ceil(16)
+        shape.trunk_segments().div_ceil(8)
     };
     for _ in 0..passes {
         let mut before = root;

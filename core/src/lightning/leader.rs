@@ -113,15 +113,12 @@ impl<'a> Leader<'a> {
         None
     }
 
-    /// An earthed bolt aims high, or it would run along inside the ground.
     fn aim(&self, tip: Point) -> Point {
         let [x, y, z] = minus(self.target, tip);
-        let lift = if self.field.is_earthed() {
-            length([x, 0, z]) / 2
-        } else {
-            0
-        };
-        unit([x, y + lift, z])
+        // An earthed bolt must aim high, or it would run along inside the ground.
+        let least = i32::from(self.field.is_earthed()) * WHOLE / 2;
+        let arch = fraction(self.shape.arch, 2).max(least);
+        unit([x, y + ((length([x, 0, z]) * arch) >> BITS), z])
     }
 
     /// How far the cone looks: a shorter one would hold too few cells to compare.

@@ -33,6 +33,9 @@ pub struct Shape {
     pub cone_height: Fx,
     /// The cone's radius over its height, up to 2.
     pub cone_radius: Fx,
+    /// How far above the end the cone aims, over the level distance left to it, up to 2. The ground
+    /// pulls a slanting bolt down short of its end, and about 0.7 makes up for that.
+    pub arch: Fx,
     /// How many cells of the cone are compared, up to 12.
     pub candidates: u8,
     /// The power of the potential in a cell's probability. More gives fewer branches.
@@ -67,6 +70,7 @@ impl Shape {
         choice: Choice::Highest,
         cone_height: Fx::lit("0.142857"),
         cone_radius: Fx::lit("0.75"),
+        arch: Fx::ZERO,
         candidates: 6,
         gamma: Fx::ONE,
         tie: Fx::lit("0.0625"),

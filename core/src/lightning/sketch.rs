@@ -203,7 +203,7 @@ impl<'a> Sketch<'a> {
             let share = if front <= WHOLE {
                 (WHOLE + weight) / 2
             } else {
-                weight
+                (WHOLE + 3 * weight) / 4
             };
             let (dull, heat) = (
                 times(opacity + tip, times(share, emerged)),
@@ -215,7 +215,7 @@ impl<'a> Sketch<'a> {
             );
             let hot = times(heat, (pen.brightness - WHOLE).max(0));
             let core = [0, 1, 2].map(|i| {
-                times(dull, (pen.white[i] + pen.color[i]) / 2)
+                times(dull, (pen.white[i] + 3 * pen.color[i]) / 4)
                     + times(hot / 2, pen.white[i] + pen.color[i])
             });
             let glow = times(pen.glow, times(intensity, (WHOLE + weight) / 2));
@@ -278,7 +278,7 @@ impl<'a> Sketch<'a> {
     fn segment(&mut self, [from, to]: [Plot; 2], radius: i32, core: Tint, glow: i32, sheath: Tint) {
         let drawn = radius.max(THINNEST);
         let glow = glow.clamp(drawn, 15 * drawn);
-        let left = (WHOLE + radius.min(THINNEST) * (3 * WHOLE / THINNEST)) / 4;
+        let left = (WHOLE + radius.min(THINNEST) * (WHOLE / THINNEST)) / 2;
         self.push(Stroke {
             start: from.screen,
             extent: [0, 1].map(|i| (to.screen[i] - from.screen[i]).clamp(-0x7fff, 0x7fff) as i16),

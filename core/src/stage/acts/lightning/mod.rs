@@ -8,7 +8,6 @@ use self::storm::{Parts, Storm};
 use super::{Act, Caption, Control, Moment, Needs, Phase};
 use crate::cartridge::Cartridge;
 use crate::cartridge::lightning::LightningRecord;
-use crate::image::Color;
 use crate::light::Light;
 use crate::lightning::{Field, Sketch, Stroke};
 use crate::math::Fx;
@@ -91,7 +90,7 @@ impl<'a> Act<'a> for Lightning<'a> {
                 let _ = lit.insert(rank, (intensity, bolt));
             }
         }
-        let Some((peak, brightest)) = lit.first() else {
+        let Some((peak, _)) = lit.first() else {
             return;
         };
         let color = |dial, intensity| {
@@ -101,13 +100,14 @@ impl<'a> Act<'a> for Lightning<'a> {
         };
         let (sky, more) = (rig.sky.to_array(), color(flash.ambient, *peak).to_array());
         rig.sky = [0, 1, 2].map(|i| sky[i].saturating_add(more[i])).into();
-        let casting = color(flash.casting, *peak);
-        if casting != Color::BLACK && !rig.casting.is_full() {
-            rig.casting.extend([Light::Point {
-                position: brightest.along(1, 3),
-                color: casting,
-                range: record.size.saturating_mul_int(4),
-            }]);
+        let lamps = lit.iter().map(|(intensity, bolt)| Light::Point {
+            position: bolt.along(2, 5),
+            color: color(flash.casting, *intensity),
+            range: record.size.saturating_mul_int(4),
+        });
+        if world.state.dial(flash.casting) > 0 {
+            rig.casting
+                .extend(lamps.take(rig.casting.capacity() - rig.casting.len()));
         }
         let mut left = usize::from(flash.lines).min(rig.sources.capacity() - rig.sources.len());
         for (rank, (intensity, bolt)) in lit.iter().enumerate() {

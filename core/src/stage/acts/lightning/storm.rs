@@ -141,6 +141,7 @@ impl LightningRecord {
             cone_radius: it.cone_radius,
             candidates: it.candidates,
             gamma: dial(it.gamma),
+            arch: it.arch,
             tie: it.tie,
             spread: dial(it.spread),
             branches: it.branches,

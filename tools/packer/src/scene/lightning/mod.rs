@@ -38,6 +38,7 @@ tables! {
         choice: Choice,
         cone_height: Spanned<Fraction>,
         cone_radius: Number<0, 2>,
+        arch: Number<0, 2>,
         candidates: Count<1, 12>,
         gamma: Keyed<Number<0, 16>>,
         tie: Fraction,
@@ -183,6 +184,7 @@ impl Builder<'_> {
                 paper.cone_height,
             ),
             cone_radius: number(table.cone_radius, paper.cone_radius),
+            arch: number(table.arch, paper.arch),
             tie: number(table.tie, paper.tie),
             spread: writer.dial(
                 "lightning.spread",
