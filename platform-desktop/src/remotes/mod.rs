@@ -63,6 +63,12 @@ impl Remotes {
         self.0.lock().survey.clone()
     }
 
+    /// Whether there is a device that cannot be opened.
+    pub fn is_locked_out(&self) -> bool {
+        let devices = &self.0.lock().survey.devices;
+        devices.values().any(|it| it.refusal.is_some())
+    }
+
     /// Runs the motor of the remote in a seat for a moment.
     pub fn shake(&self, seat: usize) {
         self.0.lock().seats[seat].shake_until = Some(Instant::now() + SHAKE);

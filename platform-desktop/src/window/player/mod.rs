@@ -47,6 +47,7 @@ pub struct Theatre {
     pub has_next: bool,
     look: Look,
     remotes: Remotes,
+    was_locked_out: bool,
     controls: Controls,
     party: Party,
     overlay: Overlay,
@@ -69,6 +70,7 @@ impl Theatre {
             has_next: false,
             look: look.clone(),
             remotes: Remotes::start(arguments.remotes.sensor_bar)?,
+            was_locked_out: false,
             controls: Controls::default(),
             party: Party::default(),
             overlay,
@@ -197,6 +199,12 @@ impl<'a> Player<'a> {
     }
 
     fn hear_remotes(&mut self, surface: &Surface) -> Option<Action> {
+        let is_locked_out = self.theatre.remotes.is_locked_out();
+        if !mem::replace(&mut self.theatre.was_locked_out, is_locked_out) && is_locked_out {
+            let message = "Cannot open a Wii Remote; `halation wiimote` says what to do";
+            self.theatre.overlay.say(message);
+            self.stale = true;
+        }
         let news = self.theatre.remotes.take_news();
         for (seat, news) in &news {
             let verb = match news {
