@@ -191,7 +191,7 @@ fn return_strokes(inputs: &[Input]) -> Vec<u32> {
 
 #[test]
 fn a_remote_casts_a_bolt_where_it_points_and_feels_the_return_stroke() {
-    const DRAGS: [[[f64; 2]; 2]; 2] = [[[0.4, 0.8], [0.7, -0.6]], [[-1.0, 0.8], [-1.1, -0.6]]];
+    const DRAGS: [[[f64; 2]; 2]; 2] = [[[0.1, 0.8], [0.05, -0.8]], [[-1.0, 0.8], [-1.1, -0.6]]];
     let folder = Folder::new();
     let remote = Plugged::new(&folder, 0, Make::BesideLinux);
     let arguments = "storm --size 96x64 --record take.rec";
