@@ -34,15 +34,17 @@ impl Watcher {
         thread::spawn(move || {
             let mut before = current.clone();
             while alive.recv_timeout(PERIOD) == Err(RecvTimeoutError::Timeout) {
-                let now = stamps(&files);
-                if now != current && now == before {
+                let mut now = stamps(&files);
+                // A busy folder never comes to rest, so only files are waited for.
+                let is_settled = (0..files.len()).all(|i| now[i] == before[i] || files[i].is_dir());
+                if before != current && is_settled {
                     let result = halation_packer::load(&argument, target);
                     let next = next_files(&files, &argument, &result);
                     // A file that was saved again during the packing must still look changed.
                     let known = |file| files.iter().position(|it| it == file).map(|i| now[i]);
                     let stamp = |file| known(file).unwrap_or_else(|| stamp(file));
                     current = next.iter().map(stamp).collect();
-                    files = next;
+                    (files, now) = (next, current.clone());
                     drop(results.send(result));
                 }
                 before = now;

@@ -190,8 +190,10 @@ impl<'a> Player<'a> {
             Session::new(&scene, self.session.look(), self.playback)?;
             Ok(scene)
         });
-        overlay.error = tried.as_ref().err().map(|error| format!("{error:#}"));
+        let error = tried.as_ref().err().map(|error| format!("{error:#}"));
+        let before = mem::replace(&mut overlay.error, error);
         match &overlay.error {
+            Some(_) if overlay.error == before => {}
             Some(error) => console::note(format_args!("error: {error}")),
             None => overlay.say("Reloaded"),
         }
