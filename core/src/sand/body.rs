@@ -10,6 +10,8 @@ use crate::math::{Affine, Direction, Fx, Quaternion, Vec3, wide};
 
 /// With all of its footprint down, the ground bears so many times a body's weight.
 const BEARING: i32 = 14;
+/// After falling for so many steps, a body splashes.
+const STRIKING: i32 = 8;
 /// A column within this of the ground touches it.
 const TOUCHING: i32 = 24;
 /// So many steps of barely moving put a body to rest.
@@ -35,6 +37,8 @@ pub struct Body {
     mass: i32,
     /// The moment of inertia over the mass, in square cells. It is the same about every axis.
     gyration: i32,
+    /// Downward, before the sand last pushed back.
+    speed_before: i32,
     steps_down: u32,
     calm_steps: u32,
 }
@@ -83,10 +87,14 @@ impl Sandbox<'_> {
             return self.step();
         }
         self.set_spans(shape, &Affine::rotation(body.orientation));
-        self.place_tool(body.position);
-        body.position = self.tool.pose.position;
         self.weigh(body, shape);
         body.kick(Triple([0, -self.laws.gravity, 0]), Triple::ZERO);
+        let fall = -body.velocity.y.to_bits();
+        // It has slowed since it went as deep as it is now.
+        let is_fast = body.speed_before > STRIKING * self.laws.gravity;
+        self.state.impact = if is_fast { body.speed_before } else { 0 };
+        self.place_tool(body.position);
+        (body.position, body.speed_before, self.state.impact) = (self.tool.pose.position, fall, 0);
         self.foresee_landing(body);
         self.bear(body);
         if self.state.elements > 0 {
@@ -147,7 +155,7 @@ impl Sandbox<'_> {
             && clearance <= (fall >> 8) + (256 << self.laws.element_bits)
         {
             body.steps_down = 1;
-            if fall > 8 * self.laws.gravity {
+            if fall > STRIKING * self.laws.gravity {
                 let Triple([x, _, z]) = Triple::of(body.position) + (arm << 7);
                 self.lay_bed([nearest(x), nearest(z)]);
             }

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Sandbox;
+use super::field::Cell;
 use super::tool::nearest;
 use super::triple::Triple;
 use crate::math::Vec3;
@@ -42,6 +43,21 @@ impl Sandbox<'_> {
             let velocity = outward.times(speed, 1) + self.scatter(speed / 6);
             let place = place + outward.times(3 << 14, 0) + self.scatter(1 << 14);
             self.launch(place, velocity, mass as u32);
+        }
+    }
+
+    /// Throws a mass up and outward from a cell, nearly as fast as the impact.
+    pub(super) fn throw(&mut self, cell: Cell, [x, z]: Cell, mass: i32) {
+        let outward = Triple([x, 0, z]);
+        let heading = outward.times((170 << 8) / outward.size().max(1), 8) + Triple([0, 256, 0]);
+        let place = Triple([cell[0], 1, cell[1]]) << 16;
+        let place = place + Triple([0, self.ground.at(cell) << 8, 0]);
+        let room = (self.grains.len() - self.grains().len()) as i32;
+        let count_bits = (mass >> 7).min(room / 32).clamp(1, 8).ilog2();
+        for piece in 0..1 << count_bits {
+            let speed = (self.state.impact >> 8) * (64 + i32::from(self.state.dice.below(128)));
+            let velocity = heading.times(speed, 8) + self.scatter(speed / 6);
+            self.launch(place, velocity, ((mass + piece) >> count_bits) as u32);
         }
     }
 

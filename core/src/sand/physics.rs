@@ -53,7 +53,7 @@ impl Soil {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Contact {
-    /// The share of critical damping, from 0 to 1. At 0.3, 46% of an impact's speed comes back.
+    /// The share of critical damping, from 0.05 to 1. At 0.3, 46% of an impact's speed comes back.
     pub damping: Fx,
     /// Coulomb's coefficient, from 0 to 2.
     pub friction: Fx,
@@ -133,7 +133,7 @@ impl Laws {
             inside: slope(soil.inside_slope),
             roughness: share(soil.roughness, 1),
             spread: share(soil.spread, 1),
-            damping: share(contact.damping, 1),
+            damping: share(contact.damping.max(Fx::ONE / 20), 1),
             friction: share(contact.friction, 2),
             rolling: share(contact.rolling, 1),
             gravity,

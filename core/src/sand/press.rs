@@ -198,7 +198,12 @@ impl Sandbox<'_> {
         for column in contact.grown(1).cells() {
             let mut pile = piles[self.tool.index(column)];
             if pile.amount > 0 {
-                if pile.label == 0 {
+                if pile.label == 0 && self.state.impact > 0 {
+                    let outward =
+                        [0, 1].map(|i| 2 * column[i] + 1 - contact.low[i] - contact.high[i]);
+                    let cell = self.under(Region::of(column)).low;
+                    self.throw(cell, outward, core::mem::take(&mut pile.amount));
+                } else if pile.label == 0 {
                     let rise = pile.amount.min(pile.room.into());
                     self.raise_under(column, rise);
                     pile.amount -= rise;

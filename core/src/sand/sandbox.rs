@@ -89,6 +89,8 @@ pub(super) struct State {
     pub age: u32,
     /// The height that the bed was dug from.
     pub bed_level: i32,
+    /// While a body strikes, its speed. What it displaces is then thrown, and makes no rim.
+    pub impact: i32,
 }
 
 /// What drawing reads of a sandbox.

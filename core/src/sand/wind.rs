@@ -50,11 +50,11 @@ impl Bedform {
         repose: u16::MAX,
         bedrock: -CEILING,
     };
-    /// Winding, forking ripples about 13 cells apart.
-    pub const WAVY_RIPPLES: Self = Self {
-        hop: 1856,
-        lift: 160,
-        creep: 256,
+    /// The same at 1.4 times the size, which is smoother from close up.
+    pub const WIDE_RIPPLES: Self = Self {
+        hop: 1810,
+        lift: 90,
+        creep: 341,
         ..Self::RIPPLES
     };
     /// Small, rounded crescents, from a mean height of 256.
@@ -78,7 +78,7 @@ impl Bedform {
         lift: 51,
         lift_per_slope: 51,
         slope_gain: 512,
-        creep: 48,
+        creep: 64,
         repose: 635,
         bedrock: 0,
     };

@@ -1,6 +1,6 @@
 //! What is drawn, how it looks, and from where.
 
-use crate::geometry::{Camera, View};
+use crate::geometry::{Camera, Precision, View};
 use crate::image::{Color, Ratio, Size};
 use crate::math::{Affine, Angle, Direction, Fx, Vec3, wide};
 use crate::sand::field::Cell;
@@ -10,7 +10,7 @@ use crate::sand::{Bedform, Field, Sandbox};
 /// A small field that repeats over the ground as a bump map.
 #[derive(Clone, Copy, Debug)]
 pub struct Ripples<'a> {
-    /// As [`Bedform::WAVY_RIPPLES`] makes them.
+    /// As [`Bedform::WIDE_RIPPLES`] makes them.
     pub field: Field<'a>,
     /// A cell of the ground is 2 to this power of theirs across, up to 8.
     pub bits: u8,
@@ -170,6 +170,8 @@ pub struct Look {
     pub shadows: bool,
     /// How many pixels the mesh may stray from the field.
     pub tolerance: Fx,
+    /// [`Precision::Fast`] is for a small frame: it filters less, and has no glitter.
+    pub precision: Precision,
 }
 
 impl Look {
@@ -183,6 +185,7 @@ impl Look {
             glitter: Fx::ZERO,
             shadows: true,
             tolerance: Fx::ONE,
+            precision: Precision::Fine,
         }
     }
 }

@@ -44,6 +44,7 @@ mod mesher;
 mod relief;
 mod shade;
 mod sight;
+mod sketch;
 mod specks;
 mod terrain;
 
@@ -53,10 +54,11 @@ use self::mesher::{Mesher, Piece};
 use self::relief::Sun;
 use self::shade::{Maps, Palette, Shading};
 use self::sight::Sight;
+use self::sketch::Ramp;
 use self::specks::{Speck, Specks};
 use super::Region;
 use super::field::Grid;
-use crate::geometry::{Painter, Scratch, Statistics, View};
+use crate::geometry::{Painter, Precision, Scratch, Statistics, View};
 use crate::image::Xrgb8888;
 use crate::memory::Arena;
 use crate::raster::{Canvas, Depth};
@@ -73,7 +75,7 @@ pub struct Room {
     pub triangles: u16,
     /// In the mesh of the sand on the tool: two for each column that may hold some.
     pub load_triangles: u16,
-    /// Elements and grains together.
+    /// One for each element, and two for each grain: itself and its shadow.
     pub specks: u32,
 }
 
@@ -87,7 +89,7 @@ impl Room {
     /// The words that one frame needs.
     pub const fn frame_words(&self) -> usize {
         let meshes = Mesher::words(self.triangles) + Mesher::words(self.load_triangles);
-        meshes + self.speck_count() * size_of::<Speck>() / 4
+        meshes + (size_of::<Ramp>() + self.speck_count() * size_of::<Speck>()) / 4
     }
 
     const fn speck_count(&self) -> usize {
@@ -119,6 +121,7 @@ impl<'a> Picture<'a> {
     /// `cache` is all zeros or as the last picture left it, and `changes` holds every cell whose
     /// height is different since. On endless land any change counts as all, ripples included.
     /// `None` if `room` does not suit the land, or the memory is too short for it.
+    #[inline(never)]
     pub fn new(
         land: &Land<'a>,
         look: &Look,
@@ -157,6 +160,11 @@ impl<'a> Picture<'a> {
         let mesher = Mesher::open(room.triangles, &mut frame)?;
         let heap = Mesher::open(room.load_triangles, &mut frame)?;
         let palette = Palette::new(look, &sun, eye.ratio);
+        let ramp: &mut Ramp = frame.take(1)?.first_mut()?;
+        let is_sketch = look.precision == Precision::Fast && sight.rays.is_perspective;
+        if is_sketch {
+            sketch::fill(ramp, &palette);
+        }
         Some(Self {
             ground: terrain::build(land, &sight, look.tolerance, errors, mesher),
             heap: heap::build(land, look, &sun, heap),
@@ -164,20 +172,16 @@ impl<'a> Picture<'a> {
                 relief,
                 ripples,
                 slides: land.sandbox.map_or(&[], |it| it.slides),
+                ramp: is_sketch.then_some(ramp),
             },
             shading: Shading::new(land, look, &sight, palette),
-            specks: Specks::new(
-                land,
-                eye,
-                &sight,
-                sun.level(),
-                frame.take(room.speck_count())?,
-            ),
+            specks: Specks::new(land, eye, &sight, &sun, frame.take(room.speck_count())?),
         })
     }
 
     /// Draws into a band, behind and in front of what is there already. It takes the top byte of
     /// the band's pixels, and leaves it zero.
+    #[inline(never)]
     pub fn draw<D: Depth>(
         &self,
         view: &View,

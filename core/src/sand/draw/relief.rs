@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Land, Look};
 use crate::math::{Factor, Fx};
-use crate::sand::field::{Cell, upright};
+use crate::sand::field::upright;
 use crate::sand::{Field, Region};
 
 /// The low byte of ground that the sun just grazes.
@@ -19,6 +19,9 @@ pub const EDGE: i32 = 48;
 pub const LEVEL_RIPPLE: i32 = 128;
 /// The most that a crest gains and a crease loses.
 const MOST_GLOW: i32 = 28;
+
+/// The low byte and the high one.
+type Texel = [u8; 2];
 
 /// All that the maps depend on beside the heights.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
@@ -62,82 +65,90 @@ impl Sun {
         self.toward[1] >> 4
     }
 
+    pub const fn casts(&self) -> bool {
+        self.has_shadows != 0
+    }
+
+    /// How far a shadow falls along x and z for each unit of height, in 256ths.
+    pub fn slant(&self) -> [i32; 2] {
+        [0, 2].map(|i| ((-self.toward[i] << 8) / self.toward[1]).clamp(-2048, 2048))
+    }
+
+    /// Brings the texels that `changes` can reach up to date.
+    pub fn light_ground(&self, land: &Land<'_>, changes: Region, texels: &mut [u16]) {
+        let (all, texels) = (land.ground.grid.all(), bytemuck::cast_slice_mut(texels));
+        let changes = changes.grown(1);
+        // The outermost cells see across the wrap.
+        let changes = if changes.within(all) == changes {
+            changes
+        } else {
+            all
+        };
+        for z in changes.low[1]..changes.high[1] {
+            self.light_row(land, z, changes.low[0]..changes.high[0], texels);
+        }
+        self.cast_shadows(land, changes, texels);
+    }
+
+    #[inline(never)]
+    fn light_row(&self, land: &Land<'_>, z: i32, range: Range<i32>, texels: &mut [Texel]) {
+        let (ground, count, slope_bits) = (land.ground, range.len(), land.height_bits - 8);
+        let [north, row, south] = [-1, 0, 1].map(|it| ground.grid.index([range.start, z + it]));
+        let beside = ground.heights[north..][..count]
+            .iter()
+            .zip(&ground.heights[south..][..count]);
+        let mut easts = ground.heights[row + 1..][..count - 1]
+            .iter()
+            .map(|&it| i32::from(it));
+        let last = ground.at([range.end, z]);
+        let (mut west, mut own) = (ground.at([range.start - 1, z]), ground.at([range.start, z]));
+        for (texel, (&north, &south)) in texels[row..][..count].iter_mut().zip(beside) {
+            let (east, north, south) = (
+                easts.next().unwrap_or(last),
+                i32::from(north),
+                i32::from(south),
+            );
+            let glow = ((4 * own - east - west - south - north) * 3) >> (slope_bits + 3);
+            let facing = self.facing([
+                (2 * (east - west)) >> slope_bits,
+                (2 * (south - north)) >> slope_bits,
+            ]);
+            texel[0] = (GRAZING + facing + glow.clamp(-MOST_GLOW, MOST_GLOW)).clamp(0, 255) as u8;
+            (west, own) = (own, east);
+        }
+    }
+
     /// Sweeps away from the sun. Each line takes its shadow from the texels of the line before,
     /// so the sweep ends where they stop changing, and gives just what a whole one would.
-    pub fn light_ground(&self, land: &Land<'_>, changes: Region, texels: &mut [u16]) {
-        let (ground, side) = (land.ground, land.ground.grid.side());
+    fn cast_shadows(&self, land: &Land<'_>, changes: Region, texels: &mut [Texel]) {
+        let (grid, side) = (land.ground.grid, land.ground.grid.side());
         let major = usize::from(self.toward[2].abs() > self.toward[0].abs());
         let (ahead, aside) = (self.toward[2 * major], self.toward[2 - 2 * major]);
         let (back, run) = (if ahead > 0 { 1 } else { -1 }, ahead.abs().max(16));
-        let lean = (aside << 8) / run;
-        let drop = (self.toward[1] << land.height_bits) / run;
-        let (shadow_bits, slope_bits) = (land.height_bits / 2, land.height_bits - 8);
+        let start = |line: i32| grid.index(if major == 0 { [line, 0] } else { [0, line] });
+        let (lean, drop) = (
+            (aside << 8) / run,
+            (self.toward[1] << land.height_bits) / run,
+        );
         // On endless land a shadow may come from beyond the first line.
         let first = if land.is_endless() { -side / 4 } else { 0 };
-        let changes = if land.is_endless() {
-            Region::ALL
-        } else {
-            changes
-        }
-        .grown(1);
-        // The outermost cells see across the wrap.
-        let is_whole = changes.within(ground.grid.all()) != changes;
         let mut carried = 0..0;
         for count in first..side {
             let line = if back > 0 { side - 1 - count } else { count };
-            let mut range: Range<i32> = core::mem::take(&mut carried);
-            if is_whole {
-                range = 0..side;
-            } else if (changes.low[major]..changes.high[major]).contains(&line) {
-                range = cover(range, changes.low[1 - major]..changes.high[1 - major]);
+            if (changes.low[major]..changes.high[major]).contains(&(line & (side - 1))) {
+                carried = cover(carried, changes.low[1 - major]..changes.high[1 - major]);
             }
-            let range = range.start.max(0)..range.end.min(side);
-            let cell = |line: i32, along: i32| -> Cell {
-                if major == 0 {
-                    [line, along]
+            let sweep = Sweep {
+                starts: [start(line), start(line + back)],
+                stride_bits: if major == 0 { grid.bits } else { 0 },
+                lean,
+                drop: if count > first && self.casts() {
+                    drop
                 } else {
-                    [along, line]
-                }
+                    1 << 20
+                },
             };
-            let shadow = |texels: &[u16], along: i32| {
-                let along = if land.is_endless() {
-                    along
-                } else {
-                    along.max(0).min(side - 1)
-                };
-                let index = ground.grid.index(cell(line + back, along));
-                i32::from(ground.heights[index])
-                    + ((i32::from(texels[index] >> 8) - EDGE).max(0) << shadow_bits)
-            };
-            let casts = count > first && self.has_shadows != 0;
-            let mut before = shadow(texels, range.start + (lean >> 8));
-            for along in range {
-                let [x, z] = cell(line, along);
-                let own = ground.at([x, z]);
-                let [east, west] = [ground.at([x + 1, z]), ground.at([x - 1, z])];
-                let [south, north] = [ground.at([x, z + 1]), ground.at([x, z - 1])];
-                let glow = ((4 * own - east - west - south - north) * 3) >> (land.height_bits - 5);
-                let facing = self.facing([
-                    (2 * (east - west)) >> slope_bits,
-                    (2 * (south - north)) >> slope_bits,
-                ]);
-                let facing = (GRAZING + facing + glow.clamp(-MOST_GLOW, MOST_GLOW)).clamp(0, 255);
-                let after = shadow(texels, along + (lean >> 8) + 1);
-                let depth = before + (((after - before) * (lean & 0xff)) >> 8) - drop - own;
-                let depth = if casts {
-                    (EDGE + (((depth >> (shadow_bits - 1)) + 1) >> 1)).clamp(0, 255)
-                } else {
-                    0
-                };
-                before = after;
-                let old = core::mem::replace(
-                    &mut texels[ground.grid.index([x, z])],
-                    (depth << 8 | facing) as u16,
-                );
-                if !is_whole && i32::from(old >> 8).max(EDGE) != depth.max(EDGE) {
-                    carried = cover(carried, along - 2..along + 3);
-                }
-            }
+            carried = sweep.run(land, carried.start.max(0)..carried.end.min(side), texels);
         }
     }
 
@@ -166,6 +177,48 @@ impl Sun {
             let horizon = in_bytes(horizon).min(255) * self.has_shadows as i32;
             *texel = (horizon << 8 | (LEVEL_RIPPLE - in_bytes(slope)).clamp(0, 255)) as u16;
         }
+    }
+}
+
+/// One line of cells across the sun's way.
+struct Sweep {
+    /// The index of its first cell, and of the first in the line before.
+    starts: [usize; 2],
+    stride_bits: u32,
+    /// How far along the line before a ray has passed, in 256ths of a cell, and how much higher.
+    lean: i32,
+    drop: i32,
+}
+
+impl Sweep {
+    /// Returns the part of the next line that its changes reach.
+    #[inline(never)]
+    fn run(&self, land: &Land<'_>, range: Range<i32>, texels: &mut [Texel]) -> Range<i32> {
+        let (last, bits) = (land.ground.grid.side() - 1, land.height_bits / 2);
+        let heights = &land.ground.heights[..texels.len()];
+        let shadow = |texels: &[Texel], along: i32| {
+            let along = match along {
+                _ if along & last == along || land.is_endless() => along & last,
+                _ => along.max(0).min(last),
+            };
+            let index = self.starts[1] + ((along as usize) << self.stride_bits);
+            i32::from(heights[index]) + ((i32::from(texels[index][1]) - EDGE).max(0) << bits)
+        };
+        let (aside, share) = (self.lean >> 8, self.lean & 0xff);
+        let offset = (EDGE << bits) + (1 << bits) / 2 - self.drop;
+        let (mut before, mut changed) = (shadow(texels, range.start + aside), range.end..0);
+        for along in range {
+            let after = shadow(texels, along + aside + 1);
+            let index = self.starts[0] + ((along as usize) << self.stride_bits);
+            let depth =
+                before + (((after - before) * share) >> 8) + offset - i32::from(heights[index]);
+            let depth = (depth >> bits).clamp(0, 255) as u8;
+            if core::mem::replace(&mut texels[index][1], depth) != depth {
+                changed = changed.start.min(along - 2)..along + 3;
+            }
+            before = after;
+        }
+        changed
     }
 }
 

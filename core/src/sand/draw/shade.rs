@@ -2,6 +2,7 @@
 
 use super::relief::{EDGE, GRAZING, LEVEL_RIPPLE, Sun};
 use super::sight::{Rays, Sight};
+use super::sketch::{self, Ramp};
 use super::{Land, Look};
 use crate::image::{Format, Ratio, Xrgb8888};
 use crate::lanes::{Kernel, Lanes, One, Word, keep_rolled, three};
@@ -10,7 +11,7 @@ use crate::raster::vertex::DEPTH_FLOOR;
 use crate::raster::{Canvas, Depth};
 
 /// Set in every pixel before the ground is drawn, which clears it in its own.
-const NOT_GROUND: u32 = 1 << 31;
+pub const NOT_GROUND: u32 = 1 << 31;
 
 /// The sand's colours, in 16ths of the buffer's bytes.
 #[derive(Clone, Copy)]
@@ -45,7 +46,7 @@ impl Palette {
 
     /// The same for sand that nothing shades, with `facing` in whole bytes.
     pub fn plain(&self, facing: i32, grain: i32) -> u32 {
-        let facing = One(facing.clamp(-GRAZING, 255) << 8);
+        let facing = One(facing.clamp(-255, 255) << 8);
         self.color(facing, facing, One(grain)).0 as u32
     }
 }
@@ -55,18 +56,40 @@ pub struct Maps<'a> {
     pub relief: &'a [u16],
     pub ripples: &'a [u16],
     pub slides: &'a [[u8; 2]],
+    /// With this, the pass is a sketch.
+    pub ramp: Option<&'a Ramp>,
+}
+
+impl Maps<'_> {
+    /// The place in the grain's texture that has slid to a place on the ground.
+    #[inline(always)]
+    pub fn slid<L: Lanes>(&self, grid_bits: u32, x: L, z: L) -> [L; 2] {
+        if self.slides.is_empty() {
+            return [x, z];
+        }
+        let index = (z >> 17) << (grid_bits - 1) | (x >> 17) & ((1 << (grid_bits - 1)) - 1);
+        let slide = index.look_up(self.slides, |it| u16::from_le_bytes(it).into());
+        [x + ((slide & 0xff) << 11), z + ((slide >> 8) << 11)]
+    }
+}
+
+/// The grain's texture. Its top byte is poor.
+#[inline(always)]
+pub fn noise<L: Lanes>(x: L, z: L) -> L {
+    let seed = x * 0x2c1b_3c6d + z * 0x297a_2d39;
+    seed.shr_unsigned(16) * seed.shr_unsigned(7)
 }
 
 #[derive(Clone, Copy)]
 pub struct Shading {
     pub palette: Palette,
-    rays: Rays,
-    grid_bits: u32,
-    ripple_grid_bits: u32,
-    ripple_bits: u32,
-    grain_bits: i32,
+    pub rays: Rays,
+    pub grid_bits: u32,
+    pub ripple_grid_bits: u32,
+    pub ripple_bits: u32,
+    pub grain_bits: i32,
     /// In 256ths, like the next.
-    grain: i32,
+    pub grain: i32,
     glitter: i32,
 }
 
@@ -95,13 +118,17 @@ impl Shading {
         let (rows, depth) = canvas.color_and_depth();
         let width = usize::from(rows.frame_size().width());
         for ((y, pixels), depth) in rows.iter_mut().zip(depth.chunks(width)) {
-            simd.run(Row {
-                shading: self,
-                maps,
-                y: y.into(),
-                pixels,
-                depth,
-            });
+            let y = y.into();
+            match maps.ramp {
+                Some(ramp) => sketch::row(self, maps, ramp, y, pixels, depth),
+                None => simd.run(Row {
+                    shading: self,
+                    maps,
+                    y,
+                    pixels,
+                    depth,
+                }),
+            }
         }
     }
 
@@ -135,13 +162,13 @@ impl Shading {
     #[inline(always)]
     fn light<L: Lanes>(&self, maps: &Maps<'_>, ramps: [L; 2], nearness: L, ripple: L) -> L {
         let zero = nearness.splat(0);
-        let ([mut x, mut z], power) = self.locate(ramps, nearness);
+        let ([x, z], power) = self.locate(ramps, nearness);
         let [facing, shadow] = sample(maps.relief, self.grid_bits, x, z);
         let mut facing = facing - (GRAZING << 8);
         let mut direct = facing;
         let mut roughness = zero + self.grain;
         if !maps.ripples.is_empty() {
-            roughness = (roughness * (ripple + 64)) >> 8;
+            roughness = (roughness * (ripple * 3 + 256)) >> 10;
             if L::any(zero.less(ripple)) {
                 let [u, v] = [x << self.ripple_bits, z << self.ripple_bits];
                 let [slope, horizon] = sample(
@@ -157,20 +184,14 @@ impl Shading {
         }
         let lit = ((zero + ((EDGE + 3) << 8) - shadow) >> 2).clamp(0, 256);
         let direct = (direct * lit) >> 8;
-        if !maps.slides.is_empty() {
-            let last = (1 << (self.grid_bits - 1)) - 1;
-            let index = (z >> 17) << (self.grid_bits - 1) | (x >> 17) & last;
-            let slide = index.look_up(maps.slides, |it| u16::from_le_bytes(it).into());
-            (x, z) = (x + ((slide & 0xff) << 11), z + ((slide >> 8) << 11));
-        }
+        let [x, z] = maps.slid(self.grid_bits, x, z);
         // Grains are about a pixel wide at any distance.
         let size = (power - self.grain_bits).clamp(-31, 0);
-        let seed = x.shift_by(size) * 0x2c1b_3c6d + z.shift_by(size) * 0x297a_2d39;
-        let noise = seed.shr_unsigned(16) * seed.shr_unsigned(7);
+        let noise = noise(x.shift_by(size), z.shift_by(size));
         let grain = ((((noise << 8) >> 24) * roughness) >> 7) + 256;
         let glint = L::select(
             (noise & 0xffff).less(zero + 160),
-            (direct.max(zero) * self.glitter) >> 15,
+            ((direct.max(zero) >> 8) * self.glitter * roughness.min(zero + 16)) >> 11,
             zero,
         );
         // Little of the sky reaches the bottom of a shadow.
@@ -181,14 +202,14 @@ impl Shading {
 
 /// A slow wave, which keeps the ripples' repeats from lining up.
 #[inline(always)]
-fn bend<L: Lanes>(place: L) -> L {
+pub fn bend<L: Lanes>(place: L) -> L {
     let phase = (place * 379) >> 16;
     (phase * (phase.splat(0x8000) - phase.abs())) >> 9
 }
 
 /// A map's low and high bytes between its texels, in 256ths.
 #[inline(always)]
-fn sample<L: Lanes>(map: &[u16], bits: u32, x: L, z: L) -> [L; 2] {
+pub fn sample<L: Lanes>(map: &[u16], bits: u32, x: L, z: L) -> [L; 2] {
     let last = (1 << bits) - 1;
     let (left, right, row) = ((x >> 16) & last, ((x >> 16) + 1) & last, (z >> 16) << bits);
     let (across, down) = ((x >> 8) & 0xff, (z >> 8) & 0xff);

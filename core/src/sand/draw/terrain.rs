@@ -11,10 +11,10 @@ use crate::sand::field::Cell;
 use crate::sand::triple::Triple;
 
 /// From crest to crest, in the ripples' own cells.
-const WAVELENGTH: i32 = 13;
+const WAVELENGTH: i32 = 11;
 /// The slope, in 256ths, at which sand slides and keeps no ripples.
 const SLIDING: i32 = 150;
-/// Each attempt is half as coarse again as the one before.
+/// Each attempt is twice as coarse as the one before.
 const ATTEMPTS: u32 = 24;
 
 struct Builder<'a, 'm> {
@@ -75,7 +75,7 @@ pub fn build<'m>(
         {
             break;
         }
-        builder.keenness = builder.keenness * 2 / 3;
+        builder.keenness = builder.keenness / 2;
     }
     let bits = [builder.step_bits, land.height_bits - 1];
     mesher.finish(land.mesh_grid(bits))

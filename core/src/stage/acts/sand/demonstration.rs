@@ -8,13 +8,13 @@ use crate::math::{Angle, Fx};
 type Move = (u8, [u8; 2], bool);
 
 const SCOOP: &[Move] = &[
-    (8, [22, 58], false),
-    (28, [28, 56], true),
-    (70, [58, 44], true),
-    (30, [58, 44], false),
-    (45, [56, 56], false),
-    (170, [56, 56], true),
-    (30, [56, 56], false),
+    (8, [20, 36], false),
+    (28, [25, 40], true),
+    (70, [50, 60], true),
+    (30, [50, 60], false),
+    (45, [58, 40], false),
+    (150, [58, 40], true),
+    (30, [58, 40], false),
 ];
 const STAMP: &[Move] = &[
     (24, [14, 80], false),
@@ -32,9 +32,9 @@ const ROLL: &[Move] = &[
     (20, [16, 72], false),
 ];
 const DROP: &[Move] = &[
-    (48, [36, 36], false),
-    (4, [36, 36], true),
-    (230, [36, 36], false),
+    (48, [44, 40], false),
+    (4, [44, 40], true),
+    (230, [44, 40], false),
 ];
 
 /// `None` once a kind of tool has had its turn.

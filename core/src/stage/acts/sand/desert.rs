@@ -102,7 +102,7 @@ impl<'a> Desert<'a> {
         );
         let fields = [
             (&mut *self.dunes, Bedform::DUNES),
-            (self.ripples, Bedform::WAVY_RIPPLES),
+            (self.ripples, Bedform::WIDE_RIPPLES),
         ];
         for (heights, form) in fields.into_iter().filter(|_| strength > 0) {
             let side = Field::new(heights)?.side();

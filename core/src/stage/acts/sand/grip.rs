@@ -33,6 +33,8 @@ pub struct Site {
     pub side: Fx,
     pub level: Fx,
     pub coarseness: u8,
+    /// A board lets the sand feel a held tool only in every other tick.
+    pub is_skipped: bool,
 }
 
 /// A tool in the hand. All zeros is one that has just been picked up.
@@ -103,7 +105,8 @@ impl Grip {
             translation: Vec3::X * Fx::from(site.coarseness),
             ..turn
         };
-        let has_turned = core::mem::replace(&mut self.shaped, shaped) != shaped;
+        let is_felt = is_new || !site.is_skipped;
+        let has_turned = is_felt && core::mem::replace(&mut self.shaped, shaped) != shaped;
         match tool.kind {
             _ if !has_turned => {}
             ToolRecord::SCOOP => sandbox.set_spans(shape, &turn),
@@ -118,7 +121,7 @@ impl Grip {
             * Vec3::new(Fx::ZERO, site.level + self.height + below, self.sway);
         let position = Vec3::new(self.place[0], Fx::ZERO, self.place[1]) + aside;
         let pressed = match tool.kind {
-            _ if !has_turned && position == sandbox.tool_position() => 0,
+            _ if !is_felt || !has_turned && position == sandbox.tool_position() => 0,
             // What rolls does not slide, and a sweep would wipe its tread.
             ToolRecord::SCOOP | ToolRecord::STAMP if !is_new => sandbox.drag_tool(position),
             _ => sandbox.place_tool(position),

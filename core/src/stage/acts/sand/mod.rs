@@ -10,6 +10,7 @@ use self::playground::Playground;
 use super::{Act, Caption, Control, Moment, Needs, Phase};
 use crate::cartridge::Cartridge;
 use crate::cartridge::sand::{DunesRecord, SandRecord, SoilRecord};
+use crate::geometry::Precision;
 use crate::image::Color;
 use crate::light::Light;
 use crate::math::{Direction, Fx};
@@ -18,7 +19,7 @@ use crate::sand::Region;
 use crate::sand::draw::{Eye, Land, Look, Picture};
 use crate::stage::band::{Band, with_canvas};
 use crate::stage::scenery::{Rig, Scenery};
-use crate::stage::{Effects, Settings};
+use crate::stage::{Effects, Preset, Settings};
 
 /// How long a caption stays.
 const CAPTION_TICKS: u32 = 120;
@@ -83,6 +84,10 @@ impl<'a> Act<'a> for Sand<'a> {
             glitter: shown.soil.glitter,
             shadows: state.settings.allows(Effects::SHADOWS),
             tolerance: scenery.picture.pixels(record.tolerance),
+            precision: match state.settings.preset {
+                Preset::Desktop => Precision::Fine,
+                Preset::Board => Precision::Fast,
+            },
             ..look(&scenery.rig, shown.soil.color)
         };
         let eye = Eye {

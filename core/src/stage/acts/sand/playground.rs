@@ -14,7 +14,7 @@ use crate::sand::draw::Land;
 use crate::sand::{Field, Physics, Sandbox, Shape};
 use crate::stage::acts::{Caption, Control, Moment};
 use crate::stage::world::World;
-use crate::stage::{self, Buttons};
+use crate::stage::{self, Buttons, Preset};
 
 const NOTCH: Angle = Angle::from_degrees(15);
 /// A remote that is rolled by less than this, in 256ths of a turn, is level.
@@ -110,8 +110,8 @@ impl<'a, 'c> Playground<'a, 'c> {
         let mut this = Playground::open(&moment.state.cartridge, memory, moment.scratch)?;
         this.play.hand.target = [this.site().side / 2; 2];
         this.smooth(moment.state.settings.seed, moment.driven);
-        this.demonstrate();
-        this.play.caption_ticks = 0;
+        (this.play.is_touched, this.play.caption_ticks) =
+            ((this.record.demonstrates == 0).into(), 0);
         this.work(moment.state, moment.driven).map(drop)
     }
 
@@ -164,6 +164,7 @@ impl<'a, 'c> Playground<'a, 'c> {
             side,
             level: self.record.level.clamp(Fx::ZERO, Fx::ONE * 127),
             coarseness: 0,
+            is_skipped: false,
         }
     }
 
@@ -236,9 +237,7 @@ impl<'a, 'c> Playground<'a, 'c> {
     /// Moves the hand by itself, if it is to. Says whether it is done with this tool.
     fn demonstrate(&mut self) -> bool {
         let tool = self.tools().get(self.play.tool as usize);
-        let Some(tool) =
-            tool.filter(|_| self.play.is_touched == 0 && self.record.demonstrates != 0)
-        else {
+        let Some(tool) = tool.filter(|_| self.play.is_touched == 0) else {
             return false;
         };
         let hand = demonstration::hand(tool.kind, self.play.shown_ticks, self.site().side);
@@ -279,6 +278,7 @@ impl<'a, 'c> Playground<'a, 'c> {
             radius: tool.radius,
         };
         let (sand, mut site) = (self.sand, self.site());
+        site.is_skipped = cartridge.preset() == Preset::Board && state.ticks % 2 == 1;
         let in_world = |position: Vec3| sand.origin + position * sand.cell;
         if matches!(tool.kind, ToolRecord::STAMP | ToolRecord::ROLL) {
             let distance =

@@ -73,7 +73,7 @@ pub fn ripples(side: u16, heading: f64, seed: u32) -> Vec<i16> {
     let mut heights: Vec<_> = cells(side.into())
         .map(|_| dice.below(129) as i16 - 64)
         .collect();
-    blow(&mut heights, Bedform::WAVY_RIPPLES, heading, 140);
+    blow(&mut heights, Bedform::WIDE_RIPPLES, heading, 160);
     heights
 }
 

@@ -45,7 +45,7 @@ tables! {
         grains: Number<0, 60_000>,
         gravity: Positive<1000>,
         friction: Number<0, 2>,
-        damping: Fraction,
+        damping: Number<1, 1, 20>,
         rolling: Fraction,
         coarse_from: Positive<REACH>,
     }
@@ -76,8 +76,8 @@ words! {
 const LONGEST_NAME: usize = 22;
 /// The deepest box, in cells. It leaves a quarter of the heights for heaps.
 const DEEPEST: f64 = 96.0;
-/// From crest to crest of [`Bedform::WAVY_RIPPLES`], in their cells.
-const RIPPLE_CELLS: f64 = 13.0;
+/// From crest to crest of [`Bedform::WIDE_RIPPLES`], in their cells.
+const RIPPLE_CELLS: f64 = 11.0;
 
 /// What both kinds of ground are made from.
 struct Plot<'a> {
@@ -257,7 +257,7 @@ impl<'a> Builder<'a> {
                 .log2()
                 .round()
                 .clamp(0.0, 8.0) as u8,
-            slices: if plot.is_board { 16 } else { 4 },
+            slices: if plot.is_board { 32 } else { 4 },
             reach: reach as u16,
             swell: fixed((table.swell.map_or(size / 64.0, |it| it.0) / plot.cell).min(8.0)),
             wind: self.writer.dial("sand.wind", table.wind.as_ref(), 0.25),
@@ -291,7 +291,7 @@ impl<'a> Builder<'a> {
         self.source
             .require(level <= DEEPEST * 1.01, plot.at, message)?;
         let [tool_side, load_triangles] = self.add_tools(plot)?;
-        let elements = plot.number(table.elements, [2000.0, 48.0]);
+        let elements = plot.number(table.elements, [2000.0, 32.0]);
         let capacity = Capacity {
             side: plot.side,
             tool_side,
@@ -332,7 +332,7 @@ impl<'a> Builder<'a> {
         );
         let room = Room {
             load_triangles,
-            specks: u32::from(capacity.elements) + u32::from(capacity.grains),
+            specks: u32::from(capacity.elements) + 2 * u32::from(capacity.grains),
             ..plot.room([40_000.0, 800.0])
         };
         let origin = plot.position - DVec3::new(side / 2.0, level, side / 2.0) * plot.cell;
@@ -353,7 +353,7 @@ impl<'a> Builder<'a> {
             cell: fixed(plot.cell),
             heights: self.writer.store(bytemuck::cast_slice(heights)),
             room,
-            tolerance: fixed(plot.number(plot.table.detail, [0.6, 3.0])),
+            tolerance: fixed(plot.number(plot.table.detail, [0.6, 7.0])),
         };
         self.writer.push(record);
         let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]];
