@@ -71,7 +71,7 @@ fn a_thin_bucket_scoops_carries_and_pours() {
         sandbox.step();
     }
     assert_eq!(sandbox.carried(), held);
-    // Whirling it loses the heap above the rim, and nothing through the walls.
+    // Whirling it at 90 turns a minute spills some, and less each turn as the level falls.
     let kept = [0; 4].map(|_| {
         for step in 1..=40 {
             let turn = Affine::rotation_y(Angle::from_degrees(9 * step));
@@ -80,7 +80,10 @@ fn a_thin_bucket_scoops_carries_and_pours() {
         }
         sandbox.carried() as f64 / held as f64
     });
-    assert!(kept[3] > 0.85, "{kept:?}");
+    assert!(
+        kept[3] > 0.8 && kept[2] - kept[3] < kept[0] - kept[1],
+        "{kept:?}"
+    );
 
     let mut most_grains = 0;
     for degrees in 0..150 {

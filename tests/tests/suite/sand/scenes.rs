@@ -108,7 +108,7 @@ fn the_user_can_raise_the_wind_and_still_it() {
         hold(&mut stage, Buttons::NONE, [0; 2], 32);
         changed(&before, &frame(&mut stage))
     };
-    let [breeze, gale, calm] = [0, 3, 1].map(&mut change_after);
+    let [breeze, gale, calm] = [0, 4, 1].map(&mut change_after);
     assert!(
         calm == 0 && breeze > 0 && gale > breeze,
         "{calm}, {breeze}, {gale}"

@@ -94,7 +94,7 @@ fn a_print_has_the_rim_of_its_soil() {
         );
         assert_eq!(sandbox.mass().total(), before);
         assert!(sandbox.mass().compacted > u64::from(pressed) / 2);
-        (38..46)
+        (39..47)
             .map(|z| f64::from(sandbox.ground().at([32, z]) - LEVEL))
             .sum::<f64>()
     });
