@@ -72,12 +72,7 @@ pub fn row<D: Depth>(
             let (mut direct, ripple) = (facing, (old >> 16) as i32);
             if ripple != 0 {
                 let [u, v] = [One(x) << shading.ripple_bits, One(z) << shading.ripple_bits];
-                let texel = nearest(
-                    maps.ripples,
-                    shading.ripple_grid_bits,
-                    (u + bend(v << 1)).0,
-                    v.0,
-                );
+                let texel = nearest(maps.ripples, shading.ripple_grid_bits, (u + bend(v)).0, v.0);
                 let clear = (facing - (((texel >> 8) * ripple) >> 8)) << 2;
                 facing += (((texel & 0xff) - LEVEL_RIPPLE) * ripple) >> 8;
                 direct = facing.min(clear);

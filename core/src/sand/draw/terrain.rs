@@ -75,7 +75,7 @@ pub fn build<'m>(
         {
             break;
         }
-        builder.keenness = builder.keenness / 2;
+        builder.keenness /= 2;
     }
     let bits = [builder.step_bits, land.height_bits - 1];
     mesher.finish(land.mesh_grid(bits))

@@ -141,9 +141,7 @@ fn mistakes_are_named() {
         );
         let error = format!(
             "{:#}",
-            pack_text(&text, Path::new(""), Preset::Desktop)
-                .err()
-                .expect(table)
+            pack_text(&text, Path::new(""), Preset::Desktop).expect_err(table)
         );
         assert!(
             error.contains(message) && error.contains("line "),
