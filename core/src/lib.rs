@@ -16,6 +16,7 @@ pub mod light;
 pub mod lightning;
 pub mod math;
 mod memory;
+pub mod motion;
 pub mod post;
 pub mod raster;
 pub mod sand;

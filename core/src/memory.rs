@@ -14,3 +14,15 @@ impl<'a> Arena<'a> {
         bytemuck::try_cast_slice_mut(all.get_mut(..bytes)?).ok()
     }
 }
+
+/// An [`Arena`]'s words, to read back what was put there.
+pub struct Shelf<'a>(pub &'a [u32]);
+
+impl<'a> Shelf<'a> {
+    /// The next so many items, if there are that many.
+    pub fn take<T: Pod>(&mut self, count: usize) -> Option<&'a [T]> {
+        let bytes = count.checked_mul(size_of::<T>())?;
+        let all: &[u8] = bytemuck::cast_slice(self.0.split_off(..bytes.div_ceil(4))?);
+        bytemuck::try_cast_slice(all.get(..bytes)?).ok()
+    }
+}

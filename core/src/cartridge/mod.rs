@@ -5,6 +5,7 @@
 //! packer writes the very structs that are read here. docs/formats.md gives the layout.
 
 mod assets;
+pub mod characters;
 mod container;
 mod graph;
 mod keys;

@@ -155,6 +155,13 @@ impl<'a> Cartridge<'a> {
             + self.records::<BillboardRecord>().len()
     }
 
+    /// How many matrices simulations give to its nodes.
+    pub(crate) fn drivers(&self) -> usize {
+        let drivers = self.records().iter().map(|node: &Node| node.driver);
+        let last = drivers.filter(|&driver| driver != NONE).max();
+        last.map_or(0, |last| last as usize + 1)
+    }
+
     fn load(&self) -> u64 {
         let meshes = self.instances.iter().filter_map(|i| self.mesh(i.mesh));
         let clusters: u64 = meshes.map(|mesh| mesh.clusters.len() as u64).sum();

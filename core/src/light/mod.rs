@@ -17,4 +17,4 @@ pub use harmonics::Harmonics;
 pub use lights::{Light, Lights};
 pub use material::{Blend, Material, Shading};
 pub(crate) use surface::{Sample, Surface};
-pub(crate) use unit::{UNIT_BITS, dot, normalize};
+pub(crate) use unit::{UNIT_BITS, dot, normalize, renormalize};

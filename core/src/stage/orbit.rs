@@ -25,6 +25,8 @@ const DRIFT_PERIODS: [u32; 2] = [720, 360];
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Claims {
     pub drag: bool,
+    /// A press and release in one place, which otherwise focuses the lens.
+    pub click: bool,
     pub wheel: bool,
 }
 

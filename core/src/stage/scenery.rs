@@ -1,6 +1,6 @@
 //! The camera, the lights and the poses of one frame.
 
-use super::acts::{self, Memory};
+use super::acts::{self, Memory, Posed};
 use super::arena::Arena;
 use super::picture::Picture;
 use super::world::{Poses, World};
@@ -31,6 +31,7 @@ pub(super) struct Scenery<'a> {
     pub camera: Camera,
     pub view: View,
     pub poses: Poses<'a>,
+    posed: Posed<'a>,
     pub rig: Rig,
     /// What the canvas's bytes mean.
     pub ratio: Ratio,
@@ -39,12 +40,13 @@ pub(super) struct Scenery<'a> {
 impl<'a> Scenery<'a> {
     #[inline(never)]
     pub fn new(
-        world: World<'a>,
+        mut world: World<'a>,
         memory: &Memory<'_>,
         ratio: Ratio,
         arena: &mut Arena<'a>,
     ) -> Option<Self> {
         let (state, settings) = (world.state, &world.state.settings);
+        let posed = memory.pose(&mut world, arena)?;
         let poses = Poses::compose(world, arena)?;
         let picture = Picture::new(settings.size, state.orbit.aspect());
         let camera = state.orbit.camera(picture.spare(), settings.preset);
@@ -73,6 +75,7 @@ impl<'a> Scenery<'a> {
             view: View::new(&camera, &lights, settings.size, ratio, precision),
             camera,
             poses,
+            posed,
             rig,
             ratio,
         })
@@ -80,7 +83,8 @@ impl<'a> Scenery<'a> {
 
     /// One of the cartridge's meshes, as it is in this frame.
     pub fn mesh(&self, index: u32) -> Option<Mesh<'a>> {
-        self.state.cartridge.mesh(index)
+        let stored = self.state.cartridge.mesh(index)?;
+        self.posed.of(index, &stored).or(Some(stored))
     }
 }
 

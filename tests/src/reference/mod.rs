@@ -4,6 +4,7 @@
 
 pub mod camera;
 pub mod caster;
+pub mod characters;
 pub mod lens;
 pub mod light;
 pub mod lightning;

@@ -1,6 +1,7 @@
 //! The one test binary of this package: each more would cost a link.
 
 mod algebra;
+mod characters;
 mod coverage;
 mod extremes;
 mod frames;

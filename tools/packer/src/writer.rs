@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use halation_core::cartridge::characters::SkinRecord;
 use halation_core::cartridge::{
     Header, Instance, MaterialRecord, MeshRecord, NONE, Preset, PresetRecord, Record, Role,
     Section, Source, Span, TextureRecord,
@@ -13,7 +14,7 @@ use halation_core::image::Texture;
 use halation_core::light::Material;
 
 use crate::Packed;
-use crate::bake::BakedModel;
+use crate::bake::{BakedMesh, BakedModel};
 use crate::import::MAX_FILE_BYTES;
 
 #[derive(Default)]
@@ -103,6 +104,50 @@ impl Writer {
         self.push(MaterialRecord::new(material, textures))
     }
 
+    /// A skin stays as it was bound until a character [claims](Self::claim) it.
+    pub fn mesh(&mut self, baked: &BakedMesh) -> u32 {
+        let record = MeshRecord::new(&baked.view(), |bytes| self.store(bytes));
+        let mesh = self.push(record);
+        if !baked.weights().is_empty() {
+            let weights = self.store(bytemuck::cast_slice(baked.weights()));
+            self.push(SkinRecord {
+                mesh,
+                character: NONE,
+                weights,
+            });
+        }
+        mesh
+    }
+
+    /// The mesh that is this one as a character poses it. Characters share a skin's arrays.
+    pub fn claim(&mut self, mesh: u32, character: u32) -> u32 {
+        let (skins, meshes) = (self.records::<SkinRecord>(), self.records::<MeshRecord>());
+        let Some(index) = skins.iter().position(|it| it.mesh == mesh) else {
+            return mesh;
+        };
+        if skins[index].character == NONE {
+            self.amend(index as u32, |it: &mut SkinRecord| it.character = character);
+            return mesh;
+        }
+        let is_same = |it: &&SkinRecord| {
+            (it.character, it.weights) == (character, skins[index].weights)
+                && meshes[it.mesh as usize] == meshes[mesh as usize]
+        };
+        skins
+            .iter()
+            .find(is_same)
+            .map(|it| it.mesh)
+            .unwrap_or_else(|| {
+                let mesh = self.push(meshes[mesh as usize]);
+                self.push(SkinRecord {
+                    mesh,
+                    character,
+                    ..skins[index]
+                });
+                mesh
+            })
+    }
+
     /// Adds a model where it stands.
     pub fn model(&mut self, model: &BakedModel, role: Role) {
         for instance in self.assets(model, role) {
@@ -117,8 +162,7 @@ impl Writer {
     pub fn assets(&mut self, model: &BakedModel, role: Role) -> Vec<Instance> {
         let first_mesh = self.count::<MeshRecord>();
         for mesh in &model.meshes {
-            let record = MeshRecord::new(&mesh.view(), |bytes| self.store(bytes));
-            self.push(record);
+            self.mesh(mesh);
         }
         let materials: Vec<_> = (0..model.materials.len())
             .map(|index| self.material(&model.material(index)))

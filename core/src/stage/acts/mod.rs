@@ -2,6 +2,7 @@
 //! line in `cast!`.
 
 mod act;
+mod characters;
 mod lightning;
 mod sand;
 mod shadows;
@@ -10,6 +11,7 @@ mod whiteboard;
 
 pub use act::Control;
 pub(super) use act::{Act, Caption, Moment, Needs, Phase};
+pub(super) use characters::Posed;
 pub use whiteboard::Artwork;
 
 use super::Settings;
@@ -19,7 +21,7 @@ use super::lens::Kit;
 use super::orbit::Claims;
 use super::scenery::{Rig, Scenery};
 use super::world::World;
-use crate::cartridge::{Cartridge, NONE, Node};
+use crate::cartridge::Cartridge;
 use crate::math::Affine;
 
 /// The lasting memory of each act that the cartridge has.
@@ -100,11 +102,25 @@ fn draw<'a>(act: &impl Act<'a>, phase: Phase, band: &mut Band<'_>) {
 
 // They tick, light and draw in this order.
 cast! {
+    characters::Characters,
     sand::Sand,
     sky::Sky,
     lightning::Lightning,
     shadows::Shadows,
     whiteboard::Whiteboard,
+}
+
+/// They come first, so that the others find what their bones carry in its place.
+const CHARACTERS: usize = 0;
+
+impl Memory<'_> {
+    /// Poses the skins, if the cartridge has any.
+    pub fn pose<'a>(&self, world: &mut World<'a>, arena: &mut Arena<'a>) -> Option<Posed<'a>> {
+        match &self.0[CHARACTERS] {
+            Some(memory) => Posed::new(world, memory, arena),
+            None => Some(Posed::default()),
+        }
+    }
 }
 
 /// What a cartridge needs at some settings.
@@ -134,6 +150,7 @@ impl Plan {
             },
             claims: Claims {
                 drag: false,
+                click: false,
                 wheel: false,
             },
             driven: 0,
@@ -144,9 +161,7 @@ impl Plan {
     pub fn new(cartridge: &Cartridge<'_>, settings: &Settings) -> Self {
         let mut plan = Self::of_places(cartridge.places());
         plan.lens = Kit::of(cartridge, settings);
-        let drivers = cartridge.records().iter().map(|node: &Node| node.driver);
-        let last = drivers.filter(|&driver| driver != NONE).max();
-        plan.driven = last.map_or(0, |last| last as usize + 1);
+        plan.driven = cartridge.drivers();
         plan.needs.lasting = plan.driven * size_of::<Affine>() / 4;
         for (part, lasting) in PARTS.iter().zip(&mut plan.lasting) {
             if let Some(needs) = (part.needs)(cartridge, settings, Layout::band_rows(settings)) {
@@ -157,8 +172,12 @@ impl Plan {
             }
         }
         let takes = |control| plan.controls(cartridge).any(|(it, _)| it == control);
+        let drags = plan.controls(cartridge).filter(|it| it.0 == Control::Drag);
+        // Characters leave clicks to the lens.
+        let sharing = (PARTS[CHARACTERS].controls)(cartridge).iter();
         plan.claims = Claims {
             drag: takes(Control::Drag),
+            click: drags.count() > sharing.filter(|it| it.0 == Control::Drag).count(),
             wheel: takes(Control::Wheel),
         };
         plan

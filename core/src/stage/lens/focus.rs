@@ -30,9 +30,8 @@ impl Focus {
         if turned != self.turned || gestures.presses(Buttons::RESET) {
             (self.turned, subject) = (turned, None);
         }
-        // A scene that takes the pointer for itself keeps its clicks too.
         let click = gestures.touches.iter().rfind(|it| it.is_click());
-        if let Some(click) = click.filter(|_| !state.plan.claims.drag) {
+        if let Some(click) = click.filter(|_| !state.plan.claims.click) {
             let hit = world.pick(&world.ray(click.to.place()));
             subject = hit.map(|(hit, _)| hit.point);
         }

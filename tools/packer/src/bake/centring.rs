@@ -27,7 +27,21 @@ pub fn centre(model: &Model) -> (Vec<Mesh>, Vec<Placement>) {
         .collect();
     let mut copies: Vec<Vec<(DVec3, usize)>> = vec![Vec::new(); centres.len()];
     let (mut meshes, mut placements) = (Vec::new(), Vec::new());
+    let mut skins = std::collections::HashMap::new();
     for (index, instance) in model.instances.iter().enumerate() {
+        // Bones place a skin's vertices, so its space must stay theirs.
+        if model.rig.is_none() && model.meshes[instance.mesh].is_skin() {
+            let mesh = *skins.entry(instance.mesh).or_insert_with(|| {
+                meshes.push(model.meshes[instance.mesh].clone());
+                meshes.len() - 1
+            });
+            placements.push(Placement {
+                instance: index,
+                mesh,
+                transform: instance.transform,
+            });
+            continue;
+        }
         let Some((axes, scale)) = split_scale(instance.transform.matrix3) else {
             continue;
         };
@@ -81,6 +95,7 @@ fn centred_copy(source: &Mesh, centre: DVec3, scale: DVec3) -> Mesh {
     let transform = DAffine3::from_scale(scale) * DAffine3::from_translation(-centre);
     for primitive in &mut mesh.primitives {
         primitive.transform(transform);
+        primitive.weights = None;
     }
     mesh
 }

@@ -3,6 +3,7 @@
 use glam::DVec3;
 use halation_core::geometry::{Bounds, Cluster, Mesh};
 use halation_core::image::Wrap;
+use halation_core::motion::Weights;
 
 use super::clusters::{self, Group};
 use super::culling;
@@ -26,6 +27,7 @@ pub struct BakedMesh {
     uvs: Vec<[i32; 2]>,
     colors: Vec<[u8; 4]>,
     triangles: Vec<[u8; 3]>,
+    weights: Vec<Weights>,
 }
 
 impl BakedMesh {
@@ -42,6 +44,11 @@ impl BakedMesh {
             colors: &self.colors,
             triangles: &self.triangles,
         }
+    }
+
+    /// One for each vertex, if it is a skin.
+    pub fn weights(&self) -> &[Weights] {
+        &self.weights
     }
 
     /// `None` if no triangle has any size. Attributes that the material would not show are left out.
@@ -97,6 +104,9 @@ impl BakedMesh {
                 Vec::new()
             },
             colors: unless_all([255; 4], vertices.iter().map(|vertex| vertex.color)),
+            weights: (vertices.iter().map(|vertex| vertex.weights))
+                .filter(|_| primitive.weights.is_some())
+                .collect(),
             triangles,
         })
     }

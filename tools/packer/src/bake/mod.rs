@@ -18,6 +18,7 @@ mod mesh;
 mod numbers;
 mod palette;
 mod resample;
+mod rig;
 #[cfg(test)]
 mod tests;
 mod texture;
@@ -31,6 +32,7 @@ pub use self::material::{BakedMaterial, BakedSampler};
 pub use self::mesh::BakedMesh;
 pub use self::numbers::{affine, color, direction, point};
 pub(crate) use self::resample::resample;
+pub(crate) use self::rig::BakedRig;
 pub use self::texture::BakedTexture;
 use self::texture::TextureSet;
 use self::vertices::Grid;
@@ -104,7 +106,7 @@ impl BakedModel {
 }
 
 /// Bakes a model where it stands. It must lie within 32,767 units of the origin, which
-/// [`Model::fit`] can see to.
+/// [`Model::fit`] can see to. While it has its rig it is baked at rest; see [`Model::bind`].
 ///
 /// # Panics
 /// If an index in the model is out of range, which is never so in an imported one.
@@ -130,7 +132,7 @@ pub fn model(source: &Model, options: &Options) -> Result<BakedModel> {
     let (meshes, placements) = centring::centre(source);
     let mut parts = Vec::new();
     for mesh in &meshes {
-        let grid = Grid::around(mesh, options.fine)?;
+        let grid = Grid::around(mesh, options.fine && !mesh.is_skin())?;
         let mut mesh_parts = Vec::new();
         for primitive in &mesh.primitives {
             let material = &source.materials[primitive.material];

@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 use halation_core::geometry::Mesh;
+use halation_core::motion;
 
 use super::numbers::byte;
 use crate::model::{self, Alpha, Material, Primitive};
@@ -30,7 +31,8 @@ pub struct Vertex {
     pub fine: [i16; 3],
     pub normal: [i16; 3],
     pub color: [u8; 4],
-    padding: [u8; 2],
+    pub weights: motion::Weights,
+    padding: [u8; 3],
 }
 
 /// Distinct vertices, and the triangles that still have three different corners.
@@ -78,6 +80,14 @@ impl Vertex {
     }
 }
 
+fn round_weights(model::Weights(weights): &model::Weights) -> motion::Weights {
+    let shares = weights.map(|(_, share)| (share * 256.0).round() as u8);
+    motion::Weights {
+        bones: std::array::from_fn(|it| weights[it].0 as u8 * u8::from(shares[it] > 0)),
+        shares: [shares[1], shares[2], shares[3]],
+    }
+}
+
 impl Welded {
     pub fn new(primitive: &Primitive, material: &Material, grid: Grid) -> Self {
         let uvs = primitive
@@ -104,7 +114,10 @@ impl Welded {
                     .to_array()
                     .map(|part| part as i16),
                 color,
-                padding: [0; 2],
+                weights: (primitive.weights.as_ref())
+                    .map(|it| round_weights(&it[index]))
+                    .unwrap_or_default(),
+                padding: [0; 3],
             }
         };
         let rounded: Vec<_> = (0..primitive.positions.len()).map(vertex).collect();

@@ -89,8 +89,10 @@ impl Whole {
                 .as_ref()
                 .map(|it| (it[index] * 16.0).to_array().map(|it| it.round() as i32));
             let seam = keeps_seams.then_some((materials[index], uv, color));
+            // Parts that only touch, such as a wheel and its axle, must stay apart.
+            let bone = all.weights.as_ref().map(|it| it[index].0[0].0);
             *firsts
-                .entry((points[index].map(f32::to_bits), seam))
+                .entry((points[index].map(f32::to_bits), seam, bone))
                 .or_insert(vertex)
         };
         let indices = all
@@ -147,16 +149,25 @@ impl Whole {
                 .as_ref()
                 .map_or(Vec3::ONE, |it| it[index].truncate())
         };
+        // Each bone gets a colour too, so that a limb keeps its vertices where it bends.
+        let dye = |bone: usize| (Vec3::new(0.618, 0.755, 0.57) * bone as f32).fract();
+        let bones = |index: usize| {
+            let weights = self.all.weights.iter().flat_map(|it| it[index].0);
+            weights
+                .map(|(bone, share)| dye(bone) * share as f32)
+                .sum::<Vec3>()
+        };
         let colors: Vec<_> = (0..self.points.len())
-            .flat_map(|it| color(it).to_array())
+            .flat_map(|it| [color(it), bones(it)])
+            .flat_map(|it| it.to_array())
             .collect();
         let mut error = 0.0;
         let indices = meshopt::simplify_with_attributes_and_locks(
             &self.indices,
             &self.adapter(),
             &colors,
-            &[COLOR_WEIGHT; 3],
-            size_of::<[f32; 3]>(),
+            &[COLOR_WEIGHT; 6],
+            size_of::<[f32; 6]>(),
             &vec![false; self.points.len()],
             3 * most,
             0.2,

@@ -1,6 +1,6 @@
 //! Brings a model of any size, anywhere, into the range of fixed-point numbers.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 use super::{Instance, LightKind, Model, Projection};
 
@@ -24,6 +24,11 @@ impl Model {
         for Instance { transform, .. } in &mut self.instances {
             transform.matrix3 *= scale;
             transform.translation = moved(transform.translation);
+        }
+        if let Some(rig) = &mut self.rig {
+            rig.rescale(
+                DAffine3::from_scale(DVec3::splat(scale)) * DAffine3::from_translation(-centre),
+            );
         }
         if let Some(camera) = &mut self.camera {
             camera.position = moved(camera.position);

@@ -2,6 +2,8 @@
 
 use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3, Vec4};
 
+use super::Weights;
+
 /// Primitives that move together. They are baked on one grid, so shared corners stay shared.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
@@ -20,6 +22,8 @@ pub struct Primitive {
     pub uvs: Option<Vec<Vec2>>,
     /// Display-referred colour and straight alpha, from 0 to 1.
     pub colors: Option<Vec<Vec4>>,
+    /// The bones of the model's [`Rig`](super::Rig) that move each vertex.
+    pub weights: Option<Vec<Weights>>,
     /// Vertex indices, counter-clockwise from the front.
     pub triangles: Vec<[u32; 3]>,
     /// An index into [`Model::materials`](super::Model::materials).
@@ -86,6 +90,7 @@ impl Primitive {
             normals: pick(&self.normals, vertices),
             uvs: self.uvs.as_ref().map(|it| pick(it, vertices)),
             colors: self.colors.as_ref().map(|it| pick(it, vertices)),
+            weights: self.weights.as_ref().map(|it| pick(it, vertices)),
             triangles: Vec::new(),
             material: self.material,
         }
@@ -114,6 +119,7 @@ impl Primitive {
         self.normals.extend(other.normals);
         join(&mut self.uvs, other.uvs, counts, Vec2::ZERO);
         join(&mut self.colors, other.colors, counts, Vec4::ONE);
+        join(&mut self.weights, other.weights, counts, Weights::on(0));
     }
 
     /// A triangle's normal, twice as long as its area.

@@ -6,6 +6,7 @@
 mod fit;
 mod material;
 mod mesh;
+mod rig;
 mod viewing;
 
 pub use glam;
@@ -13,6 +14,8 @@ pub use image::RgbaImage;
 pub use material::{Alpha, Filter, Material, TextureUse, Wrap};
 pub(crate) use mesh::normal_matrix;
 pub use mesh::{Bounds, Mesh, Primitive};
+pub(crate) use rig::undo;
+pub use rig::{Bone, Channel, Clip, Rig, Weights};
 pub use viewing::{Camera, Light, LightKind, Projection};
 
 use std::path::PathBuf;
@@ -30,6 +33,8 @@ pub struct Model {
     pub images: Vec<RgbaImage>,
     /// What is drawn, and where.
     pub instances: Vec<Instance>,
+    /// Its bones and clips, if it has any.
+    pub rig: Option<Rig>,
     /// How many triangles it had, if it has been simplified.
     pub simplified_from: Option<usize>,
     /// The file's first camera.

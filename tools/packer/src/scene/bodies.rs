@@ -32,6 +32,7 @@ pub struct Store<'a> {
     pub named: HashMap<&'a String, Finish<'a>>,
     pub lamps: Vec<Lamp>,
     pub grounds: HashMap<&'a Name, Rc<Obstacles>>,
+    pub troupe: super::characters::Troupe,
     bodies: HashMap<String, Rc<Body>>,
     merged_triangles: usize,
 }
@@ -72,7 +73,7 @@ impl<'a> Builder<'a> {
             limit,
         )?;
 
-        let merges = carrier.merges || body.is_baked;
+        let merges = (carrier.merges || body.is_baked) && !self.is_rigged(&body);
         self.store.merged_triangles += if merges { body.triangles } else { 0 };
         let limit = format_args!(
             "at most {MAX_MERGED} triangles are merged or baked; give large objects `merge = false`"
@@ -114,6 +115,7 @@ impl<'a> Builder<'a> {
             }
             mesh.material += self.world.materials.len();
         }
+        self.adopt_rig(&mut model);
         let (bounds, triangles) = (model.bounds(), model.source_triangles());
         self.source.require(
             bounds.min.abs().max(bounds.max.abs()).max_element() <= f64::from(REACH),
@@ -176,7 +178,7 @@ impl<'a> Builder<'a> {
 
     fn model(&mut self, object: &Object, name: &Name) -> Result<(Model, Vec<Finish<'a>>)> {
         let path = import::files::locate(self.folder, name.get_ref());
-        let loaded = self.fit.load(&path);
+        let loaded = self.figure(name).unwrap_or_else(|| self.fit.load(&path));
         let mut model =
             loaded.map_err(|error| self.source.error(name.span(), format!("{error:#}")))?;
         if let Some(radius) = object.fit {

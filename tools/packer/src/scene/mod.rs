@@ -3,6 +3,7 @@
 mod baking;
 mod bodies;
 mod camera;
+mod characters;
 mod copies;
 mod daylight;
 mod dials;
@@ -163,6 +164,7 @@ pub fn pack(text: &str, folder: &Path, target: Target, fit: &Fit) -> Result<Pack
     builder.check_parents()?;
     builder.add_sky()?;
     builder.store_objects()?;
+    builder.add_characters()?;
     builder.add_labels()?;
     builder.add_lights()?;
     builder.add_sand()?;

@@ -10,7 +10,7 @@ use super::values::{
     Amount, Axis, Both, Coordinate, Count, Fraction, Length, Number, Pair, Positive, REACH, Rgb,
     Rotation, Screen, Seconds, Seed, Size, Strength, Vector,
 };
-use super::{lens, lightning, sand, shadows, sky};
+use super::{characters, lens, lightning, sand, shadows, sky};
 use crate::shapes::patterns::Pattern;
 
 /// A name or a path, with its place in the file.
@@ -58,6 +58,8 @@ pub struct File {
     pub lightning: Option<Spanned<lightning::Lightning>>,
     pub whiteboard: Option<Spanned<super::whiteboard::Whiteboard>>,
     pub sand: Option<Spanned<sand::Sand>>,
+    pub character: Vec<Spanned<characters::Character>>,
+    pub figure: characters::Figure,
     pub raster_scroll: Option<RasterScroll>,
     pub ambient: Option<Ambient>,
     pub bake: Option<Spanned<Bake>>,

@@ -92,6 +92,8 @@ fn split(shape: &Primitive, corner: impl Fn(usize, usize) -> (Vec3, Vec2)) -> Pr
         uvs: Some(sources.iter().map(|it| it.1.1).collect()),
         colors: (shape.colors.as_ref())
             .map(|colors| sources.iter().map(|it| colors[it.0]).collect()),
+        weights: (shape.weights.as_ref())
+            .map(|weights| sources.iter().map(|it| weights[it.0]).collect()),
         triangles,
         material: shape.material,
     }
@@ -132,6 +134,9 @@ fn add_middle(shape: &mut Primitive, a: usize, b: usize) -> u32 {
     }
     if let Some(colors) = &mut shape.colors {
         colors.push(colors[a].midpoint(colors[b]));
+    }
+    if let Some(weights) = &mut shape.weights {
+        weights.push(weights[a].mix(weights[b], 0.5));
     }
     shape.positions.len() as u32 - 1
 }

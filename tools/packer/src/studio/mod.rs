@@ -4,6 +4,7 @@ pub mod camera;
 pub mod floor;
 pub mod glare;
 pub mod lighting;
+mod performer;
 mod sight;
 
 use anyhow::Result;
@@ -36,23 +37,22 @@ pub fn present(mut model: Model, preset: Preset, fit: &Fit) -> Result<Packed> {
 
     let mut writer = Writer::new(preset);
     let brightest = glare::tame_emission(&mut model);
-    let mut baked = bake::model(&model, &fit.options(preset))?;
+    let (mut baked, outline) = performer::bake(&mut model, &fit.options(preset), &mut writer)?;
     let lights = lighting::own_lights(&model, &mut writer.warnings)?;
     if fit.is_rich() {
         lighting::shade_large_faces_by_pixel(&mut baked, &model, &lights);
     }
     writer.model(&baked, Role::SUBJECT);
+    if model.camera.is_none() {
+        let color = fit.is_rich().then_some(floor::COLOR);
+        floor::add(&mut writer, &model, color, &fit.options(preset))?;
+    }
+    if let Some(outline) = outline {
+        performer::make_room(&mut model, outline, &mut writer);
+    }
     let shot = match &model.camera {
         Some(camera) => Shot::through(camera, &model, &mut writer.warnings),
-        None => {
-            floor::add(
-                &mut writer,
-                &model,
-                fit.is_rich().then_some(floor::COLOR),
-                &fit.options(preset),
-            )?;
-            Shot::turntable(&model)
-        }
+        None => Shot::turntable(&model),
     };
     writer.push(shot.record(&model)?);
     if lights.is_empty() {

@@ -1,6 +1,7 @@
 //! glTF 2.0, in its JSON and binary forms.
 
 mod accessor;
+mod animation;
 pub(crate) mod color;
 mod document;
 mod material;
@@ -17,6 +18,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use glam::DAffine3;
 
+use self::animation::Rigger;
 use self::document::Document;
 use self::nodes::Hierarchy;
 use self::primitive::Pose;
@@ -24,7 +26,7 @@ use self::schema::{Node, follow};
 use self::textures::{Mapping, Textures};
 use super::files::Missing;
 use super::{check_triangle_count, warn};
-use crate::model::{Instance, Mesh, Model};
+use crate::model::{Instance, Mesh, Model, Weights};
 
 pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Model> {
     // Which mesh or accessor first needed a missing file is of no help in finding it.
@@ -46,10 +48,12 @@ fn import(bytes: &[u8], folder: &Path) -> Result<Model> {
             ..Node::default()
         }));
     }
+    animation::unfold(root);
     let hierarchy = Hierarchy::new(&document.root)?;
     let mut importer = Importer {
         document: &document,
         hierarchy: &hierarchy,
+        rigger: Rigger::new(&document.root, &hierarchy),
         textures: Textures::new(&document),
         materials: HashMap::new(),
         meshes: HashMap::new(),
@@ -61,6 +65,7 @@ fn import(bytes: &[u8], folder: &Path) -> Result<Model> {
     }
     importer.add_camera();
     importer.add_lights()?;
+    importer.rigger.finish(&document, &mut importer.model);
     material::drop_needless_blending(&mut importer.model);
     Ok(Model {
         sources: document.sources.take(),
@@ -68,13 +73,14 @@ fn import(bytes: &[u8], folder: &Path) -> Result<Model> {
     })
 }
 
-/// A mesh's index, its skin's, and the bits of its morph weights: what decides its shape.
-type MeshKey = (usize, Option<usize>, Vec<u64>);
+/// A mesh's index, its skin's or else the bone that carries it, and the bits of its morph weights.
+type MeshKey = (usize, [Option<usize>; 2], Vec<u64>);
 
 /// Converts meshes, materials and images when a shown node first needs them.
 struct Importer<'a> {
     document: &'a Document<'a>,
     hierarchy: &'a Hierarchy,
+    rigger: Rigger<'a>,
     textures: Textures<'a>,
     /// By the file's index, where `None` is the default material: the model's index.
     materials: HashMap<Option<usize>, (usize, Option<Mapping>)>,
@@ -128,14 +134,18 @@ impl<'a> Importer<'a> {
             .any(|it| it.attributes.contains_key("JOINTS_0"));
         let skin = node.skin.filter(|_| has_joints);
         let weights = node.weights.as_ref().unwrap_or(&source.weights);
+        let carrier = skin.map_or_else(|| self.rigger.carrier(index), |_| None);
         let key = (
             source_index,
-            skin,
+            [skin, carrier],
             weights.iter().map(|weight| weight.to_bits()).collect(),
         );
         if !self.meshes.contains_key(&key) {
             let mesh = self.mesh(source, skin, weights);
-            let mesh = mesh.with_context(|| describe("mesh", source_index, &source.name))?;
+            let mut mesh = mesh.with_context(|| describe("mesh", source_index, &source.name))?;
+            for (part, &bone) in mesh.primitives.iter_mut().zip(carrier.iter().cycle()) {
+                part.weights = Some(vec![Weights::on(bone); part.positions.len()]);
+            }
             self.meshes.insert(key.clone(), self.model.meshes.len());
             self.model.meshes.push(mesh);
         }
@@ -161,7 +171,8 @@ impl<'a> Importer<'a> {
         skin: Option<usize>,
         morph_weights: &[f64],
     ) -> Result<Mesh> {
-        let joints = skin.map(|skin| skin::joints(self.document, skin, &self.hierarchy.world));
+        let joints = skin
+            .map(|skin| skin::joints(self.document, skin, &self.hierarchy.world, &mut self.rigger));
         let pose = Pose {
             morph_weights,
             joints: &joints.transpose()?.unwrap_or_default(),

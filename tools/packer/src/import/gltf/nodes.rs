@@ -1,7 +1,7 @@
 //! The node hierarchy: where each node stands, and which ones are shown.
 
 use anyhow::{Result, bail, ensure};
-use glam::{DAffine3, DMat4, DQuat, DVec3};
+use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::document::Document;
 use super::schema::{Node, Root, follow};
@@ -12,6 +12,9 @@ pub struct Hierarchy {
     pub world: Vec<DAffine3>,
     /// The visible nodes of the default scene, in the file's order.
     pub shown: Vec<usize>,
+    pub parents: Vec<Option<usize>>,
+    /// Every node, each after its parent.
+    pub downward: Vec<usize>,
 }
 
 impl Hierarchy {
@@ -28,7 +31,7 @@ impl Hierarchy {
         }
 
         let mut world = vec![None; nodes.len()];
-        let mut shown = Vec::new();
+        let (mut shown, mut downward) = (Vec::new(), Vec::new());
         let tops = (0..nodes.len()).filter(|&index| parents[index].is_none());
         let mut pending: Vec<_> = tops
             .map(|index| (index, DAffine3::IDENTITY, true))
@@ -43,6 +46,7 @@ impl Hierarchy {
                 .and_then(|it| it.visible);
             let visible = parent_visible && visibility.unwrap_or(true);
             world[index] = Some(transform);
+            downward.push(index);
             if visible && in_scene[index] {
                 ensure!(
                     transform.is_finite(),
@@ -62,6 +66,8 @@ impl Hierarchy {
         Ok(Self {
             world: world.into_iter().flatten().collect(),
             shown,
+            parents,
+            downward,
         })
     }
 }
@@ -125,6 +131,23 @@ fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>> {
     Ok(parents)
 }
 
+/// A node's translation, rotation and scale.
+pub fn parts(node: &Node) -> [DVec4; 3] {
+    let (scale, rotation, translation) = match node.matrix.as_ref().map(from_columns) {
+        Some(matrix) if matrix.matrix3.determinant().is_normal() => {
+            matrix.to_scale_rotation_translation()
+        }
+        Some(matrix) => (DVec3::ZERO, DQuat::IDENTITY, matrix.translation),
+        None => (
+            node.scale.map_or(DVec3::ONE, DVec3::from),
+            DQuat::from_array(node.rotation),
+            node.translation.into(),
+        ),
+    };
+    let rotation = DVec4::from(rotation).normalize_or(DVec4::W);
+    [translation.extend(0.0), rotation, scale.extend(0.0)]
+}
+
 fn local(node: &Node) -> DAffine3 {
     let composed = || compose(node.translation, node.rotation, node.scale);
     node.matrix.as_ref().map_or_else(composed, from_columns)
@@ -132,7 +155,7 @@ fn local(node: &Node) -> DAffine3 {
 
 /// A rotation of all zeros, which stands for an absent one, turns nothing.
 fn compose(translation: [f64; 3], rotation: [f64; 4], scale: Option<[f64; 3]>) -> DAffine3 {
-    let rotation = glam::DVec4::from(rotation)
+    let rotation = DVec4::from(rotation)
         .try_normalize()
         .map_or(DQuat::IDENTITY, DQuat::from_vec4);
     DAffine3::from_scale_rotation_translation(

@@ -21,8 +21,8 @@ enum Topology {
 /// What bends a mesh at rest.
 pub struct Pose<'a> {
     pub morph_weights: &'a [f64],
-    /// From the mesh to the world, for each joint; empty without a skin.
-    pub joints: &'a [glam::DAffine3],
+    /// Empty without a skin.
+    pub joints: &'a [skin::Joint],
 }
 
 /// How many triangles [`read`] would give, without reading any; `None` for points and lines.
@@ -73,6 +73,7 @@ pub fn read(
         normals: normals.unwrap_or_else(|| vec![Vec3::ZERO; count]),
         uvs,
         colors,
+        weights: None,
         triangles: topology.triangles(&indices(document, source, count)?),
         material: 0,
     };
@@ -179,6 +180,7 @@ fn make_missing_normals(primitive: &mut Primitive) {
         normals,
         uvs,
         colors,
+        weights,
         triangles,
         ..
     } = primitive;
@@ -197,6 +199,7 @@ fn make_missing_normals(primitive: &mut Primitive) {
                 *corner = positions.len() as u32;
                 positions.push(positions[vertex]);
                 normals.push(flat);
+                weights.iter_mut().for_each(|all| all.push(all[vertex]));
                 uvs.iter_mut().for_each(|uvs| uvs.push(uvs[vertex]));
                 colors
                     .iter_mut()

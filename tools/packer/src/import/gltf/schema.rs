@@ -37,6 +37,7 @@ pub struct Asset {
 #[serde(default, rename_all = "camelCase")]
 pub struct Root {
     pub accessors: Vec<Accessor>,
+    pub animations: Vec<Animation>,
     pub buffers: Vec<Buffer>,
     pub buffer_views: Vec<BufferView>,
     pub cameras: Vec<Camera>,
@@ -158,6 +159,36 @@ pub struct Instancing {
 pub struct Skin {
     pub inverse_bind_matrices: Option<usize>,
     pub joints: Vec<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Animation {
+    pub name: String,
+    pub channels: Vec<AnimationChannel>,
+    pub samplers: Vec<AnimationSampler>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct AnimationChannel {
+    pub sampler: usize,
+    pub target: AnimationTarget,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct AnimationTarget {
+    pub node: Option<usize>,
+    pub path: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct AnimationSampler {
+    pub input: usize,
+    pub output: usize,
+    pub interpolation: Option<String>,
 }
 
 #[derive(Default, Deserialize)]

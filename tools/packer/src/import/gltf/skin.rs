@@ -1,15 +1,27 @@
-//! Puts a skinned mesh in the pose that its joints' nodes have in the file.
+//! Puts a skinned mesh in the pose that its joints' nodes have in the file, and reads its weights.
 
 use anyhow::{Result, ensure};
 use glam::{DAffine3, DMat4};
 
+use super::animation::Rigger;
 use super::document::Document;
 use super::nodes::from_columns;
 use super::schema::{Attributes, follow};
-use crate::model::{Primitive, normal_matrix};
+use crate::model::{Primitive, Weights, normal_matrix, undo};
 
-/// For each joint of a skin, the transform from the mesh to the world.
-pub fn joints(document: &Document, skin: usize, world: &[DAffine3]) -> Result<Vec<DAffine3>> {
+/// One joint of a skin.
+pub struct Joint {
+    /// From the mesh to the world.
+    matrix: DAffine3,
+    bone: usize,
+}
+
+pub fn joints(
+    document: &Document,
+    skin: usize,
+    world: &[DAffine3],
+    rigger: &mut Rigger,
+) -> Result<Vec<Joint>> {
     let skin = follow(&document.root.skins, skin, "skin")?;
     let unbind = match skin.inverse_bind_matrices {
         Some(accessor) => document.read(accessor)?.iter().map(from_columns).collect(),
@@ -20,35 +32,53 @@ pub fn joints(document: &Document, skin: usize, world: &[DAffine3]) -> Result<Ve
         "its skin has too few inverse bind matrices"
     );
     let joints = skin.joints.iter().zip(unbind);
-    joints
-        .map(|(&node, unbind)| Ok(*follow(world, node, "node")? * unbind))
-        .collect()
+    // Where the first joint puts the mesh stands for the pose that it was bound in.
+    let mut from_first = None;
+    let joint = |(&node, unbind): (&usize, DAffine3)| {
+        let matrix = *follow(world, node, "node")? * unbind;
+        ensure!(
+            matrix.is_finite(),
+            "the matrix of the joint at node {node} is not finite"
+        );
+        let settle = matrix * *from_first.get_or_insert(undo(matrix));
+        let bone = rigger.bone(node, settle);
+        Ok(Joint { matrix, bone })
+    };
+    joints.map(joint).collect()
 }
 
 /// Moves the vertices into the world. One without weights follows the first joint.
 pub fn apply(
     document: &Document,
     attributes: &Attributes,
-    joints: &[DAffine3],
+    joints: &[Joint],
     primitive: &mut Primitive,
 ) -> Result<()> {
     let count = primitive.positions.len();
     let mut sums = vec![DMat4::ZERO; count];
+    let mut shares = vec![Vec::new(); count];
     for set in 0.. {
         let read = |name| document.attribute::<4>(attributes, &format!("{name}_{set}"), count);
         let Some((indices, weights)) = read("JOINTS")?.zip(read("WEIGHTS")?) else {
             break;
         };
-        for ((sum, indices), weights) in sums.iter_mut().zip(indices).zip(weights) {
+        for (vertex, (indices, weights)) in indices.into_iter().zip(weights).enumerate() {
             for (joint, weight) in indices
                 .into_iter()
                 .zip(weights)
                 .filter(|(_, weight)| *weight > 0.0)
             {
-                *sum += DMat4::from(*follow(joints, joint as usize, "joint")?) * weight;
+                let joint = follow(joints, joint as usize, "joint")?;
+                sums[vertex] += DMat4::from(joint.matrix) * weight;
+                shares[vertex].push((joint.bone, weight));
             }
         }
     }
+    let weights = |shares: Vec<_>| match shares[..] {
+        [] => Weights::on(joints[0].bone),
+        _ => Weights::new(shares),
+    };
+    primitive.weights = Some(shares.into_iter().map(weights).collect());
     let mut mirrored = Vec::with_capacity(count);
     for ((sum, position), normal) in sums
         .into_iter()
@@ -59,7 +89,7 @@ pub fn apply(
         let blend = if weight > 0.0 {
             DAffine3::from_mat4(sum / weight)
         } else {
-            joints[0]
+            joints[0].matrix
         };
         *position = blend.transform_point3(*position);
         *normal = (normal_matrix(blend.matrix3) * normal.as_dvec3())

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use halation_core::cartridge::shadows::{CasterRecord, MarkRecord};
-use halation_core::cartridge::{Instance, MaterialRecord, MeshRecord, NONE, Node, Step};
+use halation_core::cartridge::{Instance, MaterialRecord, NONE, Node, Step};
 use halation_core::shadow::Marks;
 use halation_core::stage::Preset;
 use toml::Spanned;
@@ -61,7 +61,7 @@ impl<'a> Builder<'a> {
             });
         let (nodes, steps) = (self.writer.records(), self.writer.records());
         let (mut heaps, mut made) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
-        let (mut middles, mut total) = (Vec::new(), 0);
+        let (mut middles, mut posed, mut total) = (Vec::new(), Vec::new(), 0);
         for Choice {
             part,
             bodies,
@@ -94,6 +94,7 @@ impl<'a> Builder<'a> {
                 let mut mesh = proxy.mesh.clone();
                 mesh.transform(placed.transform);
                 middles.push(Bounds::around(mesh.positions.iter().copied()).centre());
+                let character = self.store.troupe.characters.get(&body).copied();
                 if node != NONE {
                     mesh.transform(part.pose.inverse());
                 }
@@ -103,6 +104,12 @@ impl<'a> Builder<'a> {
                 );
                 self.source.require(total <= MAX_TRIANGLES, at, message)?;
                 let bias = table.bias.map_or(proxy.bias(placed.transform), |it| it.0);
+                if let Some(character) = character {
+                    // Bones move its vertices, so it stays in its own space.
+                    let skin = (character, model::undo(part.pose) * placed.transform);
+                    posed.push((part.node, owner, skin, (proxy.mesh.clone(), bias)));
+                    continue;
+                }
                 let heap = Heap {
                     node,
                     owner,
@@ -112,6 +119,10 @@ impl<'a> Builder<'a> {
                 heaps.entry(heap).or_default().push((mesh, bias));
             }
         }
+        for (node, owner, skin, proxy) in posed {
+            let stored = self.store_proxies([node, owner], Some(skin), vec![proxy]);
+            stored.map_err(|error| self.source.error(at.span(), error))?;
+        }
         for (heap, mut proxies) in heaps {
             while !proxies.is_empty() {
                 let mut triangles = 0;
@@ -120,7 +131,11 @@ impl<'a> Builder<'a> {
                     triangles <= MAX_JOINED
                 });
                 let rest = proxies.split_off(fitting.count().max(1));
-                let stored = self.store_proxies(&heap, std::mem::replace(&mut proxies, rest));
+                let stored = self.store_proxies(
+                    [heap.node, heap.owner],
+                    None,
+                    std::mem::replace(&mut proxies, rest),
+                );
                 stored.map_err(|error| self.source.error(at.span(), error))?;
             }
         }
@@ -195,24 +210,33 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn store_proxies(&mut self, heap: &Heap, proxies: Vec<(Primitive, f64)>) -> Result<()> {
+    /// `skin` is the character that bends them, and the matrix from them to the node.
+    fn store_proxies(
+        &mut self,
+        [node, owner]: [u32; 2],
+        skin: Option<(u32, DAffine3)>,
+        proxies: Vec<(Primitive, f64)>,
+    ) -> Result<()> {
         let bias = proxies.iter().fold(0.0, |most, it| it.1.max(most));
-        let joined = crate::shapes::join(proxies.into_iter().map(|it| it.0));
+        let mut joined = Primitive::default();
+        proxies.into_iter().for_each(|it| joined.absorb(it.0));
         let bare = Material {
             unlit: true,
             ..Material::default()
         };
-        let baked = bake::model(&Model::single(joined, bare), &self.fit.options(self.preset))?;
+        let mut model = Model::single(joined, bare);
+        model.instances[0].transform = skin.unwrap_or_default().1;
+        let baked = bake::model(&model, &self.fit.options(self.preset))?;
         for placed in &baked.instances {
             let (mesh, writer) = (baked.meshes[placed.mesh].view(), &mut self.writer);
-            let stored = MeshRecord::new(&mesh, |bytes| writer.store(bytes));
+            let stored = writer.mesh(&baked.meshes[placed.mesh]);
             let record = CasterRecord {
-                node: heap.node,
-                mesh: writer.push(stored),
+                node,
+                mesh: skin.map_or(stored, |it| writer.claim(stored, it.0)),
                 neighbours: writer.store(bytemuck::cast_slice(&proxy::neighbours(&mesh))),
                 transform: placed.transform,
                 bias: fixed(bias),
-                owner: heap.owner,
+                owner,
             };
             writer.push(record);
         }

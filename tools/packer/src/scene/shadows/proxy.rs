@@ -33,6 +33,7 @@ impl Proxy {
             .max_element()
             .max(f64::MIN_POSITIVE);
         let (mut positions, mut numbers, mut indices) = (Vec::new(), HashMap::new(), Vec::new());
+        let mut weights = Vec::new();
         for primitive in primitives {
             for triangle in &primitive.triangles {
                 let [a, b, c] = triangle.map(|vertex| {
@@ -40,6 +41,7 @@ impl Proxy {
                     let cell = ((point - bounds.min) / (size * WELD)).round().to_array();
                     *numbers.entry(cell.map(|it| it as i32)).or_insert_with(|| {
                         positions.push(point);
+                        weights.extend(primitive.weights.as_ref().map(|it| it[vertex as usize]));
                         positions.len() as u32 - 1
                     })
                 });
@@ -58,6 +60,9 @@ impl Proxy {
             let triangle = triangle.map(|vertex| {
                 *numbers.entry(vertex).or_insert_with(|| {
                     mesh.positions.push(positions[vertex as usize]);
+                    if let Some(&weights) = weights.get(vertex as usize) {
+                        mesh.weights.get_or_insert_default().push(weights);
+                    }
                     mesh.positions.len() as u32 - 1
                 })
             });
