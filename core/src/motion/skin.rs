@@ -16,8 +16,8 @@ use crate::memory::{Arena, Shelf};
 pub struct Weights {
     /// Their numbers.
     pub bones: [u8; 4],
-    /// In 256ths, for all but the first, which has the rest. A zero ends the list.
-    pub shares: [u8; 3],
+    /// In 4096ths, for all but the first, which has the rest. A zero ends the list.
+    pub shares: [u16; 3],
 }
 
 /// A bone's effect on a skin: a matrix with 15 fraction bits, on the posed mesh's grid.
@@ -69,7 +69,7 @@ struct Heading {
 ///     triangles: &[[0, 1, 2]],
 ///     ..Mesh::EMPTY
 /// };
-/// let halves = [Weights { bones: [0, 1, 0, 0], shares: [128, 0, 0] }; 3];
+/// let halves = [Weights { bones: [0, 1, 0, 0], shares: [2048, 0, 0] }; 3];
 /// let bone = Bone { parent: u32::MAX, rest: Pose::at(Vec3::ZERO), unbind: Affine::IDENTITY };
 /// let matrices = [Affine::IDENTITY, Affine::translation(Vec3::from_ints(0, 0, 2))];
 /// let deformers = matrices.map(|matrix| Deformer::new(&bone, &matrix, 2));
@@ -173,7 +173,7 @@ impl<'a> Skin<'a> {
 fn mix(weights: &Weights, deformers: &[Deformer], by: impl Fn(&Deformer) -> [One; 3]) -> [One; 3] {
     let moved = |bone: u8| deformers.get(usize::from(bone)).map_or([One(0); 3], &by);
     let first = moved(weights.bones[0]);
-    let mut sum = [One(128); 3];
+    let mut sum = [One(2048); 3];
     for (&bone, &share) in weights.bones[1..].iter().zip(&weights.shares) {
         if share == 0 {
             break;
@@ -181,7 +181,7 @@ fn mix(weights: &Weights, deformers: &[Deformer], by: impl Fn(&Deformer) -> [One
         let other = moved(bone);
         sum = three!(|i| sum[i] + (other[i] - first[i]) * i32::from(share));
     }
-    three!(|i| first[i] + (sum[i] >> 8))
+    three!(|i| first[i] + (sum[i] >> 12))
 }
 
 struct Extent {

@@ -15,6 +15,8 @@ const STEP_SQUARED: Factor = Factor::lit("0.00027778");
 const RECALL: [Factor; 2] = [Factor::lit("0.02777778"), Factor::lit("0.33333333")];
 /// How often links and capsules are satisfied in turn.
 const ROUNDS: usize = 4;
+/// How much of a pull in the last pass goes back up the chain. All of it would ring.
+const REACTION: Factor = Factor::lit("0.85");
 /// Joints that all move less than this share of a step's fall are at rest.
 const STILL: i32 = 48;
 
@@ -25,7 +27,10 @@ pub struct Joint {
     /// From 0 for pure physics to 1 for pure motion, which a push still disturbs.
     pub influence: Fx,
     position: Vec3,
+    /// Its velocity, as the place that it would have come from.
     previous: Vec3,
+    /// Both of those as the last step found them.
+    start: [Vec3; 2],
     /// Where its motion was in the last step, and in the one before.
     motion: [Vec3; 2],
     is_pinned: u32,
@@ -38,6 +43,7 @@ impl Joint {
             influence: Fx::ZERO,
             position,
             previous: position,
+            start: [position; 2],
             motion: [position; 2],
             is_pinned: 0,
         }
@@ -98,7 +104,7 @@ impl Joint {
         };
         // Pure motion goes where it likes.
         let depth = (contact.depth).saturating_mul((self.freedom() * 8).min(Fx::ONE));
-        let moved = self.position - self.previous - contact.travel;
+        let moved = self.position - self.start[0] - contact.travel;
         let slide = moved - contact.normal.times(along(moved, contact.normal));
         let ((direction, length), grip) = (split(slide), friction.saturating_mul(depth));
         let held = if length <= grip {
@@ -151,6 +157,11 @@ impl Link {
         if let Some(([a, b], excess)) = self.stretch(joints) {
             let first = match (a.is_pinned, b.is_pinned) {
                 (0, 0) if is_shared => Vec3::from_bits(excess.bits().map(|c| c / 2)),
+                (0, 0) => {
+                    // The first stays put, but must feel the pull, or tips would weigh nothing.
+                    a.previous = a.previous - excess * REACTION;
+                    Vec3::ZERO
+                }
                 (_, 0) => Vec3::ZERO,
                 (0, _) => excess,
                 _ => return,
@@ -230,6 +241,7 @@ impl Solver<'_> {
         let fall = conditions.gravity * STEP_SQUARED;
         let least = (reach(fall) / STILL).max(Fx::DELTA * 3);
         let was_still = stride == 0 && self.is_slower_than(least);
+        (self.joints.iter_mut()).for_each(|it| it.start = [it.position, it.previous]);
 
         for spring in self.links.iter().filter(|it| !it.is_absolute()) {
             spring.pull(self.joints);
@@ -250,12 +262,12 @@ impl Solver<'_> {
 
         // Taking the step back makes rest an exact fixed point, which rounding cannot stir.
         if was_still && self.is_slower_than(least) {
-            (self.joints.iter_mut()).for_each(|joint| joint.position = joint.previous);
+            (self.joints.iter_mut()).for_each(|it| [it.position, it.previous] = it.start);
         }
     }
 
     fn is_slower_than(&self, least: Fx) -> bool {
-        (self.joints.iter()).all(|it| reach(it.position - it.previous) <= least)
+        (self.joints.iter()).all(|it| reach(it.position - it.start[0]) <= least)
     }
 
     fn restore(&mut self, is_shared: bool) {

@@ -45,7 +45,7 @@ fn post() -> Puppet {
             weights: [1.0 - place.fract(), place.fract(), 0.0, 0.0],
         }
     };
-    let quad = |(ring, side)| {
+    let quad = |(ring, side): (u32, u32)| {
         [(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)].map(|(up, on)| (ring + up, side + on))
     };
     let quads = (0..RINGS).flat_map(|ring| (0..4).map(move |side| (ring, side)));

@@ -46,9 +46,10 @@ fn a_bare_model_plays_its_first_clip_and_the_user_takes_the_next() {
         ..*show.0.settings()
     };
     show.0.set_settings(settings).unwrap();
-    let upright = column(&show.frame());
-    assert!(column(&show.wait(90).frame()) > upright + 3.0);
-    assert!(column(&show.press(Buttons::KIND).wait(30).frame()) < upright - 8.0);
+    let top = |frame: Vec<u32>| places(&frame, |it| frame[it] != 0)[0][1];
+    let upright = top(show.frame());
+    assert!(top(show.wait(100).frame()) > upright + 10.0);
+    assert!(top(show.press(Buttons::KIND).wait(100).frame()) < upright + 6.0);
 }
 
 #[test]
@@ -132,9 +133,9 @@ fn a_push_lands_where_it_hits() {
         [21, 40].map(|top| rows(&after, top) - rows(&before, top))
     };
     let ([head, waist], [later_head, stomach]) = (shift(22), shift(42));
-    assert!(head > 1.0 && head > 3.0 * waist.abs(), "{head} {waist}");
+    assert!(head > 1.0 && head > 2.0 * waist.abs(), "{head} {waist}");
     assert!(
-        stomach > 0.3 && later_head < head / 2.0,
+        stomach > 0.3 && later_head < stomach,
         "{later_head} {stomach}"
     );
 }

@@ -32,7 +32,6 @@ pub struct Vertex {
     pub normal: [i16; 3],
     pub color: [u8; 4],
     pub weights: motion::Weights,
-    padding: [u8; 3],
 }
 
 /// Distinct vertices, and the triangles that still have three different corners.
@@ -81,7 +80,7 @@ impl Vertex {
 }
 
 fn round_weights(model::Weights(weights): &model::Weights) -> motion::Weights {
-    let shares = weights.map(|(_, share)| (share * 256.0).round() as u8);
+    let shares = weights.map(|(_, share)| (share * 4096.0).round() as u16);
     motion::Weights {
         bones: std::array::from_fn(|it| weights[it].0 as u8 * u8::from(shares[it] > 0)),
         shares: [shares[1], shares[2], shares[3]],
@@ -117,7 +116,6 @@ impl Welded {
                 weights: (primitive.weights.as_ref())
                     .map(|it| round_weights(&it[index]))
                     .unwrap_or_default(),
-                padding: [0; 3],
             }
         };
         let rounded: Vec<_> = (0..primitive.positions.len()).map(vertex).collect();

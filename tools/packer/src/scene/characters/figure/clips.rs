@@ -57,8 +57,8 @@ fn stand(frame: &Frame, phase: f64, lift: f64) -> Stance {
             (frame.hips, [0.0, 0.0, 1.5]),
             (frame.chest, [0.8 * breath - 4.0 * lift, 3.0 * gaze, -3.0]),
             (frame.head, [4.0 - 15.0 * lift, 14.0 * gaze - 6.0, 4.0]),
-            (arm, [-30.0 * lift, -8.0 * lift, 0.0]),
-            (forearm, [-1.2 * breath - 10.0 * lift, 0.0, 0.0]),
+            (arm, [-22.0 * lift, -22.0 * lift, 0.0]),
+            (forearm, [-1.2 * breath - 6.0 * lift, 0.0, 0.0]),
         ],
     }
 }

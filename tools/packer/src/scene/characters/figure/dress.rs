@@ -137,7 +137,7 @@ fn cloak(tailor: &mut Tailor, frame: &Frame, colors: &Colors) {
                 1.0,
             )
         };
-        tailor.strand(&format!("cloak.{name}"), frame.chest, (2..6).map(at))
+        tailor.strand(&format!("cloak.{name}"), frame.chest, (2..if is_fine { 6 } else { 5 }).map(at))
     };
     let strands: Vec<_> = names.iter().enumerate().map(strand).collect();
     let cloth = |u: f64, v: f64, swell: f64| {
@@ -161,7 +161,7 @@ fn cloak(tailor: &mut Tailor, frame: &Frame, colors: &Colors) {
         (point, color * shade, weights)
     });
     tailor.surface(CLOTH, counts, |u, v| {
-        let (point, shade, weights) = cloth(1.0 - u, row + v * (1.0 - row), 0.985);
+        let (point, shade, weights) = cloth(1.0 - u, row + v * (1.0 - row), 0.975);
         (point, colors.lining * shade, weights)
     });
     if is_fine {

@@ -104,7 +104,7 @@ fn hair(tailor: &mut Tailor, frame: &Frame, colors: &Colors) {
         };
         rings.iter().map(move_ring).collect()
     };
-    let mut strand = |name: &str, rings: &[Ring]| {
+    let strand = |tailor: &mut Tailor, name: &str, rings: &[Ring]| {
         let points = rings[1..rings.len() - 1]
             .iter()
             .map(|it| DVec3::from_slice(it));
@@ -117,12 +117,8 @@ fn hair(tailor: &mut Tailor, frame: &Frame, colors: &Colors) {
     };
     let strands = (1..).zip(places);
     let strands =
-        strands.map(|(number, &it)| strand(&format!("hair.{number}"), &moved(it, &TRESS)));
+        strands.map(|(number, &it)| strand(tailor, &format!("hair.{number}"), &moved(it, &TRESS)));
     let strands: Vec<_> = strands.collect();
-    let locks = [("lock.left", 1.0), ("lock.right", -1.0)].map(|(name, side)| {
-        let rings = moved(side, &LOCK);
-        (strand(name, &rings[..if is_fine { 4 } else { 3 }]), rings)
-    });
 
     let tresses = if is_fine { 7 } else { 1 };
     for tress in 0..tresses {
@@ -138,9 +134,10 @@ fn hair(tailor: &mut Tailor, frame: &Frame, colors: &Colors) {
             (colors.hair * (1.0 + 0.25 * odd * v) as f32, weights)
         });
     }
-    for (bones, rings) in locks.iter().filter(|_| is_fine) {
-        tailor.tube(HAIR, [2, 3], rings, |v| {
-            (colors.hair, along(bones, 3.0 * v - 0.5))
-        });
+    let locks = [("lock.left", 1.0), ("lock.right", -1.0)];
+    for (name, side) in locks.into_iter().filter(|_| is_fine) {
+        let rings = moved(side, &LOCK);
+        let bones = strand(tailor, name, &rings);
+        tailor.tube(HAIR, [2, 3], &rings, |v| (colors.hair, along(&bones, 3.0 * v - 0.5)));
     }
 }

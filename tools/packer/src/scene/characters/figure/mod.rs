@@ -118,8 +118,15 @@ impl Builder<'_> {
 
 /// Her own chains, sheets and colliders, if this is her rig.
 pub fn physics(rig: &Rig) -> Option<Character> {
-    let parse = || toml::from_str(include_str!("physics.toml")).expect("the tests parse it");
-    (rig.bones[0].name == SIGNATURE).then(parse)
+    (rig.bones[0].name == SIGNATURE).then(|| {
+        let text = include_str!("physics.toml");
+        let mut physics: Character = toml::from_str(text).expect("the tests parse it");
+        // The last chain is her front locks, which the least detail leaves out.
+        if !rig.bones.iter().any(|it| it.name.starts_with("lock")) {
+            physics.chain.get_or_insert_default().pop();
+        }
+        physics
+    })
 }
 
 fn make(table: &Figure, detail: u32) -> Model {
@@ -139,7 +146,7 @@ fn make(table: &Figure, detail: u32) -> Model {
     head::add(&mut tailor, &frame, &colors);
     let Tailor { mut rig, parts, .. } = tailor;
     rig.bones[0].name = SIGNATURE.into();
-    rig.clips = clips::all(&rig, &frame, if detail > 1 { 24 } else { 8 });
+    rig.clips = clips::all(&rig, &frame, if detail > 1 { 24 } else { 6 });
 
     let cloth = Material {
         emission: color(table.emission, Vec3::ZERO),
