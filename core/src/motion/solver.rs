@@ -16,7 +16,7 @@ const RECALL: [Factor; 2] = [Factor::lit("0.02777778"), Factor::lit("0.33333333"
 /// How often links and capsules are satisfied in turn.
 const ROUNDS: usize = 4;
 /// How much of a pull in the last pass goes back up the chain. All of it would ring.
-const REACTION: Factor = Factor::lit("0.85");
+const REACTION: Factor = Factor::lit("0.8");
 /// Joints that all move less than this share of a step's fall are at rest.
 const STILL: i32 = 48;
 

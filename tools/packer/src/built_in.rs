@@ -29,7 +29,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
     ),
     built_in!(
         "shrine",
-        "A forest shrine at dusk, with haze, shadows, star glare and a focus pull"
+        "A keeper with a lantern walks to a forest shrine at dusk: hair, cloth, haze and glare"
     ),
     built_in!("storm", "Lightning over towers and trees; drag to strike"),
     built_in!(

@@ -137,7 +137,11 @@ fn cloak(tailor: &mut Tailor, frame: &Frame, colors: &Colors) {
                 1.0,
             )
         };
-        tailor.strand(&format!("cloak.{name}"), frame.chest, (2..if is_fine { 6 } else { 5 }).map(at))
+        tailor.strand(
+            &format!("cloak.{name}"),
+            frame.chest,
+            (2..if is_fine { 6 } else { 5 }).map(at),
+        )
     };
     let strands: Vec<_> = names.iter().enumerate().map(strand).collect();
     let cloth = |u: f64, v: f64, swell: f64| {

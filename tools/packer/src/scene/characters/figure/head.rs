@@ -138,6 +138,8 @@ fn hair(tailor: &mut Tailor, frame: &Frame, colors: &Colors) {
     for (name, side) in locks.into_iter().filter(|_| is_fine) {
         let rings = moved(side, &LOCK);
         let bones = strand(tailor, name, &rings);
-        tailor.tube(HAIR, [2, 3], &rings, |v| (colors.hair, along(&bones, 3.0 * v - 0.5)));
+        tailor.tube(HAIR, [2, 3], &rings, |v| {
+            (colors.hair, along(&bones, 3.0 * v - 0.5))
+        });
     }
 }
