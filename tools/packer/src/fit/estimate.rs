@@ -1,10 +1,12 @@
 //! What a cartridge costs an RP2040, from playing it here.
 //!
-//! The figures are cycles, fitted to the emulated chip. Simulations are not counted.
+//! The figures are cycles, fitted to the emulated chip. Of the simulations, only characters count.
 
 use anyhow::Result;
+use halation_core::cartridge::characters::{CharacterRecord, Group, JointRecord, SkinRecord};
 use halation_core::cartridge::{CameraRecord, Cartridge, LightRecord, MaterialRecord};
 use halation_core::image::{Color, Rgb565};
+use halation_core::motion::{Bone, Weights};
 use halation_core::stage::{ArenaSize, Input, Settings, Stage, Statistics};
 
 use crate::{Budget, Packed};
@@ -21,6 +23,8 @@ const VERTEX: u64 = 300;
 const TRIANGLE: u64 = 330;
 /// Lighting a vertex; what each light adds; and both again where its position is needed.
 const LIGHTING: [[u64; 2]; 2] = [[450, 110], [1500, 420]];
+/// Skinning a vertex; and a character's bone and joint, over two ticks.
+const SKINNING: [usize; 3] = [650, 11_000, 25_000];
 
 /// A turning model is seen from so many sides.
 const VIEWS: u32 = 8;
@@ -67,12 +71,29 @@ impl Estimate {
             }
             worst = worst.max(drawing(&cartridge, &stage.render_bands::<Rgb565>(|_| {})?));
         }
-        let cycles = FRAME + PIXEL * settings.size.pixels() as u64 + worst;
+        let cycles = FRAME + PIXEL * settings.size.pixels() as u64 + posing(&cartridge) + worst;
         Ok(Self {
             arena_bytes,
             cycles,
         })
     }
+}
+
+fn posing(cartridge: &Cartridge<'_>) -> u64 {
+    let skins = cartridge.records::<SkinRecord>().iter();
+    let vertices: usize = skins
+        .map(|it| it.weights.length as usize / size_of::<Weights>())
+        .sum();
+    let character = |it: &CharacterRecord| {
+        let groups = cartridge
+            .array::<Group>(it.groups)
+            .unwrap_or_default()
+            .iter();
+        let joints = groups.map(|it| it.joints.length as usize / size_of::<JointRecord>());
+        it.bones.length as usize / size_of::<Bone>() * SKINNING[1]
+            + joints.sum::<usize>() * SKINNING[2]
+    };
+    (vertices * SKINNING[0] + cartridge.records().iter().map(character).sum::<usize>()) as u64
 }
 
 fn drawing(cartridge: &Cartridge<'_>, statistics: &Statistics) -> u64 {
