@@ -32,6 +32,7 @@ impl<F: Format, D: Depth> Paint for Painter<'_, '_, F, D> {
 
 pub(super) enum AnyCanvas<'a> {
     Board(Canvas<'a, Xrgb8888, u16>),
+    #[cfg(feature = "desktop-preset")]
     Desktop(Canvas<'a, Xrgb8888, u32>),
 }
 
@@ -40,6 +41,7 @@ macro_rules! with_canvas {
     ($any:expr, |$canvas:ident| $body:expr) => {
         match &mut $any {
             $crate::stage::band::AnyCanvas::Board($canvas) => $body,
+            #[cfg(feature = "desktop-preset")]
             $crate::stage::band::AnyCanvas::Desktop($canvas) => $body,
         }
     };

@@ -8,7 +8,7 @@ use super::crew::Outcome;
 use super::items::{Item, Objects};
 use super::scenery::Scenery;
 use super::world::World;
-use super::{Preset, StageError, State, Statistics};
+use super::{StageError, State, Statistics};
 use crate::geometry::Painter;
 use crate::image::{Color, Format, Ratio, Rows, Xrgb8888};
 use crate::raster::{Canvas, Depth};
@@ -49,8 +49,9 @@ impl<'a> Frame<'a> {
         let mut band = Band {
             scenery: &self.scenery,
             canvas: match self.state.settings.preset {
-                Preset::Board => AnyCanvas::Board(self.canvas(rows, easel.depth)?),
-                Preset::Desktop => AnyCanvas::Desktop(self.canvas(rows, easel.depth)?),
+                #[cfg(feature = "desktop-preset")]
+                super::Preset::Desktop => AnyCanvas::Desktop(self.canvas(rows, easel.depth)?),
+                _ => AnyCanvas::Board(self.canvas(rows, easel.depth)?),
             },
             scratch: easel.scratch,
             spare: easel.spare,

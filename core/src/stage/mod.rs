@@ -112,8 +112,11 @@ impl<'a, A: AsMut<[u32]>> Stage<'a, A> {
     /// Changes how it draws, and keeps its state.
     ///
     /// # Errors
-    /// If the arena is too small for them. The old settings then stay.
+    /// See [`StageError`]. The old settings then stay.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), StageError> {
+        if settings.preset == Preset::Desktop && !cfg!(feature = "desktop-preset") {
+            return Err(StageError::Preset);
+        }
         let plan = Plan::new(&self.state.cartridge, &settings);
         if size_of_val(self.arena.as_mut()) < ArenaSize::planned(&settings, &plan).least {
             return Err(StageError::Arena);

@@ -45,12 +45,13 @@ outputs!(Xrgb8888, Rgb565, Rgb565Swapped);
 macro_rules! with_depth {
     ($frame:expr, $easel:expr, |$depth:ident| $body:expr) => {
         match $frame.state.settings.preset {
-            Preset::Board => {
-                let $depth: &[u16] = bytemuck::cast_slice($easel.depth);
-                $body
-            }
+            #[cfg(feature = "desktop-preset")]
             Preset::Desktop => {
                 let $depth: &[u32] = $easel.depth;
+                $body
+            }
+            _ => {
+                let $depth: &[u16] = bytemuck::cast_slice($easel.depth);
                 $body
             }
         }

@@ -17,6 +17,8 @@ pub enum StageError {
     Frame,
     /// The cartridge holds assets, but no scene to play.
     NoCamera,
+    /// The desktop's preset was asked for, without the `desktop-preset` feature.
+    Preset,
 }
 
 impl fmt::Display for StageError {
@@ -24,6 +26,7 @@ impl fmt::Display for StageError {
         f.write_str(match self {
             Self::Arena => "the arena is too small for this scene at these settings",
             Self::Frame => "the buffer is smaller than the frame",
+            Self::Preset => "the cartridge is for a desktop; pack it with --board",
             Self::NoCamera => "the cartridge has no camera, so it cannot be played",
         })
     }

@@ -42,6 +42,17 @@ fn the_m0_images_link_no_float_routine_and_no_allocator() {
     }
 }
 
+/// `Fx::lit` outside a `const` parses its text at run time, slowly, and in 16 KiB of code.
+#[test]
+fn the_player_parses_no_literals() {
+    let functions = player(Processor::M0).functions().unwrap();
+    assert!(
+        !functions
+            .iter()
+            .any(|name| name.contains("fixed::from_str"))
+    );
+}
+
 #[test]
 fn that_check_finds_both_in_an_image_that_has_them() {
     let [floats, heap] = forbidden("canary");
