@@ -79,10 +79,9 @@ impl Row {
             Program::Stopwatch(_) => (Preset::Desktop.into(), target.size(), Request::SCENE),
         };
         let packed = halation_packer::load(scene, for_what)?;
-        packed
-            .changes
-            .iter()
-            .for_each(|change| println!("{}: {change}", scene.display()));
+        for change in packed.changes.iter().filter(|_| !options.scene.is_empty()) {
+            println!("{}: {change}", scene.display());
+        }
         let job = Job {
             request: Request {
                 size: [size.width(), size.height()],

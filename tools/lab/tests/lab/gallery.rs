@@ -5,7 +5,7 @@ use std::fs;
 
 use halation_core::image::Size;
 use halation_core::math::Fx;
-use halation_core::stage::{Buttons, Grip, Input, Pointer, Preset, Recording};
+use halation_core::stage::{Buttons, Grip, Input, Pointer, Preset, Recording, Turn};
 use halation_packer::Packed;
 use halation_packer::model::glam::{DAffine3, DVec3, Vec3, Vec4};
 use halation_packer::model::{
@@ -130,6 +130,47 @@ pub fn tour(packed: &Packed, ticks: i32) -> Vec<u8> {
             let pixel = [160 - 2 * tick - half, 100 + tick].map(Fx::from_num);
             input.push(Pointer::at(pixel, size, Fx::ONE, Grip::Primary));
         }
+        bytes.extend_from_slice(&Recording::encode(&input));
+    }
+    bytes
+}
+
+/// The mouse and four remotes drag at once, roll, and press buttons.
+pub fn party(packed: &Packed, ticks: i32) -> Vec<u8> {
+    let size = Size::new(320, 240).unwrap();
+    let mut bytes = Recording::header(7, packed.cartridge().checksum()).to_vec();
+    for tick in 0..ticks {
+        let mut input = Input::default();
+        for player in 0..Input::PLAYERS as i32 {
+            let pixel =
+                [60 + 45 * player + tick % 17, 40 + 4 * tick - 3 * player].map(Fx::from_num);
+            let grip = if (tick + player) % 30 < 26 {
+                Grip::Primary
+            } else {
+                Grip::Hover
+            };
+            let (player, twist) = (player as u8, tick as i8);
+            input.push(Pointer {
+                player,
+                twist,
+                ..Pointer::at(pixel, size, Fx::ONE, grip)
+            });
+        }
+        let buttons = [
+            Buttons::KIND,
+            Buttons::DEBUG,
+            Buttons::TOOL,
+            Buttons::UNDO,
+            Buttons::REDO,
+        ];
+        if tick % 8 == 7 {
+            input.remotes[tick as usize / 8 % 4] = buttons[tick as usize / 8 % buttons.len()];
+            input.zoom = 1_i8.into();
+        }
+        input.turn = (tick == 20).then_some(Turn {
+            dial: 0,
+            value: Fx::ONE,
+        });
         bytes.extend_from_slice(&Recording::encode(&input));
     }
     bytes

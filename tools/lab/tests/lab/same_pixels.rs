@@ -115,8 +115,8 @@ fn every_scene_is_the_same_on_every_processors_panel() {
             scenes::budget(Size::new(320, 240).unwrap()).unwrap(),
         )
         .unwrap();
-        let tour = gallery::tour(&packed, 40);
-        for (ticks, recording) in [(0, &[][..]), (90, &tour)] {
+        let (tour, party) = (gallery::tour(&packed, 40), gallery::party(&packed, 44));
+        for (ticks, recording) in [(0, &[][..]), (90, &tour), (60, &party)] {
             let job = Job {
                 request: request([320, 240], ticks, Request::PANEL),
                 cartridge: packed.bytes(),
