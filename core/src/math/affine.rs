@@ -226,6 +226,7 @@ impl Default for Affine {
 impl Mul for Affine {
     type Output = Self;
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn mul(self, first: Self) -> Self {
         let transposed = Self::linear(first.columns());
         Self {
@@ -238,6 +239,7 @@ impl Mul for Affine {
 impl Mul<Vec3> for Affine {
     type Output = Vec3;
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn mul(self, point: Vec3) -> Vec3 {
         Vec3::from_bits(self.apply(point.bits(), self.translation.bits()))
     }

@@ -119,6 +119,7 @@ macro_rules! vector {
         impl Add for $name {
             type Output = Self;
 
+            #[cfg_attr(target_os = "none", inline(never))]
             fn add(self, other: Self) -> Self {
                 self.combine(other, $number::saturating_add)
             }
@@ -127,6 +128,7 @@ macro_rules! vector {
         impl Sub for $name {
             type Output = Self;
 
+            #[cfg_attr(target_os = "none", inline(never))]
             fn sub(self, other: Self) -> Self {
                 self.combine(other, $number::saturating_sub)
             }
@@ -177,6 +179,7 @@ impl Direction {
     }
 }
 
+#[cfg_attr(target_os = "none", inline(never))]
 fn scaled(bits: &[i32; 3], factor: i32, shift: i32) -> [i32; 3] {
     bits.map(|c| wide::descale(wide::product(c, factor), shift))
 }

@@ -37,6 +37,7 @@ pub(crate) fn along(offset: Vec3, direction: Direction) -> Fx {
 }
 
 /// The largest of an offset's coordinates, whatever its sign.
+#[inline(never)]
 fn reach(offset: Vec3) -> Fx {
     let [x, y, z] = offset.to_array().map(Fx::saturating_abs);
     x.max(y).max(z)

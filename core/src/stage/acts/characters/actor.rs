@@ -54,27 +54,35 @@ pub struct Sight<'m> {
 impl<'a> Actor<'a> {
     pub fn all(cartridge: &'a Cartridge<'a>) -> impl Iterator<Item = Self> {
         let records = cartridge.records().iter().take(CharacterRecord::MAX);
-        records.map(move |record: &CharacterRecord| Self {
+        records.map(|record| Self::new(cartridge, record))
+    }
+
+    #[inline(never)]
+    fn new(cartridge: &'a Cartridge<'a>, record: &'a CharacterRecord) -> Self {
+        Self {
             cartridge,
             record,
             bones: array(cartridge, record.bones, Skeleton::MAX_BONES),
             groups: array(cartridge, record.groups, CharacterRecord::MAX_PARTS),
             colliders: array(cartridge, record.colliders, CharacterRecord::MAX_PARTS),
-        })
+        }
     }
 
     pub fn array<T: Pod>(&self, span: Span) -> &'a [T] {
         array(self.cartridge, span, MAX_ITEMS)
     }
 
+    #[inline(never)]
     pub fn joints(&self, group: &Group) -> &'a [JointRecord] {
         self.array(group.joints)
     }
 
+    #[inline(never)]
     fn joint_count(&self) -> usize {
         self.groups.iter().map(|it| self.joints(it).len()).sum()
     }
 
+    #[inline(never)]
     pub fn lasting_words(&self) -> usize {
         (size_of::<Mind>()
             + self.bones.len() * size_of::<Affine>()
@@ -180,10 +188,12 @@ pub fn locate(matrices: &[Affine], site: &Site) -> Vec3 {
     }
 }
 
+#[inline(never)]
 fn halved(offset: Vec3, times: i8) -> Vec3 {
     Vec3::from_bits(offset.bits().map(|c| wide::descale(c.into(), times.into())))
 }
 
+#[inline(never)]
 fn array<'a, T: Pod>(cartridge: &Cartridge<'a>, span: Span, most: usize) -> &'a [T] {
     let all = cartridge.array(span).unwrap_or_default();
     all.get(..most).unwrap_or(all)

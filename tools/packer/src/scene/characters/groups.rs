@@ -56,6 +56,17 @@ pub fn store(
         };
         let met = (0..).zip(colliders);
         let met = met.filter(|(_, it)| !it.ends.iter().any(|end| moves(end.bone)));
+        let against = table
+            .against
+            .as_ref()
+            .map(|it| anatomy.bones(it))
+            .transpose()?;
+        let is_chosen = |bone: u32| {
+            against
+                .as_ref()
+                .is_none_or(|it| it.contains(&(bone as usize)))
+        };
+        let met = met.filter(|(_, it)| is_chosen(it.ends[0].bone));
         let thickness = table
             .thickness
             .map_or(anatomy.baked.size / 100.0, |it| it.0);

@@ -51,6 +51,7 @@ tables! {
     }
     Strands {
         bones: Vec<Name>,
+        against: Vec<Name>,
         children: bool,
         closed: bool,
         motion: Keyed<Fraction>,

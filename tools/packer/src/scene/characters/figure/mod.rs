@@ -137,7 +137,7 @@ fn make(table: &Figure, detail: u32) -> Model {
         robe: color(table.robe, vec3(1.0, 0.97, 0.92)),
         skirt: color(table.skirt, vec3(0.88, 0.16, 0.12)),
         cloak: color(table.cloak, vec3(0.96, 0.94, 0.92)),
-        lining: color(table.lining, vec3(0.75, 0.12, 0.14)),
+        lining: color(table.lining, vec3(0.55, 0.09, 0.16)),
         trim: color(table.trim, vec3(1.0, 0.76, 0.3)),
     };
     let mut tailor = Tailor::new(table.detail.map_or(detail, |it| it.0));
