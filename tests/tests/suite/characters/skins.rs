@@ -143,7 +143,7 @@ fn skinned_vertices_are_where_the_file_puts_them() {
             }
         }
         println!("{interpolation}: {:.3}% of the model's size", worst * 100.0);
-        assert!(worst < 0.003, "{interpolation}: {worst}");
+        assert!(worst < 0.001, "{interpolation}: {worst}");
     }
 }
 
