@@ -26,7 +26,9 @@ use crate::{Budget, Packed, Target, bake, import};
 /// Models are brought down to this once, before the search.
 const MOST_TRIANGLES: usize = 24_000;
 /// Below this, most models are no longer themselves.
-const FEWEST_TRIANGLES: usize = 150;
+const FEWEST_TRIANGLES: usize = 190;
+/// A frame may take this many ticks, if even so few triangles do not fit in two.
+const SLOWEST_TICKS: u32 = 4;
 /// Full resolution is kept if it leaves room for this many.
 const ENOUGH_TRIANGLES: usize = 2500;
 /// No triangle costs less, which bounds the search.
@@ -169,7 +171,9 @@ fn prepare(mut model: Model) -> Prepared {
 
 struct Search<'a> {
     fit: Fit,
+    /// Its cycles are for a frame of `ticks`.
     budget: Budget,
+    ticks: u32,
     pack: &'a dyn Fn(&Fit) -> Result<Packed>,
 }
 
@@ -205,8 +209,13 @@ impl Search<'_> {
             packed.changes = self.fit.changes(level);
             let estimate = Estimate::of(&packed, &self.budget)?;
             if self.fit.triangles() > 0 {
-                let millions = estimate.cycles as f64 / 1e6;
-                packed.changes.push(format!("its meshes and bloom then take about {millions:.1} million Cortex-M0+ cycles a frame"));
+                let [taken, allowed] =
+                    [estimate.cycles, self.budget.frame_cycles.into()].map(|it| it as f64 / 1e6);
+                packed.changes.push(format!(
+                    "its meshes and bloom then take about {taken:.1} million Cortex-M0+ cycles, \
+                     of the {allowed:.1} that {} frames a second allow",
+                    60 / self.ticks
+                ));
             }
             return Ok(Trial {
                 packed,
@@ -268,8 +277,15 @@ impl Search<'_> {
             if !trial.fits(&self.budget) && self.fit.triangles() > fewest {
                 trial = self.most_triangles(trial, fewest)?;
             }
-            if is_last || trial.fits(&self.budget) {
+            let can_slow_down = self.ticks < SLOWEST_TICKS && self.fit.triangles() > 0;
+            if trial.fits(&self.budget) || (is_last && !can_slow_down) {
                 return Ok(trial);
+            }
+            // A whole model at 20 frames a second beats a wreck that still misses 30.
+            if is_last {
+                self.budget.frame_cycles =
+                    (self.budget.frame_cycles / self.ticks).saturating_mul(self.ticks + 1);
+                self.ticks += 1;
             }
             level.scale = 2;
         }
@@ -287,7 +303,13 @@ pub fn search(target: Target, pack: &dyn Fn(&Fit) -> Result<Packed>) -> Result<P
     };
     let Trial {
         packed, estimate, ..
-    } = Search { fit, budget, pack }.run()?;
+    } = Search {
+        fit,
+        budget,
+        ticks: 2,
+        pack,
+    }
+    .run()?;
     conclude(packed, &estimate, &budget)
 }
 
@@ -317,7 +339,8 @@ fn conclude(mut packed: Packed, estimate: &Estimate, budget: &Budget) -> Result<
     ensure!(
         estimate.arena_bytes <= arena_bytes,
         "the scene needs {} bytes of RAM, and the board has {arena_bytes} for it; \
-         use fewer objects, smaller grids, or `[quality] board.scale = 2`",
+         use fewer objects or smaller grids, or in `[quality]` set `board.scale = 2` \
+         and `board.off = [\"star\", \"dof\"]`",
         estimate.arena_bytes
     );
     if packed.cartridge().scale() > 1 {

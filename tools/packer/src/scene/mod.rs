@@ -75,8 +75,15 @@ impl Source<'_> {
     }
 
     fn parse<T: serde::de::DeserializeOwned>(self, variant: Option<Variant>) -> Result<T> {
-        let located =
-            |error: toml::de::Error| self.error(error.span().unwrap_or_default(), error.message());
+        let located = |error: toml::de::Error| {
+            let message = match error.message() {
+                "invalid type: map, expected a sequence" => {
+                    "this is a list; a table in one starts with double brackets, as in [[light]]"
+                }
+                message => message,
+            };
+            self.error(error.span().unwrap_or_default(), message)
+        };
         let mut tables = DeTable::parse(self.0).map_err(located)?;
         if let Some(variant) = variant {
             variant.resolve(self, tables.get_mut())?;
