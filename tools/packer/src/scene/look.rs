@@ -108,7 +108,10 @@ impl Builder<'_> {
                 )?;
             }
             let pool = (!is_solid).then_some(color.unwrap_or(floor::COLOR));
-            floor::add(writer, &self.world, pool, &options)?;
+            // The contact shadow is baked, and would stay behind where cast ones follow.
+            if file.shadows.is_none() || self.parts.iter().all(|it| !it.moves) {
+                floor::add(writer, &self.world, pool, &options)?;
+            }
         }
 
         if let Some(wave) = &file.raster_scroll {
