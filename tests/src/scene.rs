@@ -30,6 +30,7 @@ pub struct Scene<'a> {
 
 /// Something to draw.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly every item is a mesh")]
 pub enum Item<'a> {
     /// A shape, and the transform from its space to the world.
     Mesh(Primitive, Material<'a>, DAffine3),
