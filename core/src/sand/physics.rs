@@ -90,7 +90,7 @@ impl Default for Physics {
         Self {
             soil: Soil::SAND,
             contact: Contact::SAND,
-            gravity: Fx::lit("0.125"),
+            gravity: const { Fx::lit("0.125") },
             element_bits: 1,
             budget: u32::MAX,
         }

@@ -181,7 +181,7 @@ impl Look {
             sun,
             sunlit,
             shaded,
-            grain: Fx::lit("0.125"),
+            grain: const { Fx::lit("0.125") },
             glitter: Fx::ZERO,
             shadows: true,
             tolerance: Fx::ONE,
