@@ -6,6 +6,7 @@ mod coverage;
 mod extremes;
 mod frames;
 mod functions;
+mod hostile;
 mod inputs;
 mod invariance;
 mod lens;

@@ -1,0 +1,1 @@
+//! Input that is damaged, random or past a limit.
