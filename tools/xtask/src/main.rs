@@ -16,8 +16,9 @@ Commands:
   bench          Measure the benchmark workloads on QEMU, and on the desktop beside llvmpipe
   flash          Put the player and a scene on a board, or in an image file
   emulate        Run a board's firmware in an emulator, and save what its panel shows
+  pictures       Regenerate the pictures in docs/images
 
-`bench`, `flash` and `emulate` take --help.";
+Every command takes --help.";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
@@ -25,7 +26,7 @@ fn main() -> ExitCode {
     let outcome = match words[..] {
         [Some("test")] => checks::run(false).map(|()| ExitCode::SUCCESS),
         [Some("test"), Some("--long")] => checks::run(true).map(|()| ExitCode::SUCCESS),
-        [Some("bench" | "flash" | "emulate"), ..] => lab(&arguments),
+        [Some("bench" | "flash" | "emulate" | "pictures"), ..] => lab(&arguments),
         [Some("help" | "--help" | "-h")] | [Some("test"), Some("--help" | "-h")] => {
             println!("{USAGE}");
             Ok(ExitCode::SUCCESS)
