@@ -6,6 +6,7 @@
 
 pub mod engine;
 pub mod gallery;
+pub mod monkey;
 pub mod picture;
 pub mod reference;
 pub mod scene;

@@ -17,6 +17,8 @@ mod hid;
 #[cfg(target_os = "linux")]
 mod remotes;
 #[cfg(target_os = "linux")]
+mod soak;
+#[cfg(target_os = "linux")]
 mod tuning;
 #[cfg(target_os = "linux")]
 mod window;
