@@ -1,12 +1,11 @@
 //! A SCENE argument, packed and ready to play.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use halation_core::stage::Recording;
-use halation_packer::Packed;
 use halation_packer::output::Output;
+use halation_packer::{Packed, Replay};
 
 use crate::console;
 use crate::needs::Needs;
@@ -23,7 +22,7 @@ pub struct Scene {
     pub inputs: Vec<PathBuf>,
     /// Where to record the input.
     pub record: Option<Output>,
-    replay: Option<Vec<u8>>,
+    replay: Option<Replay>,
 }
 
 impl Scene {
@@ -79,30 +78,20 @@ impl Scene {
         let Some(path) = &playback.replay else {
             return Ok(self);
         };
-        let name = path.display();
-        let failure = || format!("cannot replay {name}");
-        let bytes = fs::read(path).with_context(failure)?;
-        let recording = Recording::new(&bytes).with_context(failure)?;
-        let seed = recording.seed();
+        let replay = Replay::read(path, Some(&self.packed), console::warn)?;
+        let (name, seed) = (path.display(), replay.recording().seed());
         ensure!(
             playback.seed.is_none_or(|given| given == seed),
             "{name} was recorded with seed {seed}; leave --seed out"
         );
-        // Not an error: a camera move is worth keeping while a model is edited.
-        if recording.checksum() != self.packed.cartridge().checksum() {
-            console::warn(format_args!(
-                "{name} was recorded with another scene or preset; \
-                 its input is played, but the frames will differ"
-            ));
-        }
         self.inputs.push(path.clone());
-        self.replay = Some(bytes);
+        self.replay = Some(replay);
         Ok(self)
     }
 
     /// The recording to replay.
     pub fn replay(&self) -> Option<Recording<'_>> {
-        Recording::new(self.replay.as_ref()?).ok()
+        self.replay.as_ref().map(Replay::recording)
     }
 
     /// A short name, for titles and file names.

@@ -92,6 +92,10 @@ record! {
         value: Fx,
         /// The least and the most that the user may turn it to.
         range: [Fx; 2],
+        /// What it is a multiple of, or 0 if it may be anything in the range.
+        step: Fx,
+        /// What a scene file calls the values 0, 1 and so on, with spaces between. Empty for a number.
+        words: Span,
         /// Its keyframes.
         track: Track,
     }

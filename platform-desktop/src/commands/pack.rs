@@ -67,8 +67,8 @@ fn save_for(board: &Board, packed: &Packed, output: &Output, is_image: bool) -> 
     save(output, &image.file())?;
     console::note(image.advice(&output.path().display().to_string()));
     console::note(format_args!(
-        "It holds the cartridge alone. The player must be flashed once first, with \
-         `cargo xtask flash --board {}`.",
+        "It holds the cartridge alone. The board needs the player first, once: in a checkout of \
+         Halation's source, run `cargo xtask flash --board {}`.",
         shlex::try_quote(&board.name)?
     ));
     Ok(())

@@ -144,5 +144,5 @@ fn with_no_display_play_prints_a_render_command_that_a_shell_can_run() {
     let expected = folder.render(&format!("pyramid.obj {options}"));
     assert!(folder.picture(&format!("{name}-0007.png")) == expected);
 
-    folder.refuses("", 1, "halation render affine -o");
+    folder.refuses("affine", 1, "halation render affine -o");
 }

@@ -16,6 +16,7 @@ pub mod import;
 pub mod model;
 pub mod output;
 mod packed;
+mod replay;
 mod scene;
 pub mod shapes;
 pub mod starter;
@@ -30,6 +31,7 @@ use halation_core::cartridge::Role;
 
 pub use self::built_in::{BUILT_IN, BuiltIn};
 pub use self::packed::{Packed, Summary};
+pub use self::replay::Replay;
 pub use self::target::{Budget, Target};
 use self::writer::Writer;
 

@@ -27,6 +27,7 @@ impl Writer {
             value,
             range: range.map(fixed),
             track: self.track(keyed),
+            ..bytemuck::Zeroable::zeroed()
         };
         Dial {
             value,

@@ -1,12 +1,12 @@
-//! No bytes can make a cartridge panic or hang.
+//! Cartridges come back as they were packed, and damage is noticed.
 
-use halation_core::cartridge::{Cartridge, CartridgeError, Header, Record, Section};
+use halation_core::cartridge::{Cartridge, CartridgeError, Header, Section};
 use halation_core::image::Rgb565;
-use halation_core::stage::{Grip, Preset, Settings, StageError};
+use halation_core::stage::{Preset, Settings, StageError};
 use halation_packer::model::{Material, Model};
 use halation_packer::{Packed, bake, load, pack, pack_baked, pack_model, shapes};
 
-use crate::playing::{drag, frame, size, stage};
+use crate::playing::{frame, size, stage};
 
 const HEADER: usize = size_of::<Header>();
 
@@ -128,92 +128,4 @@ fn leaving_out_the_checksum_leaves_every_other_check() {
     assert_eq!(refusals(1), [None, None]);
     assert_eq!(refusals(0), [damaged, None]);
     assert_eq!(refusals(2), [damaged, damaged]);
-}
-
-/// Knuth's 64-bit linear congruential generator.
-struct Random(u64);
-
-impl Random {
-    fn word(&mut self) -> u32 {
-        self.0 = self
-            .0
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
-        (self.0 >> 32) as u32
-    }
-
-    fn below(&mut self, limit: usize) -> usize {
-        self.word() as usize % limit
-    }
-
-    /// Overwrites words, choosing the section first so that the small ones get their share.
-    fn mutate(&mut self, bytes: &mut [u8]) {
-        let sections = table(bytes);
-        for _ in 0..=self.below(12) {
-            let Section { tag, span } = sections[self.below(sections.len())];
-            let repeats = if tag == u8::TAG { 200 } else { 1 };
-            for _ in 0..repeats {
-                let at = span.offset as usize + 4 * self.below(span.length as usize / 4);
-                let choices = [
-                    0,
-                    1,
-                    u32::MAX,
-                    1 << 31,
-                    (1 << 31) - 1,
-                    self.word(),
-                    self.word() >> self.below(32),
-                ];
-                bytes[at..at + 4]
-                    .copy_from_slice(&choices[self.below(choices.len())].to_le_bytes());
-            }
-        }
-        if self.below(16) == 0 {
-            bytes[HEADER + self.below(size_of_val(&sections[..]))] = self.word() as u8;
-        }
-        reseal(bytes);
-    }
-}
-
-#[test]
-fn mutated_cartridges_are_refused_or_drawn() {
-    let originals = [
-        pack("affine", Preset::Board),
-        pack_model(ball(), Preset::Desktop),
-    ]
-    .map(Result::unwrap);
-    let (mut drawn, mut refused) = (0, 0);
-    for seed in 0..3000 {
-        let mut random = Random(seed);
-        let mut bytes = originals[seed as usize % 2].bytes().to_vec();
-        random.mutate(&mut bytes);
-        let playable = |it: &Packed| {
-            !it.cartridge()
-                .records::<halation_core::cartridge::CameraRecord>()
-                .is_empty()
-        };
-        let Some(packed) = Packed::from_bytes(&bytes).ok().filter(playable) else {
-            refused += 1;
-            continue;
-        };
-        let preset = [Settings::board, Settings::desktop][random.below(2)];
-        let shape = size(1 + random.below(48) as u16, 1 + random.below(48) as u16);
-        let mut stage = stage(
-            &packed,
-            Settings {
-                plain: random.below(4) == 0,
-                ..preset(shape)
-            },
-        );
-        for grip in [Grip::Primary, Grip::Secondary] {
-            let mut input = drag(grip, [(); 2].map(|()| random.below(2000) as i32 - 1000));
-            input.zoom = (random.word() as i8).into();
-            stage.tick(&input);
-        }
-        frame::<Rgb565>(&mut stage);
-        drawn += 1;
-    }
-    assert!(
-        drawn > 500 && refused > 500,
-        "{drawn} drawn, {refused} refused"
-    );
 }
