@@ -6,11 +6,12 @@ use bytemuck::{Pod, Zeroable};
 
 use super::reciprocal::Reciprocal;
 use super::vector::unit;
-use super::{Angle, Direction, Factor, Quaternion, Vec3, wide};
+use super::{Angle, Direction, Factor, Quaternion, Vec3, root, wide};
 
 const FACTOR_BITS: i32 = Factor::FRAC_NBITS as i32;
 
 /// `p' = rows · p + translation`, on column vectors. In a product the rightmost acts first.
+/// Each number of a product is rounded once.
 ///
 /// Entries of the linear part stay within ±128. Larger and much smaller scales belong in the
 /// mesh's own [`exponent`](crate::geometry::Mesh::exponent), where the packer puts them.
@@ -80,19 +81,32 @@ impl Affine {
         Self::linear(rows.map(Direction::from))
     }
 
-    /// The matrix of a unit quaternion.
+    /// The matrix of a unit quaternion, within 1 unit in the last place.
     pub fn rotation(rotation: Quaternion) -> Self {
-        let Quaternion { vector, scalar } = rotation;
-        Self::linear(Self::IDENTITY.rows.map(|axis| {
-            let across = axis.cross(vector + vector);
-            axis + across * scalar + across.cross(vector)
-        }))
+        let [x, y, z, w]: [i32; 4] = bytemuck::cast(rotation);
+        let [x2, y2, z2] = *(rotation.vector + rotation.vector).bits();
+        let [less_x, less_y, less_z, less_w] = [x, y, z, w].map(i32::saturating_neg);
+        let entry = |doubled, other| wide::scaled_dot::<24, 2>(&doubled, &other, 0);
+        let diagonal =
+            |doubled, other| wide::scaled_dot::<24, 2>(&doubled, &other, Factor::ONE.to_bits());
+        Self::linear(bytemuck::cast([
+            diagonal([y2, z2], [less_y, less_z]),
+            entry([x2, z2], [y, less_w]),
+            entry([x2, y2], [z, w]),
+            entry([x2, z2], [y, w]),
+            diagonal([x2, z2], [less_x, less_z]),
+            entry([y2, x2], [z, less_w]),
+            entry([x2, y2], [z, less_w]),
+            entry([y2, x2], [z, w]),
+            diagonal([x2, y2], [less_x, less_y]),
+        ]))
     }
 
-    /// The view matrix of a camera at `eye`, which then looks down -z at `target`.
+    /// The view matrix of a camera at `eye`, which then looks down -z at `target`. Its rotation
+    /// is within 3 units in the last place.
     pub fn look_at(eye: Vec3, target: Vec3, up: Direction) -> Self {
         let across = |a: Direction, b: Direction| {
-            Direction::from_bits(unit(wide::cross(a.bits(), b.bits())))
+            Direction::from_bits(unit(&wide::fit(wide::cross(a.bits(), b.bits()), 29).0))
         };
         let back = if eye == target {
             Direction::Z
@@ -116,7 +130,12 @@ impl Affine {
 
     /// The images of the three axes.
     pub fn columns(&self) -> [Direction; 3] {
-        [0, 1, 2].map(|i| self.rows.map(|row| row.to_array()[i]).into())
+        let [a, b, c] = &self.rows;
+        [
+            [a.x, b.x, c.x].into(),
+            [a.y, b.y, c.y].into(),
+            [a.z, b.z, c.z].into(),
+        ]
     }
 
     /// The linear part applied to a direction.
@@ -126,11 +145,8 @@ impl Affine {
 
     /// The offset is added before saturating, since it may bring the result back into range.
     fn apply(&self, vector: &[i32; 3], offset: &[i32; 3]) -> [i32; 3] {
-        core::array::from_fn(|i| {
-            let offset = i64::from(offset[i]) << FACTOR_BITS;
-            let sum = wide::dot(self.rows[i].bits(), vector).saturating_add(offset);
-            wide::descale(sum, FACTOR_BITS)
-        })
+        let row = |i: usize| wide::scaled_dot::<24, 3>(vector, self.rows[i].bits(), offset[i]);
+        [row(0), row(1), row(2)]
     }
 
     /// Whether it turns a right hand into a left one.
@@ -139,12 +155,15 @@ impl Affine {
     }
 
     /// The matrix that undoes this one, unless it flattens space or its inverse does not fit.
+    /// For scales from ¼ to 4 it is within 4 units in the last place, and a translation of up to
+    /// 500 within 16.
     pub fn inverse(&self) -> Option<Self> {
         Cofactors::of(self).inverse(self.translation)
     }
 
     /// The matrix for normals: the inverse transpose, scaled so that its longest column has
-    /// length 1. Under a rotation and a uniform scale, unit normals stay unit normals.
+    /// length 1. Under a rotation and a uniform scale, unit normals stay unit normals. For scales
+    /// from ¼ to 4 it is within 1 unit in the last place.
     pub fn normal_matrix(&self) -> Self {
         Cofactors::of(self).normal_matrix()
     }
@@ -180,9 +199,8 @@ impl Cofactors {
         [0, 1, 2].map(|i| self.rows.map(|row| row[i]))
     }
 
-    /// Rows over `divisor * 2^shift`, with the determinant's sign.
-    fn divide(&self, rows: [[i32; 3]; 3], divisor: u32, shift: i32) -> Affine {
-        let mut inverse = Reciprocal::fine(divisor);
+    /// Rows times `inverse / 2^shift`, with the determinant's sign.
+    fn divide(&self, rows: [[i32; 3]; 3], mut inverse: Reciprocal, shift: i32) -> Affine {
         if self.determinant < 0 {
             inverse.mantissa = -inverse.mantissa;
         }
@@ -196,7 +214,7 @@ impl Cofactors {
         let ([determinant], shift) = wide::fit([self.determinant], 30);
         let mut inverse = self.divide(
             self.columns(),
-            determinant.unsigned_abs(),
+            Reciprocal::fine(determinant.unsigned_abs()),
             shift + self.shift,
         );
         inverse.translation = -(inverse * translation);
@@ -208,12 +226,8 @@ impl Cofactors {
     }
 
     pub fn normal_matrix(&self) -> Affine {
-        let longest = self
-            .columns()
-            .iter()
-            .map(|c| wide::dot(c, c))
-            .fold(0, i64::max);
-        self.divide(self.rows, longest.unsigned_abs().isqrt() as u32, 0)
+        let longest = self.columns().iter().map(wide::squares).fold(0, u64::max);
+        self.divide(self.rows, root::inverse(longest), 0)
     }
 }
 
@@ -229,8 +243,9 @@ impl Mul for Affine {
     #[cfg_attr(target_os = "none", inline(never))]
     fn mul(self, first: Self) -> Self {
         let transposed = Self::linear(first.columns());
+        let row = |i: usize| transposed.transform_direction(self.rows[i]);
         Self {
-            rows: self.rows.map(|row| transposed.transform_direction(row)),
+            rows: [row(0), row(1), row(2)],
             translation: self * first.translation,
         }
     }

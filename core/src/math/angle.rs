@@ -3,9 +3,8 @@
 use core::ops::{Add, Mul, Neg, Sub};
 
 use bytemuck::{Pod, Zeroable};
-use fixed::types::I2F30;
 
-use super::functions::{inverses, mul_q30, polynomial};
+use super::curve::{ARCTANGENT, SINE};
 use super::reciprocal::Reciprocal;
 use super::{Factor, Fx, wide};
 
@@ -38,7 +37,7 @@ impl Angle {
         Self { turns }
     }
 
-    /// An angle of so many whole degrees.
+    /// An angle of so many whole degrees, rounded to nearest.
     pub const fn from_degrees(degrees: i32) -> Self {
         let (turns, rest) = (degrees.div_euclid(360), degrees.rem_euclid(360));
         Self::from_bits((turns << 24).wrapping_add(((rest << 21) + 22) / 45))
@@ -46,18 +45,14 @@ impl Angle {
 
     /// The angle from the x axis to (x, y), from -½ to ½ turn, within 1 unit in the last place.
     pub fn atan2(y: Fx, x: Fx) -> Self {
-        const SERIES: [i32; 9] = inverses([17, -15, 13, -11, 9, -7, 5, -3, 1]);
-        let ([across, up], _) = wide::fit([x, y].map(|v| i64::from(v.to_bits()).abs()), 29);
+        let (across, up) = (x.to_bits().unsigned_abs(), y.to_bits().unsigned_abs());
         let (short, long) = (across.min(up), across.max(up));
-        // Past 22.5 degrees, measure from the diagonal, so that the series converges quickly.
-        let (rise, run, base) = if short > long / 128 * 53 {
-            (short - long, short + long, QUARTER_TURN / 2)
+        let octant = if short == long {
+            QUARTER_TURN / 2 * i32::from(long > 0)
         } else {
-            (short, long, 0)
+            let slope = Reciprocal::fine(long).times(short as i32, 31);
+            (ARCTANGENT.at((slope as u32) << 1) + 32) >> 6
         };
-        let slope = Reciprocal::fine(run as u32).times(rise, 30);
-        let radians = mul_q30(slope, polynomial(&SERIES, mul_q30(slope, slope)));
-        let octant = base + wide::descale(wide::product(radians, I2F30::FRAC_1_TAU.to_bits()), 36);
         let quadrant = if up > across {
             QUARTER_TURN - octant
         } else {
@@ -78,20 +73,12 @@ impl Angle {
 
     /// The sine, within 1 unit in the last place.
     pub fn sin(self) -> Factor {
-        const SINE: [i32; 5] = inverses([362_880, -5040, 120, -6, 1]);
-        const COSINE: [i32; 6] = inverses([-3_628_800, 40_320, -720, 24, -2, 1]);
         let bits = self.turns.to_bits();
-        let quarters = bits.wrapping_add(QUARTER_TURN / 2) >> 22;
-        let rest = (bits << 10) >> 2;
-        let radians = mul_q30(rest, I2F30::FRAC_PI_2.to_bits());
-        let square = mul_q30(radians, radians);
-        let value = if quarters & 1 == 0 {
-            mul_q30(radians, polynomial(&SINE, square))
-        } else {
-            polynomial(&COSINE, square)
-        };
-        let rounded = (value + 32) >> 6;
-        Factor::from_bits(if quarters & 2 == 0 { rounded } else { -rounded })
+        let within = (bits as u32) << 10;
+        let is_falling = bits & QUARTER_TURN != 0;
+        let size = (SINE.at(if is_falling { !within } else { within }) + 32) >> 6;
+        let is_negative = bits & (2 * QUARTER_TURN) != 0;
+        Factor::from_bits(if is_negative { -size } else { size })
     }
 
     /// The cosine, within 1 unit in the last place.

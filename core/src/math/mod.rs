@@ -13,19 +13,21 @@
 
 mod affine;
 mod angle;
+mod curve;
 mod functions;
 #[cfg(feature = "micromath")]
 mod micromath;
 mod quaternion;
 mod random;
 pub(crate) mod reciprocal;
+pub(crate) mod root;
 mod vector;
 pub(crate) mod wide;
 
 pub use affine::Affine;
 pub(crate) use affine::Cofactors;
 pub use angle::Angle;
-pub use functions::{exp2, log2, recip, sqrt};
+pub use functions::{exp2, fine_log2, log2, mul, recip, sqrt};
 pub use quaternion::Quaternion;
 pub use random::Random;
 pub use vector::{Direction, Vec3};

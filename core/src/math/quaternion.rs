@@ -31,7 +31,7 @@ impl Quaternion {
         scalar: Factor::ONE,
     };
 
-    /// A right-handed rotation about an axis of any length.
+    /// A right-handed rotation about an axis of any length, within 5 units in the last place.
     pub fn about(axis: Direction, angle: Angle) -> Self {
         let (sin, cos) = angle.half().sin_cos();
         Self {
@@ -48,12 +48,13 @@ impl Quaternion {
         }
     }
 
-    /// Brought back to length 1, as is needed after many products.
+    /// Brought back to length 1, as is needed after many products, within 1 unit in the last place.
     pub fn normalized(self) -> Self {
-        bytemuck::cast(unit(self.bits().map(i64::from)))
+        bytemuck::cast(unit(&self.bits()))
     }
 
-    /// The rotation about `t` of the shorter way to `other`: a normalised linear blend.
+    /// The rotation about `t` of the shorter way to `other`: a normalised linear blend,
+    /// within 1 unit in the last place.
     pub fn nlerp(self, other: Self, t: Fx) -> Self {
         let (from, to) = (self.bits(), other.bits());
         let toward = if wide::dot(&from, &to) < 0 {
@@ -62,9 +63,8 @@ impl Quaternion {
             t
         };
         let weights = [Fx::ONE.saturating_sub(t), toward].map(Fx::to_bits);
-        bytemuck::cast(unit(
-            [0, 1, 2, 3].map(|i| wide::dot(&[from[i], to[i]], &weights)),
-        ))
+        let blend = [0, 1, 2, 3].map(|i| wide::dot(&[from[i], to[i]], &weights));
+        bytemuck::cast(unit(&wide::fit(blend, 29).0))
     }
 
     fn bits(self) -> [i32; 4] {
@@ -78,17 +78,22 @@ impl Default for Quaternion {
     }
 }
 
-/// The right-hand rotation acts first.
+/// The right-hand rotation acts first. It is within 1 unit in the last place.
 impl Mul for Quaternion {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        let scalar = wide::dot(&self.conjugate().bits(), &other.bits());
-        Self {
-            vector: other.vector * self.scalar
-                + self.vector * other.scalar
-                + self.vector.cross(other.vector),
-            scalar: Factor::from_bits(wide::descale(scalar, Factor::FRAC_NBITS as i32)),
-        }
+        let ([x, y, z, w], [first @ .., last]) = (self.bits(), other.bits());
+        let [less_x, less_y, less_z] = *self.conjugate().vector.bits();
+        let part = |terms, fourth| {
+            let offset = wide::scaled_dot::<24, 1>(&[fourth], &[last], 0);
+            wide::scaled_dot::<24, 3>(&first, &terms, offset)
+        };
+        bytemuck::cast([
+            part([w, less_z, y], x),
+            part([z, w, less_x], y),
+            part([less_y, x, w], z),
+            part([less_x, less_y, less_z], w),
+        ])
     }
 }

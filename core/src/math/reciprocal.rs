@@ -1,6 +1,6 @@
 //! Division as multiplication, from a table and 32-bit products only.
 
-use super::wide::{self, IS_ARMV6M};
+use super::wide;
 
 /// 2²⁴ / (256 + i), less 2¹⁵ so that the first entry fits.
 static TABLE: [u16; 257] = {
@@ -65,21 +65,11 @@ impl Reciprocal {
     }
 }
 
-/// Shifts the highest set bit to the top, and says how far it went.
+/// Shifts the highest set bit to the top, and says how far it went. Zero counts as one.
 #[inline(always)]
-fn normalise(value: u32) -> (u32, u32) {
-    let mut top = value.max(1);
-    if !IS_ARMV6M {
-        return (top << top.leading_zeros(), top.leading_zeros());
-    }
-    let mut zeros = 0;
-    for step in [16, 8, 4, 2, 1] {
-        if top >> (32 - step) == 0 {
-            top <<= step;
-            zeros += step;
-        }
-    }
-    (top, zeros)
+pub(super) fn normalise(value: u32) -> (u32, u32) {
+    let zeros = wide::leading_zeros(value | 1);
+    (value.max(1) << zeros, zeros)
 }
 
 /// 2⁴⁷ / top, where top's highest bit is set.

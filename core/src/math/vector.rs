@@ -6,8 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use fixed::FixedI32;
 use fixed::types::extra::LeEqU32;
 
-use super::reciprocal::Reciprocal;
-use super::{Factor, Fx, wide};
+use super::{Factor, Fx, root, wide};
 
 macro_rules! vector {
     ($(#[$doc:meta])* $name:ident of $number:ident) => {
@@ -77,36 +76,37 @@ macro_rules! vector {
                 Self::new(op(self.x, other.x), op(self.y, other.y), op(self.z, other.z))
             }
 
-            /// The dot product.
+            /// The dot product, rounded once.
             pub fn dot(self, other: Self) -> $number {
-                let sum = wide::dot(self.bits(), other.bits());
-                $number::from_bits(wide::descale(sum, $number::FRAC_NBITS as i32))
+                const BITS: u32 = $number::FRAC_NBITS;
+                $number::from_bits(wide::scaled_dot::<BITS, 3>(self.bits(), other.bits(), 0))
             }
 
-            /// The right-handed cross product.
+            /// The right-handed cross product, rounded once.
             pub fn cross(self, other: Self) -> Self {
-                let exact = wide::cross(self.bits(), other.bits());
-                Self::from_bits(exact.map(|c| wide::descale(c, $number::FRAC_NBITS as i32)))
+                let [x, y, z] = wide::cross(self.bits(), other.bits());
+                let round = |exact| wide::descale(exact, $number::FRAC_NBITS as i32);
+                Self::from_bits([round(x), round(y), round(z)])
             }
 
-            /// The length, within 1 unit in the last place.
+            /// The length, within ½ unit in the last place.
             pub fn length(self) -> $number {
-                let length = wide::dot(self.bits(), self.bits()).unsigned_abs().isqrt();
-                $number::from_bits(wide::saturate(length as i64))
+                $number::from_bits(root::nearest(wide::squares(self.bits())))
             }
 
-            /// The unit vector that points the same way. Zero stays zero.
+            /// The unit vector that points the same way, within 1 unit in the last place. Zero
+            /// stays zero.
             pub fn normalized(self) -> Direction {
-                Direction::from_bits(unit(self.bits().map(i64::from)))
+                Direction::from_bits(unit(self.bits()))
             }
 
-            /// The point `t` of the way to `other`.
+            /// The point `t` of the way to `other`, rounded once.
             pub fn lerp(self, other: Self, t: Fx) -> Self {
                 // The difference of the two may not fit, though every point between them does.
                 let weights = [Fx::ONE.saturating_sub(t), t].map(Fx::to_bits);
                 let (from, to) = (self.bits(), other.bits());
-                let exact = [0, 1, 2].map(|i| wide::dot(&[from[i], to[i]], &weights));
-                Self::from_bits(exact.map(|c| wide::descale(c, Fx::FRAC_NBITS as i32)))
+                let part = |i: usize| wide::scaled_dot::<16, 2>(&[from[i], to[i]], &weights, 0);
+                Self::from_bits([part(0), part(1), part(2)])
             }
         }
 
@@ -181,12 +181,21 @@ impl Direction {
 
 #[cfg_attr(target_os = "none", inline(never))]
 fn scaled(bits: &[i32; 3], factor: i32, shift: i32) -> [i32; 3] {
-    bits.map(|c| wide::descale(wide::product(c, factor), shift))
+    let [x, y, z] = *bits;
+    let times = |c| match shift {
+        16 => wide::mul_q16(c, factor),
+        24 => wide::scaled_dot::<24, 1>(&[c], &[factor], 0),
+        _ => wide::descale(wide::product(c, factor), shift),
+    };
+    [times(x), times(y), times(z)]
 }
 
 /// A vector of any scale, brought to length 1 in [`Factor`] bits.
-pub(super) fn unit<const N: usize>(vector: [i64; N]) -> [i32; N] {
-    let (fitted, _) = wide::fit(vector, 29);
-    let inverse = Reciprocal::fine(wide::dot(&fitted, &fitted).unsigned_abs().isqrt() as u32);
-    fitted.map(|c| inverse.times(c, Factor::FRAC_NBITS as i32))
+#[cfg_attr(target_os = "none", inline(never))]
+pub(super) fn unit<const N: usize>(vector: &[i32; N]) -> [i32; N] {
+    let (inverse, mut unit) = (root::inverse(wide::squares(vector)), *vector);
+    for part in &mut unit {
+        *part = inverse.times(*part, Factor::FRAC_NBITS as i32);
+    }
+    unit
 }
