@@ -5,12 +5,10 @@ use std::thread;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use xtask::command::{Run, cargo};
+use xtask::command::{EVERYTHING, Run, cargo};
 use xtask::firmware::{Package, Processor};
 use xtask::{node, packages};
 
-/// One choice of packages and features for all steps, so that they share what is compiled.
-const EVERYTHING: [&str; 3] = ["--workspace", "--all-features", "--locked"];
 const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
 
 type Step<'a> = (&'a str, &'a (dyn Fn() -> Result<()> + Sync));
@@ -78,7 +76,9 @@ fn firmware() -> impl Iterator<Item = Package> {
 
 fn lint() -> Result<()> {
     let mut command = cargo();
-    command.args(["clippy", "--all-targets"]).args(EVERYTHING);
+    command
+        .args(["clippy", "--all-targets", "--locked"])
+        .args(EVERYTHING);
     command.args(DENY_WARNINGS).run()
 }
 

@@ -31,6 +31,18 @@ pub fn cargo() -> Command {
     command
 }
 
+/// One choice of packages and features for every build, so that all share what is compiled.
+pub const EVERYTHING: [&str; 2] = ["--workspace", "--all-features"];
+
+/// Builds one of the workspace's programs and all examples, and returns the folder that has them.
+/// It is for xtask and the lab, which are in that folder too.
+pub fn build_program(name: &str) -> Result<PathBuf> {
+    // With `--examples`, cargo gives dependencies the features that they have in the tests.
+    let arguments = ["build", "--examples", "--bin", name];
+    cargo().args(arguments).args(EVERYTHING).run()?;
+    Ok(std::env::current_exe()?.with_file_name(""))
+}
+
 /// Running a command that has to succeed.
 pub trait Run {
     /// Runs it with its output on the terminal.

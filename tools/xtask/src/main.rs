@@ -3,10 +3,10 @@
 mod checks;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use anyhow::Result;
-use xtask::command::{cargo, root};
+use xtask::command::build_program;
 
 const USAGE: &str = "\
 Usage: cargo xtask COMMAND
@@ -44,13 +44,8 @@ fn main() -> ExitCode {
 
 /// Hands over to the lab, in the user's own folder so that relative paths keep their meaning.
 fn lab(arguments: &[OsString]) -> Result<ExitCode> {
-    let status = cargo()
-        .current_dir(".")
-        .args(["run", "--manifest-path"])
-        .arg(root().join("tools/lab/Cargo.toml"))
-        .arg("--")
-        .args(arguments)
-        .status()?;
+    let lab = build_program("halation-lab")?.join("halation-lab");
+    let status = Command::new(lab).args(arguments).status()?;
     Ok(match status.code() {
         Some(0) => ExitCode::SUCCESS,
         Some(2) => ExitCode::from(2),

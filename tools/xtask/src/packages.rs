@@ -26,6 +26,9 @@ pub const QEMU_RISCV: Package = program("qemu-system-misc", "qemu-system-riscv32
 /// Mesa's off-screen OpenGL, which brings llvmpipe.
 pub const OSMESA: Package = library("libosmesa6", "libOSMesa.so.8");
 
+/// What joins pictures into an animated WebP.
+pub const WEBP: Package = program("webp", "img2webp");
+
 /// What runs and installs the RP2040's emulator.
 pub(crate) const NODE: &[Package] = &[program("nodejs", "node"), program("npm", "npm")];
 
@@ -42,6 +45,7 @@ pub const FOR_TESTS: &[Package] = &[
     program("umockdev", "umockdev-run"),
     library("libx11-6", "libX11.so.6"),
     library("libxcursor1", "libXcursor.so.1"),
+    program("evilwm", "evilwm"),
 ];
 
 const fn program(debian: &'static str, name: &'static str) -> Package {
