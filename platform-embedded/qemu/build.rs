@@ -37,6 +37,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("player", chip_ram_kib),
         ("mesh-only", chip_ram_kib),
         ("canary", chip_ram_kib),
+        ("math", chip_ram_kib),
         ("bench", BENCH_RAM_KIB),
     ] {
         let folder = Path::new(&out).join(image);
