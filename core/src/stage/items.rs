@@ -31,7 +31,7 @@ pub(super) struct Item {
     /// The layer, then nearness within a blended layer.
     order: [u32; 2],
     /// Counts instances, then lines, then billboards.
-    object: u32,
+    pub object: u32,
     rows: [u16; 2],
 }
 

@@ -26,6 +26,7 @@ mod scenery;
 mod settings;
 mod sheet;
 mod state;
+mod survey;
 mod world;
 
 pub use acts::{Artwork, Control};
@@ -35,6 +36,7 @@ pub use passes::Output;
 pub use recording::{Recording, RecordingError};
 pub use report::{Parameter, StageError, Statistics};
 pub use settings::{Effects, Settings};
+pub use survey::{Survey, Thing};
 
 pub use crate::cartridge::Preset;
 

@@ -45,6 +45,15 @@ impl<'a> Shot<'a> {
         }
     }
 
+    /// The settings of the cartridge's bloom and star, if it has them.
+    pub fn glare(scenery: &Scenery<'_>) -> (Option<BloomSettings>, Option<StarSettings>) {
+        let state = scenery.state;
+        (
+            state.single().map(|it| bloom(state, &it)),
+            state.single().map(|it| star(scenery, &it)),
+        )
+    }
+
     pub fn new(
         scenery: &Scenery<'_>,
         fitted: Fitted,
