@@ -14,6 +14,7 @@ mod built_in;
 mod fit;
 pub mod import;
 pub mod model;
+mod original;
 pub mod output;
 mod packed;
 mod replay;
@@ -30,6 +31,7 @@ use anyhow::{Context, Result, bail, ensure};
 use halation_core::cartridge::Role;
 
 pub use self::built_in::{BUILT_IN, BuiltIn};
+pub use self::original::Original;
 pub use self::packed::{Packed, Summary};
 pub use self::replay::Replay;
 pub use self::target::{Budget, Target};
@@ -107,7 +109,7 @@ pub fn pack_text(text: &str, folder: &Path, target: impl Into<Target>) -> Result
 pub fn pack_model(model: model::Model, target: impl Into<Target>) -> Result<Packed> {
     let target = target.into();
     if target.budget.is_none() {
-        return studio::present(model, target.preset, &fit::Fit::default());
+        return studio::present(model, target.preset, &fit::Fit::new(target));
     }
     fit::search(target, &|fit| {
         let model = fit.reduce(Path::new(""), || Ok(model.clone()))?;

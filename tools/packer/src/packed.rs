@@ -9,6 +9,8 @@ use halation_core::cartridge::{
 };
 use serde::Serialize;
 
+use crate::Original;
+
 /// The checked bytes of a cartridge.
 #[derive(Clone, Debug)]
 pub struct Packed {
@@ -18,6 +20,8 @@ pub struct Packed {
     pub changes: Vec<String>,
     /// Every file that was read.
     pub sources: Vec<PathBuf>,
+    /// What its meshes were baked from, if the [`Target`](crate::Target) asked to keep that.
+    pub originals: Vec<Original>,
     /// Words, because a cartridge is read in place and must be aligned.
     words: Vec<u32>,
     length: usize,
@@ -72,6 +76,7 @@ impl Packed {
             warnings: Vec::new(),
             changes: Vec::new(),
             sources: Vec::new(),
+            originals: Vec::new(),
             words,
             length,
         })

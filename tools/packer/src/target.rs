@@ -10,6 +10,8 @@ pub struct Target {
     pub preset: Preset,
     /// With one, models are simplified until they fit, and what cannot fit is refused.
     pub budget: Option<Budget>,
+    /// Whether to fill [`Packed::originals`](crate::Packed::originals), which copies each model.
+    pub keeps_originals: bool,
 }
 
 /// What a board's player leaves for a cartridge.
@@ -37,6 +39,7 @@ impl From<Preset> for Target {
         Self {
             preset,
             budget: None,
+            keeps_originals: false,
         }
     }
 }
@@ -46,6 +49,7 @@ impl From<Budget> for Target {
         Self {
             preset: Preset::Board,
             budget: Some(budget),
+            keeps_originals: false,
         }
     }
 }

@@ -13,15 +13,16 @@ use halation_core::cartridge::{
 use halation_core::image::Texture;
 use halation_core::light::Material;
 
-use crate::Packed;
 use crate::bake::{BakedMesh, BakedModel};
 use crate::import::MAX_FILE_BYTES;
+use crate::{Original, Packed};
 
 #[derive(Default)]
 pub struct Writer {
     pub warnings: Vec<String>,
     pub sources: Vec<PathBuf>,
     pub source_triangles: usize,
+    originals: Vec<Original>,
     sections: BTreeMap<[u8; 4], Vec<u8>>,
     /// Where arrays lie in the data section, by their hash, so that each is stored once.
     stored: HashMap<u64, Span>,
@@ -175,7 +176,17 @@ impl Writer {
             role,
             transform: instance.transform,
         });
-        instances.collect()
+        let records: Vec<_> = instances.collect();
+        if let Some(original) = &model.original {
+            let pairs = records.iter().zip(&model.instances);
+            self.originals.extend(pairs.map(|(&record, it)| Original {
+                record,
+                model: original.clone(),
+                instance: it.source,
+                primitive: it.primitive,
+            }));
+        }
+        records
     }
 
     /// Refuses to go on once there is more than could be read back.
@@ -215,6 +226,7 @@ impl Writer {
 
         let mut packed = Packed::from_sealed(&bytes)?;
         (packed.warnings, packed.sources) = (distinct(self.warnings), distinct(self.sources));
+        packed.originals = self.originals;
         Ok(packed)
     }
 }

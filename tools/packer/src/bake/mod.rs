@@ -24,6 +24,8 @@ mod tests;
 mod texture;
 mod vertices;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use halation_core::light::{Material, Shading};
 use halation_core::math::Affine;
@@ -51,6 +53,8 @@ pub struct Options {
     pub paletted: bool,
     /// Whether textures may be filtered. Unfiltered ones are several times as fast on a board.
     pub filtered: bool,
+    /// Whether to fill [`BakedModel::original`].
+    pub keeps_original: bool,
 }
 
 impl Default for Options {
@@ -61,6 +65,7 @@ impl Default for Options {
             max_texture_side: 2048,
             paletted: false,
             filtered: true,
+            keeps_original: false,
         }
     }
 }
@@ -80,6 +85,8 @@ pub struct BakedModel {
     pub source_triangles: usize,
     /// What baking had to approximate, in sentences for the user.
     pub warnings: Vec<String>,
+    /// A copy of the source, if the options ask for one.
+    pub original: Option<Arc<Model>>,
 }
 
 /// A mesh in a material, placed in the world.
@@ -87,6 +94,8 @@ pub struct BakedModel {
 pub struct BakedInstance {
     /// The index in [`Model::instances`] of the instance that this is part of.
     pub source: usize,
+    /// Which of the primitives of that instance's mesh it is.
+    pub primitive: usize,
     /// An index into [`BakedModel::meshes`].
     pub mesh: usize,
     /// An index into [`BakedModel::materials`].
@@ -113,6 +122,7 @@ impl BakedModel {
 pub fn model(source: &Model, options: &Options) -> Result<BakedModel> {
     let mut baked = BakedModel {
         source_triangles: source.source_triangles(),
+        original: options.keeps_original.then(|| Arc::new(source.clone())),
         ..BakedModel::default()
     };
     let mut textures = TextureSet::new(&source.images, options);
@@ -134,10 +144,10 @@ pub fn model(source: &Model, options: &Options) -> Result<BakedModel> {
     for mesh in &meshes {
         let grid = Grid::around(mesh, options.fine && !mesh.is_skin())?;
         let mut mesh_parts = Vec::new();
-        for primitive in &mesh.primitives {
+        for (index, primitive) in mesh.primitives.iter().enumerate() {
             let material = &source.materials[primitive.material];
             if let Some(part) = BakedMesh::new(primitive, material, grid, &mut baked.warnings) {
-                mesh_parts.push((baked.meshes.len(), primitive.material));
+                mesh_parts.push((index, baked.meshes.len(), primitive.material));
                 baked.meshes.push(part);
             }
         }
@@ -145,8 +155,9 @@ pub fn model(source: &Model, options: &Options) -> Result<BakedModel> {
     }
     for placed in &placements {
         let (source, transform) = (placed.instance, affine(placed.transform)?);
-        let instance = |&(mesh, material)| BakedInstance {
+        let instance = |&(primitive, mesh, material)| BakedInstance {
             source,
+            primitive,
             mesh,
             material,
             transform,

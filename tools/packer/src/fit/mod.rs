@@ -60,12 +60,22 @@ struct Prepared {
 pub struct Fit {
     level: Option<Level>,
     panel: Option<Size>,
+    keeps_originals: bool,
     models: RefCell<BTreeMap<PathBuf, Prepared>>,
     /// What the latest pass made of each: its triangles, and whether it lost its textures.
     results: RefCell<BTreeMap<PathBuf, (usize, bool)>>,
 }
 
 impl Fit {
+    /// Changes nothing until a search sets its level.
+    pub fn new(target: Target) -> Self {
+        Self {
+            panel: target.budget.map(|it| it.panel),
+            keeps_originals: target.keeps_originals,
+            ..Self::default()
+        }
+    }
+
     /// Reads a model file, reduced.
     pub fn load(&self, path: &Path) -> Result<Model> {
         self.reduce(path, || import::load(path))
@@ -113,6 +123,7 @@ impl Fit {
                 .level
                 .map_or(options.max_texture_side, |it| it.texture_side),
             filtered: self.is_rich(),
+            keeps_original: self.keeps_originals,
             ..options
         }
     }
@@ -294,10 +305,7 @@ impl Search<'_> {
 
 /// Packs with `pack` until the result fits the target's budget, if it has one.
 pub fn search(target: Target, pack: &dyn Fn(&Fit) -> Result<Packed>) -> Result<Packed> {
-    let fit = Fit {
-        panel: target.budget.map(|it| it.panel),
-        ..Fit::default()
-    };
+    let fit = Fit::new(target);
     let Some(budget) = target.budget else {
         return pack(&fit);
     };

@@ -85,7 +85,7 @@ pub fn bake_options(preset: Preset) -> bake::Options {
             fine: false,
             max_texture_side: 256,
             paletted: true,
-            filtered: true,
+            ..bake::Options::default()
         },
     }
 }
