@@ -26,6 +26,8 @@ pub const QEMU_RISCV: Package = program("qemu-system-misc", "qemu-system-riscv32
 /// Mesa's off-screen OpenGL, which brings llvmpipe.
 pub const OSMESA: Package = library("libosmesa6", "libOSMesa.so.8");
 
+/// An X server with no screen.
+pub const XVFB: Package = program("xvfb", "Xvfb");
 /// What joins pictures into an animated WebP.
 pub const WEBP: Package = program("webp", "img2webp");
 
@@ -39,7 +41,7 @@ pub const FOR_TESTS: &[Package] = &[
     OSMESA,
     // For meshoptimizer, which the packer builds.
     program("g++", "c++"),
-    program("xvfb", "Xvfb"),
+    XVFB,
     program("xauth", "xauth"),
     program("xdotool", "xdotool"),
     program("umockdev", "umockdev-run"),
