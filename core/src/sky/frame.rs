@@ -4,16 +4,17 @@ use super::Dome;
 use super::air::mie_phase;
 use super::atmosphere::unit;
 use super::bodies::Bodies;
+use super::cell::{Brush, Strip};
 use super::clouds::Clouds;
 use super::curves::{FULL, Rgb, color, mix, percent, rgb, scale, times, weight};
 use super::dome::versine;
-use super::grid::{self, BRIGHTEST, Line, Node, RUN, Side};
-use super::haze::Ruler;
-use super::row::{Brush, Row};
+use super::grid::{BRIGHTEST, Grid, NARROWEST, Node, Shape};
+use super::haze::Gauge;
+use super::run::is_board;
 use super::sight::{PIXEL, Rays, Sight};
 use crate::geometry::{Camera, Projection};
 use crate::image::{BufferError, Color, Format, Ratio, Size, Xrgb8888};
-use crate::lanes::three;
+use crate::lanes::{Simd, three};
 use crate::math::reciprocal::Reciprocal;
 use crate::math::{Direction, Fx};
 use crate::raster::{Canvas, Depth, DepthScale};
@@ -83,15 +84,13 @@ pub struct Shot<'a> {
 pub struct Sky<'a> {
     dome: &'a Dome,
     size: Size,
-    /// See [`grid::cell_bits`].
-    cell_bits: u32,
     dither: bool,
     rays: Rays,
     /// From colours to nodes, with 14 fraction bits.
     gains: [i32; 3],
     clouds: Option<Clouds>,
     flash: Option<([i32; 3], Rgb)>,
-    ruler: Ruler,
+    gauge: Gauge<'a>,
     bodies: Bodies<'a>,
 }
 
@@ -103,7 +102,7 @@ impl<'a> Sky<'a> {
 
     /// How much memory [`Self::draw`] needs.
     pub const fn band_words(size: Size) -> usize {
-        2 * grid::runs(size) * RUN + 2 * (grid::runs(size) + 1) * size_of::<Side>() / 4
+        2 * Grid::words(size)
     }
 
     /// Works out what all bands share.
@@ -121,22 +120,22 @@ impl<'a> Sky<'a> {
             far: camera.far,
             is_perspective: !matches!(camera.projection, Projection::Orthographic { .. }),
         };
+        (dome.haze).refresh(&dome.atmosphere, Some(depth.is_perspective));
+        let dome = &*dome;
         let atmosphere = &dome.atmosphere;
-        dome.haze.refresh(atmosphere, Some(depth.is_perspective));
         let sight = Sight::new(camera, size);
-        let cell_bits = grid::cell_bits(size, atmosphere.clouds > 0);
-        let spacing = Reciprocal::fine(sight.focal as u32).times(PIXEL << cell_bits, 14);
+        let cell = PIXEL << Shape::new(size, true).down;
+        let spacing = Reciprocal::fine(sight.focal as u32).times(cell, 14);
         let gain = scale(rgb(atmosphere.tint, 2), weight(atmosphere.brightness, 4));
         let fractions = shot.ratio.fractions(color(gain), 14);
         Ok(Self {
             size,
-            cell_bits,
             dither: shot.dither,
             rays: sight.rays(),
             gains: fractions.map(|it| times(it.min(1 << 17), BRIGHTEST)),
             clouds: Clouds::new(dome, shot.drift, spacing),
             flash: (shot.flash).map(|it| (unit(it.toward.normalized()), rgb(it.color, 2))),
-            ruler: Ruler::new(atmosphere, &depth),
+            gauge: Gauge::new(&dome.haze, atmosphere, &depth),
             bodies: Bodies::new(dome, &sight, size, memory).ok_or(BufferError)?,
             dome,
         })
@@ -156,44 +155,46 @@ impl<'a> Sky<'a> {
         let (rows, depths) = canvas.color_and_depth();
         let memory = memory.get_mut(..Self::band_words(self.size));
         let memory = (memory.filter(|_| rows.frame_size() == self.size)).ok_or(BufferError)?;
-        let runs = grid::runs(self.size);
-        let (room, sides) = memory.split_at_mut(2 * runs * RUN);
-        let (air, clouded) = bytemuck::cast_slice_mut(sides).split_at_mut(runs + 1);
-        let (width, bits) = (usize::from(self.size.width()), self.cell_bits);
+        let mut shape = Shape::new(self.size, self.clouds.is_some());
+        if is_board::<D>() {
+            shape.across = NARROWEST.ilog2();
+        }
+        // The widest lanes would not fit in the narrowest cell.
+        let is_narrow = 1 << shape.across == NARROWEST;
+        let simd = if is_narrow { Simd::SCALAR } else { simd };
+        let down = Shape::new(self.size, false).down;
+        let (bare, clouded) = (
+            |x, y| self.node(x, y, None),
+            |x, y| self.node(x, y, self.clouds.as_ref()),
+        );
+        let (for_air, for_clouds) = memory.split_at_mut(Grid::words(self.size));
+        let mut brush = Brush {
+            air: Grid::new(Shape { down, ..shape }, for_air, &bare),
+            clouds: (self.clouds).map(|_| Grid::new(shape, for_clouds, &clouded)),
+            gauge: self.gauge,
+            cell_width: 1 << shape.across,
+            dither: self.dither,
+        };
+        let width = usize::from(self.size.width());
         let [top, bottom] = [rows.range().start, rows.range().end].map(i32::from);
+        let start = |y: i32| (y - top) as usize * width;
         let pixels = rows.pixels_mut();
-        let line = |y: i32| Line::new(y, bits, self.dither);
-        let row = |y: i32| (y - top) as usize * width..(y - top + 1) as usize * width;
-
-        self.fill_nodes(top >> bits, air, clouded);
-        for strip in top >> bits..=(bottom - 1) >> bits {
-            self.fill_nodes(strip + 1, air, clouded);
-            let heights = top.max(strip << bits)..bottom.min((strip + 1) << bits);
-            for y in heights.clone() {
-                simd.run(Row {
-                    pixels: &mut pixels[row(y)],
-                    depths: &depths[row(y)],
-                    room: room.as_chunks_mut().0,
-                    brush: Brush {
-                        line: line(y),
-                        air,
-                        clouded: self.clouds.map(|_| &*clouded),
-                        ruler: &self.ruler,
-                        haze: &self.dome.haze,
-                    },
-                });
-            }
-            self.bodies
-                .draw(width as i32, &heights, &mut |x, y, light| {
-                    let at = row(y).start + x as usize;
-                    if depths[at] == D::default() {
-                        self.shine(
-                            &mut pixels[at],
-                            light,
-                            line(y).clearness(clouded, x as usize),
-                        );
-                    }
-                });
+        for strip in top >> shape.down..=(bottom - 1) >> shape.down {
+            let rows = top.max(strip << shape.down)..bottom.min((strip + 1) << shape.down);
+            let own = start(rows.start)..start(rows.end);
+            simd.run(Strip {
+                pixels: &mut pixels[own.clone()],
+                depths: &depths[own],
+                width,
+                rows: rows.clone(),
+                brush: &mut brush,
+            });
+            self.bodies.draw(width as i32, &rows, &mut |x, y, light| {
+                let at = start(y) + x as usize;
+                if depths[at] == D::default() {
+                    self.shine(&mut pixels[at], light, brush.sky().clearness(x, y));
+                }
+            });
         }
         Ok(())
     }
@@ -207,18 +208,9 @@ impl<'a> Sky<'a> {
         ));
     }
 
-    /// Works out one row of nodes, over the row before last.
+    /// The sky behind a pixel, with or without its clouds.
     #[inline(never)]
-    fn fill_nodes(&self, row: i32, air: &mut [Side], clouded: &mut [Side]) {
-        let (y, slot) = (row << self.cell_bits, row as usize % 2);
-        for (column, (air, clouded)) in (0..).zip(air.iter_mut().zip(clouded)) {
-            [air[slot], clouded[slot]] = self.nodes(column * RUN as i32, y);
-        }
-    }
-
-    /// The air behind a pixel, and the same with its clouds.
-    #[inline(never)]
-    fn nodes(&self, x: i32, y: i32) -> [Node; 2] {
+    fn node(&self, x: i32, y: i32, clouds: Option<&Clouds>) -> Node {
         let (dome, direction) = (self.dome, self.rays.through(x, y));
         let sample = dome.sample(&direction);
         // What the moon and a flash add to the air, and to a cloud.
@@ -237,16 +229,15 @@ impl<'a> Sky<'a> {
         }
         // The sun and the stars sink into the haze at the horizon.
         let clear = (direction[1] * 12 + percent(20)).clamp(0, FULL);
-        let clear = clear.min(2 * (FULL - dome.overcast));
-        let bare = grid::node(self.levels(air), times(clear, BRIGHTEST));
-        let puff = (self.clouds.as_ref()).and_then(|it| it.at(&direction, sample.reach));
-        let Some(puff) = puff else { return [bare; 2] };
-
-        let (own, through) = (puff.color(dome, &sample), percent(12) + puff.light);
-        let cloud = three!(|i| own[i] + times(glow[i], through));
-        let clear = times(times(clear, FULL - puff.opacity), BRIGHTEST);
-        let levels = self.levels(mix(air, cloud, puff.opacity));
-        [bare, grid::node(levels, clear)]
+        let mut clear = clear.min(2 * (FULL - dome.overcast));
+        if let Some(puff) = clouds.and_then(|it| it.at(&direction, sample.reach)) {
+            let (own, through) = (puff.color(dome, &sample), percent(12) + puff.light);
+            let cloud = three!(|i| own[i] + times(glow[i], through));
+            air = mix(air, cloud, puff.opacity);
+            clear = times(clear, FULL - puff.opacity);
+        }
+        let [r, g, b] = self.levels(air);
+        [r as u16, g as u16, b as u16, times(clear, BRIGHTEST) as u16]
     }
 
     #[inline(always)]

@@ -1,136 +1,171 @@
-//! Colours on a coarse grid, and the way from there to every pixel.
+//! Colours on a coarse grid, worked out only where they show, and the way from there to each pixel.
 //!
-//! Two channels share a word. Every step is an exact sum of nodes, so bands agree at their seams.
+//! Every step is an exact sum of nodes, so bands agree at their seams.
 
-use crate::image::{BAYER, Size};
-use crate::lanes::Lanes;
+use bytemuck::{Pod, Zeroable};
 
-/// A cell's width.
-pub const RUN: usize = 8;
-/// Weights between rows of nodes add up to 2 to this power, which no cell's height exceeds.
-const WEIGHT_BITS: u32 = 5;
+use crate::image::Size;
+use crate::lanes::three;
+
 /// A node's channels are bytes with three fraction bits.
 pub const BRIGHTEST: i32 = 255 << 3;
-const PAIR: u32 = 0x0001_0001;
+/// What a node's channels are shifted by to have 16 fraction bits.
+const FINER: u32 = 13;
+/// The bounds of a cell's width.
+pub const NARROWEST: usize = 8;
+pub const WIDEST: usize = 32;
 
-/// Red over blue, and clearness over green.
-pub type Node = [u32; 2];
-/// The nodes at a cell's one side: of the even row, and of the odd one.
-pub type Side = [Node; 2];
+/// Red, green, blue, and how much of what lies beyond the air shows, each up to [`BRIGHTEST`].
+pub type Node = [u16; 4];
 
-/// `clear` is how much of what lies beyond the air shows, up to [`BRIGHTEST`].
-#[inline(always)]
-pub const fn node([r, g, b]: [i32; 3], clear: i32) -> Node {
-    [(r << 16 | b) as u32, (clear << 16 | g) as u32]
+/// A cell's width and height are 2 to these powers.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub across: u32,
+    pub down: u32,
 }
 
-/// How many cells span a frame.
-pub const fn runs(size: Size) -> usize {
-    (size.width() as usize).div_ceil(RUN)
-}
-
-/// A cell's height is 2 to this power. Clouds need more nodes than a clear sky does.
-pub const fn cell_bits(size: Size, has_clouds: bool) -> u32 {
-    let bits = match size.height() {
-        ..320 => return 2,
-        320..900 => 3,
-        900..1800 => 4,
-        1800.. => 5,
-    };
-    bits - has_clouds as u32
-}
-
-/// Each row's thresholds, in both halves of a word. The last row rounds, and does not dither.
-static THRESHOLDS: [[u32; RUN]; 5] = {
-    let (mut rows, mut i) = ([[128 * PAIR; RUN]; 5], 0);
-    while i < 4 * RUN {
-        rows[i / RUN][i % RUN] = (BAYER[i / RUN][i % 4] as u32 * 16 + 8) * PAIR;
-        i += 1;
-    }
-    rows
-};
-
-/// A row of pixels' place in the grid.
-#[derive(Clone, Copy)]
-pub struct Line {
-    /// Of the even row of nodes, and of the odd one.
-    weights: [u32; 2],
-    pub thresholds: &'static [u32; RUN],
-}
-
-impl Line {
-    pub fn new(y: i32, cell_bits: u32, dither: bool) -> Self {
-        let below = ((y as u32) << (WEIGHT_BITS - cell_bits)) % (1 << WEIGHT_BITS);
-        let above = (1 << WEIGHT_BITS) - below;
-        let is_even = (y >> cell_bits) % 2 == 0;
+impl Shape {
+    /// For clouds, or for bare air, which needs fewer rows of nodes.
+    pub const fn new(size: Size, has_clouds: bool) -> Self {
+        let (across, down) = match size.height() {
+            ..320 => (3, 3),
+            320..900 => (4, 3),
+            900..1800 => (5 - has_clouds as u32, 4),
+            1800.. => (5, 5),
+        };
         Self {
-            weights: if is_even {
-                [above, below]
-            } else {
-                [below, above]
-            },
-            thresholds: &THRESHOLDS[if dither { y as usize % 4 } else { 4 }],
+            across,
+            down: down - has_clouds as u32,
+        }
+    }
+}
+
+/// A node that has been worked out, and its row.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Slot {
+    row: i32,
+    node: Node,
+}
+
+/// The last two rows of nodes.
+pub struct Grid<'a> {
+    shape: Shape,
+    slots: &'a mut [[Slot; 2]],
+    /// The node at a pixel.
+    source: &'a dyn Fn(i32, i32) -> Node,
+}
+
+impl<'a> Grid<'a> {
+    pub const fn words(size: Size) -> usize {
+        ((size.width() as usize).div_ceil(NARROWEST) + 1) * size_of::<[Slot; 2]>() / 4
+    }
+
+    pub fn new(shape: Shape, memory: &'a mut [u32], source: &'a dyn Fn(i32, i32) -> Node) -> Self {
+        let slots: &mut [[Slot; 2]] = bytemuck::cast_slice_mut(memory);
+        for slot in slots.as_flattened_mut() {
+            slot.row = -1;
+        }
+        Self {
+            shape,
+            slots,
+            source,
         }
     }
 
-    /// Where it crosses a cell's side, with two more fraction bits than a node has.
+    /// The nodes round a pixel: the upper left and right ones, then the lower.
     #[inline(always)]
-    fn at(&self, [even, odd]: &Side, word: usize) -> i32 {
-        let sum = (even[word].wrapping_mul(self.weights[0]))
-            .wrapping_add(odd[word].wrapping_mul(self.weights[1]));
-        ((sum >> 3) & (0x1fff * PAIR)) as i32
-    }
-
-    /// How much shows of what lies beyond the air, with 16 fraction bits.
-    pub fn clearness(&self, sides: &[Side], x: usize) -> i32 {
-        let [left, right] = [0, 1].map(|next| self.at(&sides[x / RUN + next], 1) >> 16);
-        left * RUN as i32 + (right - left) * (x % RUN) as i32
-    }
-
-    /// Paints the cells between some sides.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub fn paint<L: Lanes>(&self, zero: L, sides: &[Side], runs: &mut [[u32; RUN]]) {
-        // A board has the registers for one word at a time.
-        self.sweep(
-            zero,
-            sides,
-            runs,
-            0,
-            #[inline(always)]
-            |_, outer| (outer >> 8) & 0x00ff_00ff,
-        );
-        self.sweep(
-            zero,
-            sides,
-            runs,
-            1,
-            #[inline(always)]
-            |pixel, green| pixel | (green & 0xff00),
-        );
-    }
-
-    /// Merges one of a node's words, dithered and with 8 fraction bits, into each pixel.
-    #[inline(always)]
-    fn sweep<L: Lanes>(
-        &self,
-        zero: L,
-        sides: &[Side],
-        runs: &mut [[u32; RUN]],
-        word: usize,
-        merge: impl Fn(L, L) -> L,
-    ) {
-        let mut left = self.at(&sides[0], word);
-        for (side, run) in sides[1..].iter().zip(runs) {
-            let slope = self.at(side, word) - left;
-            let mut level = zero.indices() * slope + (left << 3);
-            for step in 0..RUN / L::COUNT {
-                let at = step * L::COUNT;
-                let dithered = level + zero.load_u32(&self.thresholds[at % 4..]);
-                merge(zero.load_u32(&run[at..]), dithered).store_u32(&mut run[at..]);
-                level = level + slope.wrapping_mul(L::COUNT as i32);
+    fn corners(&mut self, x: i32, y: i32) -> [&Node; 4] {
+        let Shape { across, down } = self.shape;
+        let (column, row) = (x >> across, y >> down);
+        let sides = &mut self.slots[column as usize..][..2];
+        for (column, side) in (column..).zip(&mut *sides) {
+            for row in [row, row + 1] {
+                let slot = &mut side[row as usize % 2];
+                if slot.row != row {
+                    (slot.row, slot.node) = (row, (self.source)(column << across, row << down));
+                }
             }
-            left += slope;
         }
+        let upper = row as usize % 2;
+        [
+            &sides[0][upper].node,
+            &sides[1][upper].node,
+            &sides[0][1 - upper].node,
+            &sides[1][1 - upper].node,
+        ]
+    }
+
+    /// The cell that a pixel is in.
+    #[inline(never)]
+    pub fn patch(&mut self, x: i32, y: i32) -> Patch {
+        let shape = self.shape;
+        let corners = self.corners(x, y);
+        Patch {
+            top: y >> shape.down << shape.down,
+            sheets: three!(|i| Sheet::new(corners, i, shape)),
+        }
+    }
+
+    /// How much shows at a pixel of what lies beyond the air, with 16 fraction bits.
+    #[inline(never)]
+    pub fn clearness(&mut self, x: i32, y: i32) -> i32 {
+        let shape = self.shape;
+        let sheet = Sheet::new(self.corners(x, y), 3, shape);
+        let ramp = sheet.ramp(y & ((1 << shape.down) - 1));
+        (ramp.level + ramp.slope * (x & ((1 << shape.across) - 1))) >> 8
+    }
+}
+
+/// One channel along a row of a cell, as bytes with 16 fraction bits.
+#[derive(Clone, Copy)]
+pub struct Ramp {
+    pub level: i32,
+    pub slope: i32,
+}
+
+/// One channel over a cell: its first row, and what each further row adds.
+#[derive(Clone, Copy)]
+struct Sheet([Ramp; 2]);
+
+impl Sheet {
+    #[inline(always)]
+    fn new([a, b, c, d]: [&Node; 4], channel: usize, Shape { across, down }: Shape) -> Self {
+        let at = |node: &Node| i32::from(node[channel]) << FINER;
+        let (upper, lower) = (at(b) - at(a), at(d) - at(c));
+        Self([
+            Ramp {
+                level: at(a),
+                slope: upper >> across,
+            },
+            Ramp {
+                level: (at(c) - at(a)) >> down,
+                slope: (lower - upper) >> (across + down),
+            },
+        ])
+    }
+
+    #[inline(always)]
+    fn ramp(&self, row: i32) -> Ramp {
+        let [first, step] = self.0;
+        Ramp {
+            level: first.level.wrapping_add(step.level.wrapping_mul(row)),
+            slope: first.slope.wrapping_add(step.slope.wrapping_mul(row)),
+        }
+    }
+}
+
+/// The colours of one cell.
+pub struct Patch {
+    top: i32,
+    sheets: [Sheet; 3],
+}
+
+impl Patch {
+    /// One channel along a row of the frame.
+    #[inline(always)]
+    pub fn ramp(&self, channel: usize, y: i32) -> Ramp {
+        self.sheets[channel].ramp(y.wrapping_sub(self.top))
     }
 }

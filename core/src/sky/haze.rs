@@ -3,14 +3,16 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::curves::{Knees, decay};
+use super::run::is_board;
 use super::{Air, Atmosphere};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, One};
 use crate::math::reciprocal::Reciprocal;
 use crate::math::{Fx, wide};
-use crate::raster::DepthScale;
+use crate::raster::vertex::DEPTH_FLOOR;
+use crate::raster::{Depth, DepthScale};
 
 const ENTRIES: usize = 1024;
-/// A place in the table has four fraction bits, which dither decides.
+/// A place in the table has four fraction bits, which are rounded off.
 const KNEES: Knees = Knees {
     pieces: [(3, 448 << 4), (8, 758 << 4)],
 };
@@ -31,7 +33,7 @@ pub struct Haze {
     /// Which of the two units. It is 0 until the table is filled.
     unit: i32,
     /// The 256ths that are hidden, packed as a colour is.
-    pub opacities: [u32; ENTRIES],
+    opacities: [u32; ENTRIES],
 }
 
 impl Haze {
@@ -81,7 +83,7 @@ fn visibility(atmosphere: &Atmosphere) -> i32 {
 
 /// The straight line from nearness to the table, for one camera.
 #[derive(Clone, Copy, Debug)]
-pub struct Ruler {
+struct Ruler {
     shift: u32,
     limits: [i32; 2],
     factor: i32,
@@ -89,7 +91,7 @@ pub struct Ruler {
 }
 
 impl Ruler {
-    pub fn new(atmosphere: &Atmosphere, depth: &DepthScale) -> Self {
+    fn new(atmosphere: &Atmosphere, depth: &DepthScale) -> Self {
         let [near, far] = [depth.near, depth.far].map(|it| i64::from(it.to_bits()));
         let (visibility, unit) = (
             i64::from(visibility(atmosphere)),
@@ -137,8 +139,58 @@ impl Ruler {
 
     /// A place in the table, with four fraction bits.
     #[inline(always)]
-    pub fn place<L: Lanes>(&self, nearness: L) -> L {
+    fn place<L: Lanes>(&self, nearness: L) -> L {
         let within = (nearness >> self.shift).clamp(self.limits[0], self.limits[1]);
         KNEES.place((within * self.factor + self.offset) >> FACTOR_BITS as u32)
+    }
+}
+
+/// The table as one camera reads it.
+#[derive(Clone, Copy, Debug)]
+pub struct Gauge<'a> {
+    ruler: Ruler,
+    opacities: &'a [u32; ENTRIES],
+    /// Nearer than this, the air hides nothing.
+    clear: i32,
+    is_perspective: bool,
+}
+
+impl<'a> Gauge<'a> {
+    pub fn new(haze: &'a Haze, atmosphere: &Atmosphere, depth: &DepthScale) -> Self {
+        let mut gauge = Self {
+            ruler: Ruler::new(atmosphere, depth),
+            opacities: &haze.opacities,
+            clear: 0,
+            is_perspective: depth.is_perspective,
+        };
+        for bit in (0..31).rev() {
+            let nearer = gauge.clear | 1 << bit;
+            if gauge.hidden(One(nearer)).0 != 0 {
+                gauge.clear = nearer;
+            }
+        }
+        gauge
+    }
+
+    /// The 256ths that the air hides, packed as a colour is.
+    #[inline(always)]
+    pub fn hidden<L: Lanes>(&self, nearness: L) -> L {
+        ((self.ruler.place(nearness) + 8) >> 4).look_up(self.opacities, |it| it)
+    }
+
+    /// The nearest depth that is hazed at all.
+    #[inline(always)]
+    pub fn last_hazy<D: Depth>(&self) -> i32 {
+        self.clear >> D::DROPPED_BITS
+    }
+
+    /// How much two depths may differ and yet count as equally hazy.
+    #[inline(always)]
+    pub fn slack<D: Depth>(&self, depth: i32) -> i32 {
+        let bits = if is_board::<D>() { 4 } else { 6 };
+        match self.is_perspective {
+            true => (depth.wrapping_sub(DEPTH_FLOOR >> D::DROPPED_BITS) >> bits).max(0),
+            false => 0,
+        }
     }
 }

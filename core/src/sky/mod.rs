@@ -8,6 +8,7 @@
 mod air;
 mod atmosphere;
 mod bodies;
+mod cell;
 mod clouds;
 mod curves;
 mod daylight;
@@ -16,7 +17,7 @@ mod frame;
 mod grid;
 mod haze;
 mod lighting;
-mod row;
+mod run;
 mod sight;
 
 pub use air::Air;
