@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use super::grid::{Grid, Patch, WIDEST};
 use super::haze::Gauge;
-use super::run::Run;
+use super::run::{Run, is_board};
 use crate::lanes::{Kernel, Lanes, One, Word, keep_rolled};
 use crate::raster::Depth;
 
@@ -18,6 +18,8 @@ pub struct Brush<'a> {
     pub gauge: Gauge<'a>,
     pub cell_width: usize,
     pub dither: bool,
+    /// For one run's opacities or sky.
+    pub room: [u32; WIDEST],
 }
 
 impl<'a> Brush<'a> {
@@ -40,32 +42,21 @@ impl<D: Depth> Kernel for Strip<'_, '_, D> {
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
         let cell_width = Run::<D>::new(0, self.brush.cell_width, false).width();
-        let (mut spare_pixels, mut spare_depths) = ([0; WIDEST], [D::default(); WIDEST]);
         for left in (0..self.width).step_by(cell_width) {
             let mut cell = Cell {
                 corner: [left as i32, self.rows.start],
                 air: None,
                 sky: None,
             };
-            let count = cell_width.min(self.width - left);
-            let mut start = left;
-            for y in self.rows.clone() {
-                let own = start..start + count;
-                let (mut pixels, mut depths) =
-                    (&mut self.pixels[own.clone()], &self.depths[own.clone()]);
-                // The frame may end in the middle of its last cell.
-                if count < cell_width {
-                    spare_pixels[..count].copy_from_slice(pixels);
-                    spare_depths.fill(depths[0]);
-                    spare_depths[..count].copy_from_slice(depths);
-                    (pixels, depths) = (&mut spare_pixels, &spare_depths);
-                }
-                let run = Run::new(y, cell_width, self.brush.dither);
-                cell.draw(zero, self.brush, &run, pixels, &depths[..cell_width]);
-                if count < cell_width {
-                    self.pixels[own].copy_from_slice(&spare_pixels[..count]);
-                }
-                start += self.width;
+            let (pixels, depths) = (&mut self.pixels[left..], &self.depths[left..]);
+            let rows = pixels.chunks_mut(self.width).zip(depths.chunks(self.width));
+            let count = self.width - left;
+            if count >= cell_width {
+                cell.draw_rows(zero, self.brush, rows);
+                continue;
+            }
+            for (pixels, depths) in rows {
+                cell.draw_part(self.brush, &mut pixels[..count], &depths[..count]);
             }
         }
     }
@@ -73,6 +64,7 @@ impl<D: Depth> Kernel for Strip<'_, '_, D> {
 
 /// One cell, with those of its colours that have been needed so far.
 struct Cell {
+    /// The first pixel of its next run.
     corner: [i32; 2],
     air: Option<Patch>,
     sky: Option<Patch>,
@@ -92,6 +84,36 @@ impl Cell {
             Some(clouds) => self.sky.get_or_insert_with(|| clouds.patch(x, y)),
             None => self.air(brush),
         }
+    }
+
+    /// Draws the runs at the start of some rows.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn draw_rows<'a, L: Lanes, D: Depth>(
+        &mut self,
+        zero: L,
+        brush: &mut Brush<'_>,
+        rows: impl Iterator<Item = (&'a mut [u32], &'a [D])>,
+    ) {
+        for (pixels, depths) in rows {
+            let run = Run::new(self.corner[1], brush.cell_width, brush.dither);
+            self.draw(zero, brush, &run, pixels, &depths[..run.width()]);
+            self.corner[1] += 1;
+        }
+    }
+
+    /// Draws a run that the frame's edge cuts short.
+    #[inline(never)]
+    fn draw_part<D: Depth>(&mut self, brush: &mut Brush<'_>, pixels: &mut [u32], depths: &[D]) {
+        let (mut run, mut deep) = ([0; WIDEST], [depths[0]; WIDEST]);
+        run[..pixels.len()].copy_from_slice(pixels);
+        deep[..depths.len()].copy_from_slice(depths);
+        self.draw_rows(
+            One(0),
+            brush,
+            run.chunks_mut(WIDEST).zip(deep.chunks(WIDEST)),
+        );
+        pixels.copy_from_slice(&run[..pixels.len()]);
     }
 
     #[inline(always)]
@@ -135,14 +157,15 @@ impl Cell {
         depths: &[D],
     ) {
         let (pixels, depths) = (&mut pixels[..run.width()], &depths[..run.width()]);
-        let mut room = [0; WIDEST];
-        let (has_haze, has_gaps) = measure(zero, &brush.gauge, depths, &mut room);
+        let (has_haze, has_gaps) = measure(zero, &brush.gauge, depths, &mut brush.room);
         if has_haze {
-            run.veil(zero, self.air(brush), &room, pixels);
+            let air = self.air(brush);
+            run.veil(zero, air, &brush.room, pixels);
         }
         if has_gaps {
-            run.paint(zero, self.sky(brush), &mut room);
-            for ((pixel, &depth), sky) in pixels.iter_mut().zip(depths).zip(room) {
+            let sky = self.sky(brush);
+            run.paint(zero, sky, &mut brush.room);
+            for ((pixel, &depth), &sky) in pixels.iter_mut().zip(depths).zip(&brush.room) {
                 *pixel = if depth == D::default() { sky } else { *pixel };
             }
         }
@@ -171,18 +194,26 @@ fn measure<L: Lanes, D: Depth>(
     depths: &[D],
     hidden: &mut [u32],
 ) -> (bool, bool) {
-    let (mut has_haze, mut has_gaps) = (false, false);
-    let last_hazy = zero.splat(gauge.last_hazy::<D>());
+    let (mut all, mut has_gaps) = (zero, false);
+    let (mut known, mut least, mut range) = (zero, -1, 0);
     let steps = depths.chunks_exact(L::COUNT);
     for (depths, hidden) in steps.zip(hidden.chunks_exact_mut(L::COUNT)) {
-        let depth = Word::load(zero, depths);
-        let is_hazy = zero.less(depth) & last_hazy.at_least(depth);
-        has_gaps |= L::any(zero.at_least(depth));
-        if L::any(is_hazy) {
-            has_haze = true;
-            L::select(is_hazy, gauge.hidden(depth << D::DROPPED_BITS), zero).store_u32(hidden);
+        // A board, which has one lane, lets a look-up stand for as long as the depth is like it.
+        if !(is_board::<D>() && are_within(zero, depths, least, range)) {
+            let (depth, last_hazy) = (Word::load(zero, depths), gauge.last_hazy::<D>());
+            let is_hazy = zero.less(depth) & zero.splat(last_hazy).at_least(depth);
+            has_gaps |= L::any(zero.at_least(depth));
+            known = zero;
+            if L::any(is_hazy) {
+                known = L::select(is_hazy, gauge.hidden(depth << D::DROPPED_BITS), zero);
+                all = all | known;
+            }
+            let first = depths[0].into() as i32;
+            range = gauge.slack::<D>(first);
+            least = first.wrapping_sub(range / 2);
         }
+        known.store_u32(hidden);
         keep_rolled();
     }
-    (has_haze, has_gaps)
+    (L::any(zero.less(all)), has_gaps)
 }

@@ -8,7 +8,7 @@ use super::cell::{Brush, Strip};
 use super::clouds::Clouds;
 use super::curves::{FULL, Rgb, color, mix, percent, rgb, scale, times, weight};
 use super::dome::versine;
-use super::grid::{BRIGHTEST, Grid, NARROWEST, Node, Shape};
+use super::grid::{BRIGHTEST, Grid, NARROWEST, Node, Shape, WIDEST};
 use super::haze::Gauge;
 use super::run::is_board;
 use super::sight::{PIXEL, Rays, Sight};
@@ -174,6 +174,7 @@ impl<'a> Sky<'a> {
             gauge: self.gauge,
             cell_width: 1 << shape.across,
             dither: self.dither,
+            room: [0; WIDEST],
         };
         let width = usize::from(self.size.width());
         let [top, bottom] = [rows.range().start, rows.range().end].map(i32::from);

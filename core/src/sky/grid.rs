@@ -125,6 +125,16 @@ pub struct Ramp {
     pub slope: i32,
 }
 
+impl Ramp {
+    #[inline(always)]
+    pub const fn raised(self, by: i32) -> Self {
+        Self {
+            level: self.level.wrapping_add(by),
+            ..self
+        }
+    }
+}
+
 /// One channel over a cell: its first row, and what each further row adds.
 #[derive(Clone, Copy)]
 struct Sheet([Ramp; 2]);

@@ -83,11 +83,7 @@ impl<D: Depth> Run<D> {
             zero,
             pixels,
             #[inline(always)]
-            |channel| {
-                let Ramp { level, slope } = sky.ramp(channel, y);
-                let level = level + threshold;
-                Ramp { level, slope }
-            },
+            |channel| sky.ramp(channel, y).raised(threshold),
             #[inline(always)]
             |_, _, _, sky, threshold| sky + threshold,
         );
@@ -126,11 +122,12 @@ impl<D: Depth> Run<D> {
             zero,
             pixels,
             #[inline(always)]
-            |channel| air.ramp(channel, y),
+            |channel| air.ramp(channel, y).raised(threshold),
             #[inline(always)]
             |channel, at, own, air, more| {
-                let own = own << 16;
-                own + ((air - own) >> 8) * byte(zero, &hidden[at..], channel) + more + threshold
+                let gap = ((air + more) >> 16) - own;
+                let change = gap * byte(zero, &hidden[at..], channel) + ((more + threshold) >> 8);
+                (own + (change >> 8)) << 16
             },
         );
     }
