@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{along, split};
+use super::quick::{along, part, toward};
+use super::split;
 use crate::math::reciprocal::Reciprocal;
 use crate::math::{Direction, Fx, Vec3};
 
@@ -60,14 +61,14 @@ impl Capsule {
     pub(super) fn contact(&self, point: Vec3) -> Option<Contact> {
         let offset = point - self.start;
         let distance = along(offset, self.axis).min(self.length).max(Fx::ZERO);
-        let (normal, gap) = split(offset - self.axis.times(distance));
+        let (normal, gap) = split(offset - toward(self.axis, distance));
         (gap < self.radius).then(|| {
             let share = Reciprocal::fine(self.length.to_bits() as u32);
             let share = Fx::from_bits(share.times(distance.to_bits(), 16));
             Contact {
                 normal,
                 depth: self.radius.saturating_sub(gap),
-                travel: self.travel[0] + (self.travel[1] - self.travel[0]) * share,
+                travel: self.travel[0] + part(self.travel[1] - self.travel[0], share),
             }
         })
     }

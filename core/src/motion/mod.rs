@@ -6,19 +6,21 @@
 
 mod capsule;
 mod clip;
+mod quick;
 mod skeleton;
 mod skin;
 mod solver;
 
 pub use capsule::Capsule;
 pub use clip::{Channel, Clip, Mixer};
+pub(crate) use quick::{along, transform};
 pub use skeleton::{Bone, Pose, Skeleton};
 pub use skin::{Deformer, Skin, Weights};
 pub use solver::{Conditions, Joint, Link, Solver};
 
 use crate::lanes::One;
 use crate::light::{dot, normalize};
-use crate::math::{Direction, Fx, Vec3, wide};
+use crate::math::{Direction, Fx, Vec3};
 
 /// An offset's direction and length, at a fifth of the cost of [`Vec3::normalized`] and
 /// [`Vec3::length`]. The direction is good to 14 bits, and the length to 21.
@@ -27,13 +29,7 @@ pub(crate) fn split(offset: Vec3) -> (Direction, Fx) {
     // One Newton step on the length, or a link would shiver with the rounding of `normalize`.
     let lack = (One(1 << 28) - dot(rough, rough)) >> 4;
     let direction = Direction::from_bits(rough.map(|c| ((c << 10) + ((c * lack) >> 15)).0));
-    (direction, along(offset, direction))
-}
-
-/// How far an offset goes in a direction.
-pub(crate) fn along(offset: Vec3, direction: Direction) -> Fx {
-    let sum = wide::dot(offset.bits(), direction.bits());
-    Fx::from_bits(wide::descale(sum, 24))
+    (direction, quick::along(offset, direction))
 }
 
 /// The largest of an offset's coordinates, whatever its sign.

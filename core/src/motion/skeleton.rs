@@ -2,9 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::quick::{self, chain, product, transform};
 use super::split;
 use crate::math::reciprocal::Reciprocal;
-use crate::math::{Affine, Direction, Factor, Fx, Quaternion, Vec3, wide};
+use crate::math::{Affine, Direction, Factor, Fx, Quaternion, Vec3};
 
 const UNSCALED: Direction = Direction::splat(Factor::ONE);
 
@@ -33,13 +34,14 @@ impl Pose {
     /// The pose `t` of the shorter way to `other`.
     pub fn mix(&self, other: &Self, t: Fx) -> Self {
         let [from, to]: [[i32; 4]; 2] = bytemuck::cast([self.rotation, other.rotation]);
-        let is_opposed = wide::dot(&from, &to) < 0;
+        let roughly = |i: usize| (from[i] >> 12).wrapping_mul(to[i] >> 12);
+        let is_opposed = (0..4).map(roughly).fold(0, i32::wrapping_add) < 0;
         let toward = if is_opposed { t.saturating_neg() } else { t };
-        let weights = [Fx::ONE.saturating_sub(t), toward].map(Fx::to_bits);
-        let part = |i: usize| wide::descale(wide::dot(&[from[i], to[i]], &weights), 16);
+        let weights = [Fx::ONE.saturating_sub(t), toward].map(|it| it.to_bits() << 8);
+        let part = |i: usize| product(from[i], weights[0]).wrapping_add(product(to[i], weights[1]));
         let between = |a: Direction, b| if a == b { a } else { a.lerp(b, t) };
         Self {
-            translation: self.translation + (other.translation - self.translation) * t,
+            translation: self.translation + quick::part(other.translation - self.translation, t),
             rotation: bytemuck::cast([0, 1, 2, 3].map(part)),
             scale: between(self.scale, other.scale),
         }
@@ -62,8 +64,15 @@ fn rotation(quaternion: Quaternion) -> Affine {
         return Affine::IDENTITY;
     }
     let parts: [i32; 4] = bytemuck::cast(quaternion);
-    let [x, y, z, w] = parts.map(|c| (((c >> 9) + 1) >> 1).clamp(-23_000, 23_000));
+    // A short one is lengthened, to keep its precision.
+    let largest = parts.iter().fold(0, |all, it| all | it.unsigned_abs());
+    let doublings = match largest >> 22 {
+        0 => 22 - (largest | 1).ilog2(),
+        _ => 0,
+    };
+    let [x, y, z, w] = parts.map(|c| (((c << doublings >> 9) + 1) >> 1).clamp(-23_000, 23_000));
     let inverse = Reciprocal::fine((x * x + y * y + z * z + w * w) as u32);
+    let inverse = inverse.times(1 << 30, 22);
     let mut entries = [
         -(y * y + z * z),
         x * y - z * w,
@@ -77,21 +86,9 @@ fn rotation(quaternion: Quaternion) -> Affine {
     ];
     for (index, entry) in entries.iter_mut().enumerate() {
         let diagonal = i32::from(index % 4 == 0) << 24;
-        *entry = inverse.times(*entry, 25).saturating_add(diagonal);
+        *entry = (product(*entry, inverse) >> 3) + diagonal;
     }
     Affine::linear(bytemuck::cast(entries))
-}
-
-/// `outer * inner`. Many bones only move, which spares three quarters of the products.
-pub(super) fn chain(outer: &Affine, inner: &Affine) -> Affine {
-    if inner.rows == Affine::IDENTITY.rows {
-        Affine {
-            translation: *outer * inner.translation,
-            ..*outer
-        }
-    } else {
-        *outer * *inner
-    }
 }
 
 /// One part of a skeleton.
@@ -174,16 +171,18 @@ impl Skeleton<'_> {
 
 /// Returns whether it turned.
 fn aim(matrix: &mut Affine, tip: Vec3, target: Vec3) -> bool {
-    let (origin, tip) = (matrix.translation, *matrix * tip);
+    let (origin, tip) = (matrix.translation, transform(matrix, &tip));
     if tip == target {
         return false;
     }
     let [from, to] = [tip, target].map(|it| split(it - origin).0);
-    let halfway = split(Vec3::from_bits(*(from + to).bits())).0;
+    // Half of (a × b, 1 + a · b) is the turn from a to b, and no longer than 1.
+    let [a, b] = [from, to].map(|it| *it.bits());
+    let across = |i: usize, j: usize| product(a[i], b[j]).wrapping_sub(product(a[j], b[i])) >> 1;
     let turn = rotation(Quaternion {
-        vector: from.cross(halfway),
-        scalar: from.dot(halfway),
+        vector: Direction::from_bits([across(1, 2), across(2, 0), across(0, 1)]),
+        scalar: Factor::from_bits((quick::dot(&a, &b) >> 1) + (1 << 23)),
     });
-    matrix.rows = (turn * *matrix).rows;
+    matrix.rows = quick::turn(&turn, matrix);
     true
 }

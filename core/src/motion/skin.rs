@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Bone;
-use super::skeleton::chain;
+use super::quick::chain;
 use crate::geometry::{Bounds, Cluster, Cone, Mesh};
 use crate::lanes::{One, three};
 use crate::light::{dot, renormalize};

@@ -5,7 +5,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Capsule, along, reach, split};
+use super::quick::{along, part, product, times, toward, transform};
+use super::{Capsule, reach, split};
 use crate::math::{Affine, Angle, Factor, Fx, Vec3};
 
 /// A step, in seconds, and its square.
@@ -76,7 +77,7 @@ impl Joint {
     pub fn carry(&mut self, change: &Affine) {
         let [a, b] = &mut self.motion;
         for point in [&mut self.position, &mut self.previous, a, b] {
-            *point = *change * *point;
+            *point = transform(change, point);
         }
     }
 
@@ -92,10 +93,10 @@ impl Joint {
             return;
         }
         let stride = now - before;
-        let recall = (now - self.position) * RECALL[0] + (stride - velocity) * RECALL[1];
+        let recall = times(now - self.position, RECALL[0]) + times(stride - velocity, RECALL[1]);
         let acted = next - now - stride + recall;
-        let natural = fall + (air - velocity) * drag;
-        self.position = self.position + velocity + acted + (natural - acted) * self.freedom();
+        let natural = fall + times(air - velocity, drag);
+        self.position = self.position + velocity + acted + part(natural - acted, self.freedom());
     }
 
     fn collide(&mut self, capsule: &Capsule, friction: Fx) {
@@ -103,16 +104,20 @@ impl Joint {
             return;
         };
         // Pure motion goes where it likes.
-        let depth = (contact.depth).saturating_mul((self.freedom() * 8).min(Fx::ONE));
+        let depth = product(
+            contact.depth.to_bits(),
+            (self.freedom() * 8).min(Fx::ONE).to_bits() << 8,
+        );
+        let depth = Fx::from_bits(depth);
         let moved = self.position - self.start[0] - contact.travel;
-        let slide = moved - contact.normal.times(along(moved, contact.normal));
+        let slide = moved - toward(contact.normal, along(moved, contact.normal));
         let ((direction, length), grip) = (split(slide), friction.saturating_mul(depth));
         let held = if length <= grip {
             slide
         } else {
-            direction.times(grip)
+            toward(direction, grip)
         };
-        self.position = self.position + contact.normal.times(depth) - held;
+        self.position = self.position + toward(contact.normal, depth) - held;
     }
 }
 
@@ -142,14 +147,23 @@ impl Link {
     fn stretch<'j>(&self, joints: &'j mut [Joint]) -> Option<([&'j mut Joint; 2], Vec3)> {
         let [a, b] = joints.get_disjoint_mut(self.ends.map(usize::from)).ok()?;
         let (direction, length) = split(b.position - a.position);
-        Some(([a, b], direction.times(length.saturating_sub(self.length))))
+        Some((
+            [a, b],
+            toward(direction, length.saturating_sub(self.length)),
+        ))
     }
 
     fn pull(&self, joints: &mut [Joint]) {
         if let Some(([a, b], excess)) = self.stretch(joints) {
-            let force = excess * Factor::from_bits((self.stiffness.to_bits() / 225) << 4);
-            a.previous = a.previous - force * a.freedom();
-            b.previous = b.previous + force * b.freedom();
+            let force = times(
+                excess,
+                Factor::from_bits(product(
+                    self.stiffness.to_bits(),
+                    STEP_SQUARED.to_bits() << 8,
+                )),
+            );
+            a.previous = a.previous - part(force, a.freedom());
+            b.previous = b.previous + part(force, b.freedom());
         }
     }
 
@@ -159,7 +173,7 @@ impl Link {
                 (0, 0) if is_shared => Vec3::from_bits(excess.bits().map(|c| c / 2)),
                 (0, 0) => {
                     // The first stays put, but must feel the pull, or tips would weigh nothing.
-                    a.previous = a.previous - excess * REACTION;
+                    a.previous = a.previous - times(excess, REACTION);
                     Vec3::ZERO
                 }
                 (_, 0) => Vec3::ZERO,
@@ -288,7 +302,7 @@ impl Solver<'_> {
             let air = if wind == Vec3::ZERO {
                 wind
             } else {
-                wind * (Fx::ONE + wave(phase)) + aside * wave(phase.wrapping_mul(2))
+                part(wind, Fx::ONE + wave(phase)) + part(aside, wave(phase.wrapping_mul(2)))
             };
             joint.advance(next, fall, air, drag);
         }

@@ -8,7 +8,7 @@ use crate::cartridge::characters::{
 use crate::cartridge::{Cartridge, Span};
 use crate::math::{Affine, Vec3, wide};
 use crate::memory::{Arena, Shelf};
-use crate::motion::{Bone, Capsule, Clip, Joint, Link, Mixer, Pose, Skeleton};
+use crate::motion::{Bone, Capsule, Clip, Joint, Link, Mixer, Pose, Skeleton, transform};
 use crate::stage::world::World;
 
 /// The most items in any of a character's arrays but its keys, which bounds a tick's time.
@@ -183,7 +183,7 @@ impl<'a> Actor<'a> {
 pub fn locate(matrices: &[Affine], site: &Site) -> Vec3 {
     match matrices.get(site.bone as usize) {
         Some(matrix) if site.offset == Vec3::ZERO => matrix.translation,
-        Some(&matrix) => matrix * site.offset,
+        Some(matrix) => transform(matrix, &site.offset),
         None => site.offset,
     }
 }

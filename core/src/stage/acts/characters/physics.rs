@@ -5,7 +5,7 @@ use super::pointer;
 use crate::cartridge::characters::{Cue, Group, JointRecord};
 use crate::math::{Affine, Angle, Factor, Fx, Vec3};
 use crate::memory::Arena;
-use crate::motion::{Capsule, Conditions, Joint, Link, Mixer, Skeleton, Solver, split};
+use crate::motion::{Capsule, Conditions, Joint, Link, Mixer, Skeleton, Solver, split, transform};
 use crate::stage::acts::Moment;
 use crate::stage::{Buttons, State};
 
@@ -98,7 +98,7 @@ fn surroundings(
             ..turn * Affine::linear(earlier.rows)
         };
         body.joints.iter_mut().for_each(|it| it.carry(&change));
-        (body.ends.as_flattened_mut().iter_mut()).for_each(|end| *end = change * *end);
+        (body.ends.as_flattened_mut().iter_mut()).for_each(|end| *end = transform(&change, end));
         body.mind.gust = Affine::linear(change.rows) * body.mind.gust;
     }
     let faded = body.mind.gust * GUST_FADE;
