@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Precision, View};
 use crate::image::Size;
+use crate::lanes::Lanes;
 use crate::math::reciprocal::Reciprocal;
 use crate::math::{Affine, Direction, Factor, Fx, Vec3, wide};
 use crate::raster::vertex::{DEPTH_FLOOR, DEPTH_RANGE};
@@ -184,6 +185,36 @@ impl RowLocator<'_> {
             *place = self.origin[axis].wrapping_add(offset);
         }
         place
+    }
+
+    /// The first two coordinates of several pixels at once.
+    #[inline(always)]
+    pub fn locate_all<L: Lanes>(&self, columns: L, nearness: L) -> [L; 2] {
+        let (whole, mut divisor) = (self.whole, nearness - DEPTH_FLOOR);
+        let mut origin = [
+            columns.splat(whole.origin[0]),
+            columns.splat(whole.origin[1]),
+        ];
+        if whole.is_parallel != 0 {
+            for (origin, depth) in origin.iter_mut().zip(whole.depths) {
+                *origin = *origin - divisor.map(|it| (wide::product(depth, it) >> 31) as i32);
+            }
+            divisor = columns.splat(DEPTH_RANGE);
+        }
+        let divisor = divisor.max(columns.splat(1));
+        let power = divisor.highest_bit();
+        let top = divisor.shift_by(columns.splat(14) - power);
+        // A straight line through 2³⁰ / top, then two Newton steps.
+        let mut inverse = columns.splat(92_521) - ((top * 30_840) >> 14);
+        for _ in 0..2 {
+            let lack = columns.splat(1 << 30) - top * inverse;
+            inverse = inverse + ((inverse * (lack >> 13)) >> 17);
+        }
+        let shift = (columns.splat(-16) - power - whole.shift).clamp(-31, 0);
+        for (place, [first, across]) in origin.iter_mut().zip(self.rays) {
+            *place = *place + (((columns * across + first) >> 16) * inverse).shift_by(shift);
+        }
+        origin
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]

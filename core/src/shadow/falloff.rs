@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::lanes::{Lanes, One};
 use crate::math::{Fx, Vec3};
 
 /// The bits of the fractions here.
@@ -26,10 +27,10 @@ impl Ruler {
         }
     }
 
-    /// How much of the length a value is, up to all of it.
+    /// How much of the length a value that is not negative is, up to all of it.
     #[inline(always)]
-    pub fn part(&self, value: u32) -> i32 {
-        (value.min(self.length).wrapping_shr(self.shift)).wrapping_mul(self.factor) as i32 >> 16
+    pub fn part<L: Lanes>(&self, value: L) -> L {
+        ((value.min(value.splat(self.length as i32)) >> self.shift) * self.factor as i32) >> 16
     }
 }
 
@@ -57,7 +58,12 @@ impl Falloff {
 
     #[inline(always)]
     pub fn at(&self, offset: [i32; 3]) -> i32 {
-        let square = |along: i32| self.radius.part(along.unsigned_abs()).wrapping_pow(2);
+        let square = |along: i32| {
+            self.radius
+                .part(One(along.saturating_abs()))
+                .0
+                .wrapping_pow(2)
+        };
         let sum =
             (square(offset[0]).wrapping_add(square(offset[1]))).wrapping_add(square(offset[2]));
         let left = ((1 << BITS) - (sum >> BITS)).max(0);

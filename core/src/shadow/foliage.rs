@@ -4,10 +4,13 @@ use super::falloff::{BITS, Ruler};
 use super::shade::level;
 use crate::geometry::{Locator, RowLocator, View};
 use crate::image::BufferError;
-use crate::lanes::{Lanes, One};
+use crate::lanes::{Lanes, keep_rolled};
 use crate::math::{self, Angle, Direction, Factor, Fx, wide};
 use crate::raster::Depth;
 use crate::raster::vertex::DEPTH_FLOOR;
+
+/// How many samples are taken before the pixels between them are filled in.
+const BATCH: usize = 32;
 
 /// A canopy over the whole world.
 ///
@@ -66,7 +69,7 @@ pub struct Dapple<'a> {
     sharp: Ruler,
     ripple: i32,
     phases: [i32; 2],
-    /// Shade is soft, so it is sampled every so many pixels along an unbroken surface.
+    /// Shade is soft, so it is sampled only every so many pixels.
     step: i32,
 }
 
@@ -122,90 +125,123 @@ impl<'a> Dapple<'a> {
     /// Sets a whole row of `cover`.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    pub(super) fn cover<D: Depth>(&self, row: u16, depth: &[D], cover: &mut [u16]) {
-        let locator = &mut self.locator.on_row(row.into());
+    pub(super) fn cover<L: Lanes, D: Depth>(
+        &self,
+        zero: L,
+        row: u16,
+        depth: &[D],
+        cover: &mut [u16],
+    ) {
+        let locator = &self.locator.on_row(row.into());
         // Constant steps make short work of a piece.
         match self.step {
-            ..=2 => self.pieces::<D, 2>(locator, depth, cover),
-            3..=4 => self.pieces::<D, 4>(locator, depth, cover),
-            _ => self.pieces::<D, 8>(locator, depth, cover),
+            ..=2 => self.pieces::<L, D, 2>(zero, locator, depth, cover),
+            3..=4 => self.pieces::<L, D, 4>(zero, locator, depth, cover),
+            _ => self.pieces::<L, D, 8>(zero, locator, depth, cover),
         }
     }
 
     #[inline(always)]
-    fn pieces<D: Depth, const STEP: usize>(
+    fn pieces<L: Lanes, D: Depth, const STEP: usize>(
         &self,
-        locator: &mut RowLocator<'_>,
+        zero: L,
+        locator: &RowLocator<'_>,
         depth: &[D],
         cover: &mut [u16],
     ) {
-        let (mut column, mut first) = (0, depth[0].into());
-        let mut from = self.sample(locator, 0, depth[0]);
-        let pieces = depth[1..].as_chunks::<STEP>().0.iter();
-        for (ahead, cover) in pieces.zip(cover.as_chunks_mut::<STEP>().0) {
-            let last = ahead[STEP - 1];
-            let to = match last.into() {
-                0 => 0,
-                _ => self.sample(locator, column + STEP, last),
-            };
-            if ahead
-                .iter()
-                .fold(0, |all, &it| all | u32::abs_diff(first, it.into()))
-                <= first >> 5
-            {
-                for (index, cover) in (0..).zip(cover) {
-                    *cover = ((from * (STEP as u32 - index) + to * index) / STEP as u32) as u16;
-                }
-            } else {
-                cover[0] = from as u16;
-                for index in 1..STEP {
-                    cover[index] = self.sample(locator, column + index, ahead[index - 1]) as u16;
-                }
+        let last = depth.len() - 1;
+        let (mut nearness, mut shades) = ([0; BATCH], [0; BATCH]);
+        // Each batch starts with the last sample of the one before.
+        for start in (0..depth.len()).step_by((BATCH - 1) * STEP) {
+            for (index, nearness) in nearness.iter_mut().enumerate() {
+                *nearness = depth[last.min(start + index * STEP)].nearness() as u32;
+                keep_rolled();
             }
-            (column, first, from) = (column + STEP, last.into(), to);
-        }
-        for (column, (cover, &depth)) in cover.iter_mut().zip(depth).enumerate().skip(column) {
-            *cover = self.sample(locator, column, depth) as u16;
+            let count = BATCH.min((last - start) / STEP + 2);
+            for index in (0..count).step_by(L::COUNT) {
+                let columns = zero.indices() * STEP as i32 + (start + index * STEP) as i32;
+                let columns = columns.min(zero.splat(last as i32));
+                self.sample(locator, columns, zero.load_u32(&nearness[index..]))
+                    .store_u32(&mut shades[index..]);
+            }
+            let (pieces, rest) = cover[start..].as_chunks_mut::<STEP>();
+            let (depths, last_depths) = depth[start..].as_chunks::<STEP>();
+            let ends = |at: usize| [at, at + 1].map(|it| [nearness[it], shades[it]]);
+            for (at, (cover, depth)) in (0..BATCH - 1).zip(pieces.iter_mut().zip(depths)) {
+                fill::<D, STEP>(ends(at), depth, cover);
+            }
+            if pieces.len() < BATCH - 1 {
+                fill::<D, STEP>(ends(pieces.len()), last_depths, rest);
+            }
         }
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    fn sample<D: Depth>(&self, locator: &mut RowLocator<'_>, column: usize, depth: D) -> u32 {
-        let above = depth.nearness().wrapping_sub(DEPTH_FLOOR);
-        if above <= 0 {
-            return 0;
-        }
-        let contrast = ((3 * self.sharp.part(above as u32)) >> (BITS - 7)) - 128;
-        let mut shade = One(self.mean);
-        if contrast > 0 {
-            let texel = self.texel(locator.locate(column as i32, depth.nearness()));
+    fn sample<L: Lanes>(&self, locator: &RowLocator<'_>, columns: L, nearness: L) -> L {
+        let zero = columns.splat(0);
+        let above = (nearness - DEPTH_FLOOR).max(zero);
+        let contrast = (((self.sharp.part(above) * 3) >> (BITS - 7)) - 128).max(zero);
+        let mut shade = zero.splat(self.mean);
+        if L::any(zero.less(contrast)) {
+            let texel = self.texel(locator.locate_all(columns, nearness));
             shade = shade + (((texel - shade) * contrast) >> 8);
         }
-        u32::from(((shade * self.level) >> 8).0 as u8)
+        ((shade * self.level) >> 8) & 0xff
+    }
+
+    /// A wave, in which 2¹⁶ is a turn.
+    #[inline(always)]
+    fn ripple<L: Lanes>(&self, turns: L) -> L {
+        let turns = (turns << 16) >> 16;
+        (((turns * (turns.splat(1 << 15) - turns.abs())) >> 16) * self.ripple) >> 12
     }
 
     #[inline(always)]
-    fn texel(&self, [u, v]: [i32; 2]) -> One {
-        let (u, v) = (One(u), One(v));
-        let ripple = |turns: One| {
-            let turns = (turns << 16) >> 16;
-            (((turns * (One(1 << 15) - turns.abs())) >> 16) * self.ripple) >> 12
-        };
-        let u = u + ripple(v * 5 + self.phases[0]);
-        let v = v + ripple(u * 7 + self.phases[1]);
+    fn texel<L: Lanes>(&self, [u, v]: [L; 2]) -> L {
+        let u = u + self.ripple(v * 5 + self.phases[0]);
+        let v = v + self.ripple(u * 7 + self.phases[1]);
         let (bits, last) = (self.side_bits, (1 << self.side_bits) - 1);
         let (u, v) = (u >> (8 - bits), v >> (8 - bits));
         let (left, right) = ((u >> 8) & last, ((u >> 8) + 1) & last);
         let (upper, lower) = (((v >> 8) & last) << bits, (((v >> 8) + 1) & last) << bits);
-        let at = |index: One| index.look_up(self.texels, u32::from);
         // Both rows are blended at once, in the halves of a word.
-        let [left, right] = [
-            at(upper | left) | at(lower | left) << 16,
-            at(upper | right) | at(lower | right) << 16,
-        ];
+        let (left, right) = (
+            self.at(upper | left) | self.at(lower | left) << 16,
+            self.at(upper | right) | self.at(lower | right) << 16,
+        );
         let rows = (left << 8) + (right - left) * (u & 0xff);
         let (upper, lower) = (rows & 0xffff, rows.shr_unsigned(16));
         ((upper << 8) + (lower - upper) * (v & 0xff)) >> 16
+    }
+
+    #[inline(always)]
+    fn at<L: Lanes>(&self, index: L) -> L {
+        index.look_up(self.texels, u32::from)
+    }
+}
+
+/// Covers the pixels from one sample up to the next. Each is a nearness and a shade. Across an
+/// edge, a pixel takes the shade of the sample that is nearer to it in depth.
+#[inline(always)]
+fn fill<D: Depth, const STEP: usize>(ends: [[u32; 2]; 2], depth: &[D], cover: &mut [u16]) {
+    let [[first, from], [last, to]] = ends;
+    if first.abs_diff(last) <= first >> 4 {
+        let (from, change) = (from as u16 * STEP as u16, to.wrapping_sub(from) as u16);
+        for (index, cover) in (0..).zip(cover) {
+            *cover = from.wrapping_add(change.wrapping_mul(index)) / STEP as u16;
+        }
+    } else {
+        let (middle, [far, near]) = (
+            first.midpoint(last),
+            if first < last { [from, to] } else { [to, from] },
+        );
+        for (cover, depth) in cover.iter_mut().zip(depth) {
+            *cover = if (depth.nearness() as u32) < middle {
+                far
+            } else {
+                near
+            } as u16;
+        }
     }
 }

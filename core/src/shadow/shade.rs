@@ -115,7 +115,7 @@ impl<F: Format, D: Depth> Kernel for Pass<'_, '_, F, D> {
                 reach = reach.start.min(more.start)..reach.end.max(more.end);
             };
             if let Some(foliage) = shade.foliage {
-                foliage.cover(y, depth, cover);
+                foliage.cover(zero, y, depth, cover);
                 widen(&(0..width));
             }
             if let Some(stencil) = self.stencil {

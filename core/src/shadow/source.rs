@@ -32,6 +32,7 @@ pub struct Source {
     pub(super) locator: Locator,
     lamp: Falloff,
     is_lamp: u32,
+    is_lit: u32,
 }
 
 impl Source {
@@ -39,12 +40,18 @@ impl Source {
     /// is the canvas's.
     pub fn new(view: &View, light: &Light, others: Color, ratio: Ratio) -> Self {
         let mut source = Self::zeroed();
-        source.set(view, light, others, ratio);
+        source.set(view, light, (others, ratio), true);
         source
     }
 
-    /// The same in place, to spare the stack.
-    pub fn set(&mut self, view: &View, light: &Light, others: Color, ratio: Ratio) {
+    /// The same in place, to spare the stack. Without marks, a distant light needs only one share.
+    pub(crate) fn set(
+        &mut self,
+        view: &View,
+        light: &Light,
+        (others, ratio): (Color, Ratio),
+        has_marks: bool,
+    ) {
         let mut own = Color::BLACK;
         (self.level, self.is_lamp) = (0, 0);
         if let Light::Directional { toward, color } = *light {
@@ -62,6 +69,16 @@ impl Source {
         let [own, others] =
             [own, others].map(|it| ratio.fractions(it, 11).map(|c| c.min((1 << 14) - 1)));
         self.limits = three!(|i| ((own[i] + others[i] + 7) >> 3).min(255));
+        self.is_lit = (own != [0; 3]).into();
+        if !has_marks && !self.is_lamp() {
+            let share = |i: usize| {
+                let given = own[i] * self.level;
+                ((256 * given - given / 2) as u32).div_ceil((255 * others[i] + given).max(1) as u32)
+            };
+            self.shares[self.level as usize] =
+                Xrgb8888::from_rgb(three!(|i| share(i).min(255) as u8));
+            return;
+        }
         self.shares.fill(0);
         for (own, others) in own.into_iter().zip(others) {
             // The share only ever rises, so counting up to it takes no division.
@@ -77,7 +94,7 @@ impl Source {
     }
 
     /// What a white floor gets from a light at a place, as `Source` reckons it.
-    pub fn on_floor(light: &Light, place: Vec3) -> Color {
+    pub(crate) fn on_floor(light: &Light, place: Vec3) -> Color {
         if let Light::Directional { toward, color } = *light {
             color.scaled(toward.normalized().y.to_num::<Fx>().max(Fx::ZERO))
         } else if let Light::Point {
@@ -95,7 +112,7 @@ impl Source {
 
     /// Whether it gives any light to take away.
     pub const fn is_lit(&self) -> bool {
-        self.shares[255] != 0
+        self.is_lit != 0
     }
 
     pub(super) const fn is_lamp(&self) -> bool {

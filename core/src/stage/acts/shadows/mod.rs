@@ -127,16 +127,13 @@ impl<'a> Act<'a> for Shadows<'a> {
             .filter(|_| state.settings.allows(Effects::SHADOWS))?;
         let first = casting(&scenery.rig, record).next()?;
         let mut lights = heapless::Vec::new();
-        let has_soft_kinds =
-            most_spots(cartridge) > 0 || cartridge.single::<FoliageRecord>().is_some();
+        let marks: &[MarkRecord] = cartridge.records();
         for (index, light) in casting(&scenery.rig, record).enumerate() {
             // With no light chosen, the one from above is only for blobs and foliage.
             let has_volumes = index > 0 || record.lights != 0;
             let source: &mut Source = arena.take(1)?.first_mut()?;
             let others = others(&scenery.rig, &light, record.center);
-            if has_volumes || has_soft_kinds {
-                source.set(view, &light, others, scenery.ratio);
-            }
+            source.set(view, &light, (others, scenery.ratio), !marks.is_empty());
             let mut volumes = Volumes::new(arena.take(volume_words(cartridge))?);
             let casters = cartridge
                 .records()
@@ -148,7 +145,6 @@ impl<'a> Act<'a> for Shadows<'a> {
             }
             lights.push((&*source, volumes)).ok()?;
         }
-        let marks: &[MarkRecord] = cartridge.records();
         let marked = arena.take(marks.len())?;
         for (rows, mark) in marked.iter_mut().zip(marks) {
             let instance = cartridge.instances().get(mark.instance as usize)?;

@@ -72,7 +72,8 @@ impl<'a> Builder<'a> {
                 Some(false) => (caster % usize::from(Marks::MAX_OWNER)) as u32 + 1,
                 _ => 0,
             };
-            if owner != 0 || table.smooth.unwrap_or(!is_board) {
+            let is_marked = owner != 0 || table.smooth.unwrap_or(!is_board);
+            if is_marked {
                 self.add_marks(part, owner);
             }
             let node = if can_move(part.node, &nodes, &steps) {
@@ -89,7 +90,11 @@ impl<'a> Builder<'a> {
                 let placed = &self.world.instances[body];
                 let proxy = made.entry(placed.mesh).or_insert_with(|| {
                     let primitives = self.world.meshes[placed.mesh].primitives.iter();
-                    Proxy::new(primitives.filter(|it| self.is_opaque(it)), budget)
+                    Proxy::new(
+                        primitives.filter(|it| self.is_opaque(it)),
+                        budget,
+                        !is_marked,
+                    )
                 });
                 let mut mesh = proxy.mesh.clone();
                 mesh.transform(placed.transform);

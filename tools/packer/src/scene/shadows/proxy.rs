@@ -15,15 +15,19 @@ const WELD: f64 = 1e-5;
 const UNSEEN: f32 = 0.001;
 
 pub struct Proxy {
-    /// Closed and wound outward: what was open has both its sides.
+    /// Closed: what was open has both its sides.
     pub mesh: Primitive,
-    /// How far it strays from the real surface.
-    error: f64,
+    bias: f64,
 }
 
 impl Proxy {
-    /// A proxy of about `budget` triangles at most, before any are doubled.
-    pub fn new<'a>(primitives: impl Iterator<Item = &'a Primitive> + Clone, budget: usize) -> Self {
+    /// A proxy of about `budget` triangles at most, before any are doubled. One that is
+    /// `inside_out` casts from its far side, and so leaves that side as dark as it already is.
+    pub fn new<'a>(
+        primitives: impl Iterator<Item = &'a Primitive> + Clone,
+        budget: usize,
+        inside_out: bool,
+    ) -> Self {
         let bounds = Bounds::around(
             primitives
                 .clone()
@@ -66,19 +70,22 @@ impl Proxy {
                     mesh.positions.len() as u32 - 1
                 })
             });
-            mesh.triangles.push(triangle);
+            let [a, b, c] = triangle;
+            (mesh.triangles).push(if inside_out { [a, c, b] } else { triangle });
         }
-        shrink(&mut mesh, 1.5 * f64::from(error) * size);
+        // Inside out, it grows. That spares it half of its bias.
+        let [depth, bias] = if inside_out { [0.5, 1.5] } else { [1.5, 3.0] };
+        shrink(&mut mesh, depth * f64::from(error) * size);
         mesh.normals = vec![Vec3::Y; mesh.positions.len()];
         Self {
             mesh,
-            error: f64::from(error) * size,
+            bias: bias * f64::from(error) * size,
         }
     }
 
-    /// How far along the light its shadow must start to stay off the lit side of the real surface.
+    /// How far along the light its shadow must start to stay off the real surface.
     pub fn bias(&self, placement: DAffine3) -> f64 {
-        3.0 * self.error * placement.matrix3.determinant().abs().cbrt()
+        self.bias * placement.matrix3.determinant().abs().cbrt()
     }
 }
 
