@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3};
 use halation_core::geometry::{Billboard, Line, Projection};
 use halation_core::image::{Color, Ratio, Size};
-use halation_core::light::{Light, Lights, Material};
+use halation_core::light::{Harmonics, Light, Lights, Material};
 use halation_core::math::Angle;
 use halation_packer::model::Primitive;
 
@@ -22,6 +22,8 @@ pub struct Scene<'a> {
     pub sky: Color,
     /// The hemisphere light from below.
     pub ground: Color,
+    /// The light from all around.
+    pub harmonics: Option<Harmonics>,
     /// The other lights.
     pub sources: Vec<Light>,
     /// In drawing order.
@@ -83,6 +85,7 @@ impl<'a> Scene<'a> {
             viewpoint,
             sky: Color::BLACK,
             ground: Color::BLACK,
+            harmonics: None,
             sources: Vec::new(),
             items,
         }
@@ -91,7 +94,7 @@ impl<'a> Scene<'a> {
     /// All of its lights.
     pub fn lights(&self) -> Lights<'_> {
         Lights {
-            harmonics: None,
+            harmonics: self.harmonics.as_ref(),
             sky: self.sky,
             ground: self.ground,
             sources: &self.sources,

@@ -14,7 +14,7 @@ use halation_packer::model::Primitive;
 use super::camera::Optics;
 use super::light::{Reflected, reflect};
 use super::numbers::Real;
-use super::texture::sample;
+use super::texture::Sampler;
 use crate::picture::Picture;
 use crate::scene::{Item, Scene};
 
@@ -23,39 +23,50 @@ const CENTRE: DVec2 = DVec2::new(0.5 + 1e-6, 0.5 + 1e-9);
 
 /// What a scene should look like.
 pub fn cast(scene: &Scene<'_>) -> Picture {
-    let ratio = scene.ratio.get().real();
-    let empty = Pixel {
-        color: scene.background.real().min(DVec3::splat(ratio)),
+    let background = scene.background.real() * 255.0 / scene.ratio.get().real();
+    let (colors, covered) = cast_over(scene, &vec![background; scene.size.pixels()], &[]);
+    let bytes = |color: &DVec3| color.round().to_array().map(|it| it as u8);
+    Picture {
+        size: scene.size,
+        colors: colors.iter().map(bytes).collect(),
+        covered,
+    }
+}
+
+/// What to read in place of a material's texture and its emission texture.
+pub type Images<'a> = [Option<&'a dyn Sampler>; 2];
+
+/// The buffer's bytes before rounding, over a backdrop of the same, and which pixels are covered.
+/// `images` is in the order of the scene's items, and may end early.
+pub fn cast_over(
+    scene: &Scene<'_>,
+    backdrop: &[DVec3],
+    images: &[Images<'_>],
+) -> (Vec<DVec3>, Vec<bool>) {
+    let ceiling = DVec3::splat(scene.ratio.get().real());
+    let empty = |bytes: &DVec3| Pixel {
+        color: (bytes / 255.0).min(DVec3::ONE) * ceiling,
         distance: f64::INFINITY,
     };
     let mut caster = Caster {
         scene,
         optics: Optics::new(&scene.viewpoint, scene.size),
-        ceiling: DVec3::splat(ratio),
-        pixels: vec![empty; scene.size.pixels()],
+        ceiling,
+        images: [None; 2],
+        pixels: backdrop.iter().map(empty).collect(),
     };
-    for item in &scene.items {
+    for (index, item) in scene.items.iter().enumerate() {
+        caster.images = images.get(index).copied().unwrap_or_default();
         match item {
             Item::Mesh(shape, material, transform) => caster.mesh(shape, material, transform),
             Item::Line(line) => caster.line(line),
             Item::Billboard(billboard, material) => caster.billboard(billboard, material),
         }
     }
-    let bytes = |pixel: &Pixel| {
-        (pixel.color * 255.0 / ratio)
-            .round()
-            .to_array()
-            .map(|c| c as u8)
-    };
-    Picture {
-        size: scene.size,
-        colors: caster.pixels.iter().map(bytes).collect(),
-        covered: caster
-            .pixels
-            .iter()
-            .map(|pixel| pixel.distance.is_finite())
-            .collect(),
-    }
+    let pixels = caster.pixels.iter();
+    pixels
+        .map(|it| (it.color * 255.0 / ceiling, it.distance.is_finite()))
+        .unzip()
 }
 
 #[derive(Clone, Copy)]
@@ -78,6 +89,8 @@ struct Caster<'a> {
     optics: Optics,
     /// The brightest colour that the buffer holds.
     ceiling: DVec3,
+    /// For the item that is being drawn.
+    images: Images<'a>,
     pixels: Vec<Pixel>,
 }
 
@@ -191,17 +204,15 @@ impl Caster<'_> {
             } else {
                 [0, 1].map(|term| weigh(at_corners.map(|terms| terms[term]), weights))
             };
-            let texel = |texture: &Option<Texture<'_>>| {
-                texture.as_ref().map_or(DVec4::ONE, |texture| {
-                    sample(
-                        texture,
-                        weigh(uvs, weights),
-                        self.footprint(points, uvs, centre),
-                    )
+            let texel = |image: Option<&dyn Sampler>, texture: &Option<Texture<'_>>| {
+                let sampler = image.or(texture.as_ref().map(|it| it as &dyn Sampler));
+                sampler.map_or(DVec4::ONE, |it| {
+                    it.sample(weigh(uvs, weights), self.footprint(points, uvs, centre))
                 })
             };
-            let albedo = texel(&material.texture);
-            let emission = material.emission.real() * texel(&material.emission_texture).truncate();
+            let albedo = texel(self.images[0], &material.texture);
+            let emission = material.emission.real()
+                * texel(self.images[1], &material.emission_texture).truncate();
             let color = albedo.truncate() * diffuse + highlight + emission;
             let alpha = material.alpha.real() * albedo.w * tint.w;
             self.blend(index, distance, color.extend(alpha), material.blend);

@@ -1,7 +1,9 @@
 //! The lighting equation.
 
+use std::f64::consts::PI;
+
 use glam::DVec3;
-use halation_core::light::{Light, Lights, Material};
+use halation_core::light::{Harmonics, Light, Lights, Material};
 
 use super::lightning::line_light;
 use super::numbers::Real;
@@ -30,6 +32,9 @@ pub fn reflect(
         .ground
         .real()
         .lerp(lights.sky.real(), (1.0 + normal.y) / 2.0);
+    diffuse += lights
+        .harmonics
+        .map_or(DVec3::ZERO, |it| irradiance(it, normal));
     let mut highlight = DVec3::ZERO;
     for source in lights.sources.iter().take(Lights::MAX_SOURCES) {
         let (toward, color) = match *source {
@@ -70,4 +75,26 @@ pub fn reflect(
         diffuse: diffuse * material.color.real(),
         highlight: highlight * material.specular.real(),
     }
+}
+
+/// What a white matt surface shows. It keeps 1, 2/3 and 1/4 of the three orders.
+fn irradiance(harmonics: &Harmonics, DVec3 { x, y, z }: DVec3) -> DVec3 {
+    let norm = |square: f64| (square / PI).sqrt();
+    let (linear, mixed) = (norm(0.75) * 2.0 / 3.0, norm(3.75) / 4.0);
+    let weights = [
+        norm(0.25),
+        linear * y,
+        linear * z,
+        linear * x,
+        mixed * x * y,
+        mixed * y * z,
+        mixed * x * z,
+        norm(5.0 / 16.0) / 4.0 * (3.0 * z * z - 1.0),
+        mixed / 2.0 * (x * x - y * y),
+    ];
+    let terms = harmonics.coefficients.iter().zip(weights);
+    terms
+        .map(|(it, weight)| it.real() * weight)
+        .sum::<DVec3>()
+        .max(DVec3::ZERO)
 }

@@ -108,14 +108,35 @@ pub struct Post {
 impl Post {
     /// From one channel of HDR bytes to unrounded display bytes.
     pub fn apply(&self, bytes: &Plane) -> Plane {
-        let light = bytes.map(|x, y| bytes.at(x, y) / 255.0 * self.range);
-        let bright = light.map(|x, y| (light.at(x, y) - self.threshold).max(0.0));
+        let glow = self.glow(bytes);
+        bytes.map(|x, y| (bytes.at(x, y) * self.range + glow.at(x, y)).min(255.0))
+    }
+
+    /// The glow alone, in the same units.
+    pub fn glow(&self, bytes: &Plane) -> Plane {
+        let bright =
+            bytes.map(|x, y| (bytes.at(x, y) * self.range - 255.0 * self.threshold).max(0.0));
         let small = bright.reduced(self.reduction);
         let glow = small
             .multiple_gaussian(&self.weights)
             .enlarged(self.reduction, bytes);
-        light.map(|x, y| (light.at(x, y) + self.strength * glow.at(x, y)).min(1.0) * 255.0)
+        glow.map(|x, y| self.strength * glow.at(x, y))
     }
+}
+
+/// An even mix of four octaves, of which the finest has 60 rows, placed to an eighth of an octave.
+/// The first level stands in for any that would be finer.
+pub fn bloom_weights(height: u16, reduction: usize) -> Vec<f64> {
+    let finest =
+        (8.0 * f64::from(height).log2()).floor() - (8.0 * (60.0 * reduction as f64).log2()).floor();
+    let finer_than = |level: u32| match level {
+        0 => 0.0,
+        _ => ((8.0 * f64::from(level) - finest) / 32.0).clamp(0.0, 1.0),
+    };
+    let levels = (0..).take_while(|&it| finer_than(it) < 1.0);
+    levels
+        .map(|it| finer_than(it + 1) - finer_than(it))
+        .collect()
 }
 
 /// The peak signal-to-noise ratio of two pictures of bytes, in decibels.

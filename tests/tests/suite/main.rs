@@ -1,18 +1,15 @@
 //! The one test binary of this package: each more would cost a link.
 
+mod accuracy;
 mod algebra;
 mod characters;
 mod coverage;
 mod extremes;
-mod frames;
-mod functions;
 mod hostile;
-mod inputs;
 mod invariance;
 mod lens;
 mod lightning;
 mod post;
-mod projection;
 mod sand;
 mod shadows;
 mod sky;
@@ -20,3 +17,5 @@ mod surfaces;
 mod whiteboard;
 mod wiimote;
 mod worked;
+
+use halation_tests::inputs;

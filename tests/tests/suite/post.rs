@@ -1,27 +1,15 @@
 //! Tone mapping and bloom against worked values and the f64 reference.
 
-use halation_core::image::{
-    BufferError, Format, Ratio, Rgb565, Rgb565Swapped, Rows, Size, Xrgb8888,
-};
+use halation_core::image::{BufferError, Format, Ratio, Rgb565, Rgb565Swapped, Size, Xrgb8888};
 use halation_core::lanes::Simd;
 use halation_core::math::Fx;
 use halation_core::post::{Bloom, BloomSettings, Pyramid, Tone, exposure, exposure_value, scroll};
-use halation_tests::reference::post::{Plane, Post, psnr};
-
-/// What lent memory holds beforehand. It must never show.
-pub const LITTER: u32 = 0xdead_beef;
+pub use halation_tests::accuracy::lens::{LITTER, exposed as tone, rows};
+use halation_tests::accuracy::lens::{lamps, painted};
+use halation_tests::reference::post::{Plane, psnr};
 
 pub fn size(width: u16, height: u16) -> Size {
     Size::new(width, height).unwrap()
-}
-
-pub fn tone(ratio: f64, exposure: f64, dither: bool) -> Tone {
-    Tone {
-        ratio: Ratio::new(Fx::from_num(ratio)),
-        exposure: Fx::from_num(exposure),
-        dither,
-        ..Tone::default()
-    }
 }
 
 fn settings(threshold: f64, strength: f64) -> BloomSettings {
@@ -29,10 +17,6 @@ fn settings(threshold: f64, strength: f64) -> BloomSettings {
         threshold: Fx::from_num(threshold),
         strength: Fx::from_num(strength),
     }
-}
-
-pub fn rows<F: Format>(size: Size, top: usize, pixels: &mut [F::Word]) -> Rows<'_, F> {
-    Rows::new(size, top as u16, pixels).unwrap()
 }
 
 /// An HDR frame and how to finish it.
@@ -47,33 +31,20 @@ struct Shot {
 
 impl Shot {
     fn new(size: Size, pixel: impl Fn(usize, usize) -> u32) -> Self {
-        let width = usize::from(size.width());
         Self {
             size,
-            hdr: (0..size.pixels())
-                .map(|i| pixel(i % width, i / width))
-                .collect(),
+            hdr: painted(size, pixel),
             pyramid: Pyramid::for_size(size),
             settings: settings(1.0, 1.0),
             tone: Tone::default(),
         }
     }
 
-    /// Coloured lamps, two of them cut by the frame's edge, on a noisy floor under a black sky.
     fn lamps(size: Size) -> Self {
-        let lamps = [
-            (0.3, 0.4, 0.12, 0xff_c0_60),
-            (0.7, 0.3, 0.03, 0x70_e0_ff),
-            (1.0, 1.0, 0.1, 0x90_ff_90),
-            (0.0, 0.0, 0.08, 0xff_ff_ff),
-        ];
-        let (width, height) = (f64::from(size.width()), f64::from(size.height()));
-        Self::new(size, |x, y| {
-            let (u, v) = ((x as f64 + 0.5) / width, (y as f64 + 0.5) / height);
-            let noise = ((x * 7919 + y * 104_729) as u32).wrapping_mul(0x9e37_79b9) & 0xff_7f_7f_7f;
-            let lamp = lamps.iter().find(|l| (u - l.0).hypot(v - l.1) < l.2);
-            lamp.map_or(if v > 0.7 { noise } else { 0 }, |l| l.3)
-        })
+        Self {
+            hdr: lamps(size),
+            ..Self::new(size, |_, _| 0)
+        }
     }
 
     fn bloom<'a>(&self, memory: &'a mut Vec<u32>, simd: Simd) -> Bloom<'a> {
@@ -168,21 +139,13 @@ fn exposure_follows_the_camera() {
 }
 
 #[test]
-fn tone_mapping_scales_every_byte_and_clamps() {
+fn undithered_rgb565_is_the_nearest_to_xrgb8888() {
     let mut shot = Shot::new(size(256, 1), |x, _| x as u32 * 0x01_01_01);
-    for ratio in [0.0625, 1.0, 1.5, 2.0, 4.0, 64.0] {
-        for exposure in [0.0, 0.013, 0.5, 1.0, 1.7, 1000.0] {
-            shot.tone = tone(ratio, exposure, false);
-            let mapped = shot.mapped::<Xrgb8888>(Simd::best());
-            let small = shot.mapped::<Rgb565>(Simd::best());
-            for (byte, (&pixel, small)) in mapped.iter().zip(small).enumerate() {
-                let expected = (byte as f64 * ratio * exposure).min(255.0);
-                for channel in Xrgb8888::to_rgb(pixel) {
-                    assert_near(channel.into(), expected, 1.0);
-                }
-                assert_eq!(small, Rgb565::from_rgb(Xrgb8888::to_rgb(pixel)));
-            }
-        }
+    for exposure in [0.0, 0.013, 0.5, 1.0, 1.7, 1000.0] {
+        shot.tone = tone(1.5, exposure, false);
+        let mapped = shot.mapped::<Xrgb8888>(Simd::best()).into_iter();
+        let nearest = mapped.map(|it| Rgb565::from_rgb(Xrgb8888::to_rgb(it)));
+        assert_eq!(shot.mapped::<Rgb565>(Simd::best()), Vec::from_iter(nearest));
     }
 }
 
@@ -231,38 +194,6 @@ fn a_line_spreads_by_the_worked_sigmas_and_keeps_its_energy() {
         // Enlarging by steps, and rounding the faintest texels up, each widen it by up to 3%.
         assert_near(glow.spread().1 / sigma, 1.03, 0.04);
         assert_near(glow.energy() / (4.0 * 8.0 * 2.0 * 255.0), 1.0, 0.02);
-    }
-}
-
-#[test]
-fn bloom_matches_the_reference() {
-    let quarters = vec![0.25; 4];
-    let sliding = [1.0, 8.0, 8.0, 8.0, 7.0].map(|w| w / 32.0).to_vec();
-    let cases = [
-        (size(320, 240), 4, &quarters, 2.0, 1.0, 1.0, 1.0),
-        (size(160, 120), 2, &quarters, 2.0, 1.0, 0.8, 1.5),
-        (size(323, 241), 4, &quarters, 4.0, 0.6, 1.0, 0.7),
-        (size(77, 123), 2, &quarters, 1.0, 1.0, 0.5, 2.0),
-        (size(640, 448), 4, &sliding, 2.0, 1.0, 0.8, 1.5),
-        (size(1, 1), 2, &vec![1.0], 1.0, 0.5, 0.1, 1.0),
-    ];
-    for (size, reduction, weights, ratio, exposure, threshold, strength) in cases {
-        let mut shot = Shot::lamps(size);
-        (shot.settings, shot.tone) = (settings(threshold, strength), tone(ratio, exposure, false));
-        let reference = Post {
-            range: ratio * exposure,
-            threshold,
-            strength,
-            reduction,
-            weights: weights.clone(),
-        };
-        let ours = shot.whole::<Xrgb8888>(Simd::best());
-        for channel in 0..3 {
-            let expected = reference.apply(&shot.plane::<Xrgb8888>(&shot.hdr, channel));
-            let decibels = psnr(&shot.plane::<Xrgb8888>(&ours, channel), &expected);
-            println!("{size:?}, channel {channel}: {decibels:.1} dB");
-            assert!(decibels >= 48.0, "{decibels} dB at {size:?}");
-        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! Details that a whole frame's PSNR is too blunt to see.
 
-use glam::{DAffine3, DVec3, dvec3};
+use glam::{DVec3, dvec3};
 use halation_core::geometry::{Billboard, Line, Precision, Projection};
-use halation_core::image::{Color, Filter, Ratio, Texels, Texture};
-use halation_core::light::{Blend, Light, Material, Shading};
+use halation_core::image::{Color, Filter, Texels, Texture};
+use halation_core::light::{Blend, Material, Shading};
 use halation_core::math::{Angle, Fx, Vec3};
 use halation_packer::{bake, shapes};
 use halation_tests::engine::{BakedScene, Buffers, Method};
@@ -11,12 +11,10 @@ use halation_tests::gallery::{Waves, placed};
 use halation_tests::picture::Picture;
 use halation_tests::reference::caster::cast;
 use halation_tests::scene::{Item, Scene, Viewpoint, size};
-use proptest::array::{uniform2, uniform3};
-use proptest::collection::vec;
+use proptest::array::uniform2;
 use proptest::prelude::*;
-use proptest::sample::select;
 
-use crate::inputs::{magnitude, precision, seeded, within};
+use crate::inputs::{precision, seeded, within};
 
 const SIDE: u16 = 64;
 const FINE: Method = Method::new(Precision::Fine, Buffers::Xrgb8888Depth32);
@@ -178,31 +176,6 @@ fn wide_depth_keeps_walls_a_decimetre_apart_at_500_metres() {
     );
 }
 
-fn color(most: f32) -> impl Strategy<Value = Color> + Clone {
-    let channels = prop_oneof![
-        uniform3(0.0..most),
-        (0.0..most).prop_map(|level| [level; 3])
-    ];
-    channels.prop_map(|channels| bake::color(channels.into()))
-}
-
-fn light() -> impl Strategy<Value = Light> {
-    let lamp =
-        (within(3.0), color(1.0), magnitude(2.0, 1000.0)).prop_map(|(place, color, range)| {
-            let position = bake::point(place + DVec3::Z * 4.5).unwrap();
-            Light::Point {
-                position,
-                color,
-                range: Fx::from_num(range),
-            }
-        });
-    let sun = (within(1.0), color(1.0)).prop_map(|(toward, color)| Light::Directional {
-        toward: bake::direction(toward),
-        color,
-    });
-    prop_oneof![lamp, sun]
-}
-
 proptest! {
     #![proptest_config(seeded(400))]
 
@@ -227,26 +200,5 @@ proptest! {
                 assert_eq!(total, if from * to < 0.0 { 64 } else { 0 }, "step {step}");
             }
         }
-    }
-
-    /// A ball fills the frame, so that no outline hides the lighting's own error.
-    #[test]
-    fn any_lighting_matches_the_ray_caster(
-        (sky, ground, sources) in (color(0.4), color(0.4), vec(light(), 0..=3)),
-        (color, specular, emission) in (color(1.0), prop_oneof![Just(Color::BLACK), color(0.5)], prop_oneof![Just(Color::BLACK), color(0.5)]),
-        shininess in magnitude(8.0, 1024.0),
-        shading in select(&[Shading::Unlit, Shading::Gouraud, Shading::Phong]),
-        ratio in magnitude(1.0, 8.0),
-    ) {
-        let material = Material { specular, emission, shininess: shininess as u16, shading, ..Material::matt(color) };
-        let ball = Item::Mesh(shapes::sphere(32, 16), material, DAffine3::IDENTITY);
-        let viewpoint = Viewpoint::new(dvec3(0.2, 0.3, 1.85), DVec3::ZERO);
-        let ratio = Ratio::new(Fx::from_num(ratio));
-        let scene = Scene { ratio, sky, ground, sources, ..Scene::new(size(SIDE, SIDE), viewpoint, vec![ball]) };
-        let (drawn, expected) = (draw(&scene, FINE), cast(&scene));
-        let (psnr, worst) = (drawn.psnr(&expected), worst_byte(&drawn, &expected));
-        // A vertex's terms may be limited to the ratio one by one or as a sum, which differ nearby.
-        let may_saturate = shading == Shading::Gouraud && expected.colors.as_flattened().iter().any(|&byte| byte > 230);
-        assert!(psnr >= 38.0 && (worst <= 8 || may_saturate), "{psnr} dB, and at worst {worst} out of 255");
     }
 }

@@ -3,8 +3,10 @@
 use std::f64::consts::PI;
 
 use glam::DVec2;
+use halation_core::post::StarSettings;
 
 use super::combine;
+use crate::reference::numbers::Real;
 use crate::reference::post::Plane;
 
 /// The parameters, in display units.
@@ -27,6 +29,19 @@ pub struct Star {
 }
 
 impl Star {
+    /// The star that some settings describe.
+    pub fn new(settings: &StarSettings, range: f64, reduction: usize) -> Self {
+        Self {
+            range,
+            threshold: settings.threshold.real(),
+            strength: settings.strength.real(),
+            rays: settings.rays,
+            angle: settings.angle.real().to_degrees(),
+            length: settings.length.real(),
+            reduction,
+        }
+    }
+
     /// From one channel of HDR bytes to its rays alone, in unrounded display bytes.
     pub fn rays(&self, bytes: &Plane) -> Plane {
         let excess = |byte: f64, _| (byte / 255.0 * self.range - self.threshold).max(0.0);

@@ -7,18 +7,13 @@ use halation_core::lanes::Simd;
 use halation_core::math::Fx;
 use halation_core::post::{DepthOfField, LayerSettings, Layers, Optics};
 use halation_core::raster::DepthScale;
-use halation_tests::reference::lens::dof::{Side, ThinLens};
+use halation_tests::accuracy::lens::{PORTRAIT, SCALE, balls, depth, optics};
+use halation_tests::reference::lens::dof::ThinLens;
 use halation_tests::reference::post::{Plane, psnr};
 
 use super::{SIZES, channel, painted, part};
 use crate::post::{LITTER, assert_near, rows, size};
 
-const SCALE: DepthScale = DepthScale {
-    near: Fx::lit("0.125"),
-    far: Fx::MAX,
-    is_perspective: true,
-};
-const PORTRAIT: ThinLens = lens(50.0, 1.2, 1.5);
 /// Lenses, distances and the diameters of their blur in millimetres.
 const TABLE: [(ThinLens, f64, f64); 5] = [
     (lens(50.0, 2.0, 2.0), 4.0, 0.3205),
@@ -33,15 +28,6 @@ const fn lens(focal_length: f64, f_number: f64, focus: f64) -> ThinLens {
         focal_length,
         f_number,
         focus,
-    }
-}
-
-fn optics(lens: ThinLens) -> Optics {
-    Optics {
-        focal_length: Fx::from_num(lens.focal_length),
-        f_number: Fx::from_num(lens.f_number),
-        focus: Fx::from_num(lens.focus),
-        ..Optics::default()
     }
 }
 
@@ -67,28 +53,11 @@ impl Shot {
         }
     }
 
-    /// Balls before, in and behind the focus, over a chequered floor and an empty sky. It is laid
-    /// out on 120 rows, and can be moved left by some pixels.
     fn balls(size: Size, pan: usize) -> Self {
-        let balls = [
-            (25.0, 85.0, 20.0, 0xe0_50_30, 0.6),
-            (55.0, 60.0, 22.0, 0xf0_d0_60, 1.5),
-            (85.0, 45.0, 16.0, 0x40_a0_ff, 2.4),
-        ];
-        Self::new(size, PORTRAIT, |x, y| {
-            let [u, v] = [x + pan, y].map(|it| it * 120 / usize::from(size.height()));
-            let ball = balls
-                .iter()
-                .find(|it| (u as f64 - it.0).hypot(v as f64 - it.1) < it.2);
-            match ball {
-                Some(ball) => (ball.3, ball.4),
-                None if v <= 40 => (0x20_40_60 + 0x01_01_00 * v as u32, f64::INFINITY),
-                None => (
-                    [0x18_20_28, 0x70_70_68][(u / 9 + v / 7) % 2],
-                    80.0 / (v - 40) as f64,
-                ),
-            }
-        })
+        Self {
+            pixels: balls(size, pan),
+            ..Self::new(size, PORTRAIT, |_, _| (0, 0.0))
+        }
     }
 
     fn colors(&self) -> Vec<u32> {
@@ -96,10 +65,7 @@ impl Shot {
     }
 
     fn depth(&self) -> Vec<u32> {
-        let word = |distance: f64| {
-            SCALE.nearness(fixed(distance)) as u32 * u32::from(distance.is_finite())
-        };
-        self.pixels.iter().map(|it| word(it.1)).collect()
+        self.pixels.iter().map(|it| depth(it.1)).collect()
     }
 
     fn start<'a>(&self, memory: &'a mut Vec<u32>, simd: Simd) -> DepthOfField<'a> {
@@ -198,53 +164,6 @@ fn an_edge_is_blurred_to_the_worked_diameters() {
         println!("{diameter} mm at {height} rows: {measured:.4}");
         // The last lens blurs by less than the eye can tell, and its picture stays sharp.
         assert_near(measured, diameter, (0.05 * diameter).max(0.015));
-    }
-}
-
-#[test]
-fn layers_match_the_reference() {
-    let counts = |back, front| LayerSettings {
-        back,
-        front,
-        ..LayerSettings::default()
-    };
-    let (fine, coarse) = (
-        Layers::for_size as fn(_, _) -> _,
-        Layers::coarse as fn(_, _) -> _,
-    );
-    for (size, choose, counts, levels) in [
-        (size(120, 120), coarse, counts(3, 2), [[1, 1, 1], [2, 2, 2]]),
-        (size(161, 123), fine, counts(3, 2), [[1, 1, 1], [1, 1, 1]]),
-        (size(320, 240), fine, counts(3, 2), [[1, 1, 2], [1, 1, 2]]),
-        (size(450, 448), fine, counts(3, 2), [[1, 1, 3], [2, 2, 3]]),
-        (size(450, 448), fine, counts(1, 1), [[2, 3, 3], [2, 3, 3]]),
-        (size(700, 800), fine, counts(3, 2), [[2, 2, 4], [2, 3, 4]]),
-    ] {
-        let mut shot = Shot::balls(size, 0);
-        shot.layers = choose(size, counts);
-        let (ours, height) = (shot.whole(false, Simd::best()), f64::from(size.height()));
-        let blur = Plane {
-            values: shot
-                .pixels
-                .iter()
-                .map(|it| PORTRAIT.blur(it.1) * height / 24.0)
-                .collect(),
-            ..channel(size, &ours, 0)
-        };
-        for index in 0..if size.height() < 400 { 3 } else { 1 } {
-            let mut expected = channel(size, &shot.colors(), index);
-            for (is_front, levels) in [false, true].into_iter().zip(levels) {
-                expected = Side {
-                    is_front,
-                    levels,
-                    widest: height / 16.0,
-                }
-                .apply(&expected, &blur);
-            }
-            let decibels = psnr(&channel(size, &ours, index), &expected);
-            println!("depth of field {size:?}, channel {index}: {decibels:.1} dB");
-            assert!(decibels >= 48.0, "{decibels} dB at {size:?}");
-        }
     }
 }
 

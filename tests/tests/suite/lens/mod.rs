@@ -6,15 +6,8 @@ mod star;
 mod tone;
 
 use halation_core::image::{Format, Size, Xrgb8888};
+use halation_tests::accuracy::lens::painted;
 use halation_tests::reference::post::Plane;
-
-/// Something for each pixel, by its column and row.
-fn painted<T>(size: Size, pixel: impl Fn(usize, usize) -> T) -> Vec<T> {
-    let width = usize::from(size.width());
-    (0..size.pixels())
-        .map(|i| pixel(i % width, i / width))
-        .collect()
-}
 
 fn channel(size: Size, pixels: &[u32], channel: usize) -> Plane {
     let width = usize::from(size.width());

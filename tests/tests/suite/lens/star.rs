@@ -2,94 +2,19 @@
 
 use halation_core::image::{Size, Xrgb8888};
 use halation_core::lanes::Simd;
-use halation_core::math::{Angle, Factor, Fx};
+use halation_core::math::{Angle, Fx};
 use halation_core::post::{Bloom, BloomSettings, Pyramid, Star, StarGrid, StarSettings, Tone};
-use halation_tests::reference::lens::star as reference;
+use halation_tests::accuracy::lens::{rays, sparks as lamps, star_settings as settings};
 use halation_tests::reference::post::{Plane, psnr};
 
 use super::{SIZES, channel, painted, part};
 use crate::post::{LITTER, assert_near, rows, size, tone};
-
-fn settings(rays: u8, degrees: f64, length: f64, strength: f64) -> StarSettings {
-    StarSettings {
-        threshold: Fx::from_num(1.2),
-        strength: Fx::from_num(strength),
-        rays,
-        angle: Angle::from_turns(Factor::from_num(degrees / 360.0)),
-        length: Fx::from_num(length),
-    }
-}
-
-/// The rays alone, over black.
-fn rays(size: Size, mut hdr: Vec<u32>, settings: StarSettings, simd: Simd) -> Vec<u32> {
-    let grid = StarGrid::for_size(size);
-    let (mut memory, mut output) = (vec![LITTER; grid.words()], vec![0; size.pixels()]);
-    let mut star = Star::new(grid, settings, Tone::default(), &mut memory, simd).unwrap();
-    star.extract(&rows(size, 0, &mut hdr)).unwrap();
-    hdr.fill(0);
-    let mut screen = rows::<Xrgb8888>(size, 0, &mut output);
-    let glow = star.streak(None).unwrap();
-    glow.resolve(&rows(size, 0, &mut hdr), &mut screen).unwrap();
-    output
-}
 
 /// The green of the rays of a white rectangle.
 fn lamp(size: Size, [left, top, side]: [usize; 3], settings: StarSettings) -> Plane {
     let is_lit = |x: usize, y: usize| x.wrapping_sub(left) < side && y.wrapping_sub(top) < side;
     let hdr = painted(size, |x, y| u32::from(is_lit(x, y)) * 0xff_ffff);
     channel(size, &rays(size, hdr, settings, Simd::best()), 1)
-}
-
-/// Round lamps, one of them cut by the frame's edge.
-fn lamps(size: Size) -> Vec<u32> {
-    let lamps = [
-        (0.4, 0.4, 0.04, 0xff_e0_a0),
-        (0.8, 0.7, 0.02, 0xb0_ff_ff),
-        (0.0, 0.9, 0.05, 0xff_ff_ff),
-    ];
-    painted(size, |x, y| {
-        let [u, v] = [x, y].map(|it| (it as f64 + 0.5) / f64::from(size.height()));
-        let lamp = lamps.iter().find(|it| (u - it.0).hypot(v - it.1) < it.2);
-        lamp.map_or(0x20_30_40, |it| it.3)
-    })
-}
-
-#[test]
-fn rays_match_a_true_rotation() {
-    for (size, reduction, count, angle, length, strength) in [
-        (size(160, 120), 2, 6, 15.0, 0.25, 3.0),
-        (size(121, 123), 2, 4, 45.0, 0.4, 3.0),
-        (size(320, 240), 2, 2, -80.0, 0.5, 2.0),
-        (size(320, 240), 2, 16, 3.0, 0.2, 8.0),
-        (size(640, 480), 4, 8, 0.0, 0.25, 3.0),
-    ] {
-        let (hdr, threshold, range) = (lamps(size), 1.2, 2.0);
-        let ours = rays(
-            size,
-            hdr.clone(),
-            settings(count, angle, length, strength),
-            Simd::best(),
-        );
-        let star = reference::Star {
-            range,
-            threshold,
-            strength,
-            rays: count,
-            angle,
-            length,
-            reduction,
-        };
-        for index in 0..3 {
-            let (ours, expected) = (
-                channel(size, &ours, index),
-                star.rays(&channel(size, &hdr, index)),
-            );
-            let decibels = psnr(&ours, &expected);
-            println!("star {size:?}, channel {index}: {decibels:.1} dB");
-            assert!(decibels >= 45.0, "{decibels} dB for {star:?}");
-            assert_near(ours.energy() / expected.energy(), 1.0, 0.06);
-        }
-    }
 }
 
 #[test]

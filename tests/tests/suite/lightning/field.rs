@@ -5,55 +5,13 @@ use halation_core::lightning::Field;
 use halation_core::math::{Affine, Direction, Vec3};
 use halation_packer::model::{Material, Model};
 use halation_packer::{bake, shapes};
-use halation_tests::reference::lightning::potential;
+use halation_tests::accuracy::lightning::{END, START, with_tower};
 use halation_tests::reference::numbers::Real;
 use proptest::array::uniform3;
 use proptest::prelude::*;
 
 use super::{Site, fixed};
 use crate::inputs::{seeded, within};
-
-const START: DVec3 = dvec3(16.0, 28.0, 16.0);
-const END: DVec3 = dvec3(12.0, 3.0, 16.0);
-const TOWER: [DVec3; 2] = [dvec3(22.0, 0.0, 14.0), dvec3(24.0, 11.0, 16.0)];
-
-fn with_tower() -> Site {
-    Site::ground(32).with_box(TOWER[0], TOWER[1])
-}
-
-fn worst_error(field: &Field<'_>, held: impl Fn(DVec3) -> Option<f64>) -> f64 {
-    let side = usize::from(field.grid().side());
-    let place = |cell: [usize; 3]| DVec3::from(cell.map(|it| it as f64));
-    let expected = potential(side, |cell| held(place(cell)));
-    let errors = expected.iter().enumerate().map(|(index, expected)| {
-        let cell = [index % side, index / side % side, index / side / side];
-        (field.potential(fixed(place(cell))).real() - expected).abs()
-    });
-    errors.fold(0.0, f64::max)
-}
-
-#[test]
-fn the_field_is_within_a_256th_of_a_float_solve() {
-    let ends = |start, end, cell| {
-        (cell == start)
-            .then_some(-1.0)
-            .or((cell == end).then_some(1.0))
-    };
-    let in_the_open = worst_error(&Site::new(32).solve(START, END), |it| ends(START, END, it));
-    let by_the_tower = worst_error(&with_tower().solve(START, END), |cell| {
-        let conducts = cell.y == 0.0 || cell.clamp(TOWER[0], TOWER[1]) == cell;
-        ends(START, END, cell).or(conducts.then_some(1.0))
-    });
-    println!("worst errors: {in_the_open:.5} and {by_the_tower:.5}");
-    assert!(in_the_open.max(by_the_tower) < 1.0 / 256.0);
-
-    for side in [4, 7, 16, 21] {
-        let (start, end) = (dvec3(1.0, f64::from(side - 1), 2.0), dvec3(3.0, 1.0, 0.0));
-        let held = |cell: DVec3| ends(start, end, cell).or((cell.y == 0.0).then_some(1.0));
-        let error = worst_error(&Site::ground(side).solve(start, end), held);
-        assert!(error < 1.0 / 256.0, "{side} cells: {error}");
-    }
-}
 
 #[test]
 fn the_worked_potentials_hold() {

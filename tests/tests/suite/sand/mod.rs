@@ -8,63 +8,12 @@ mod traces;
 mod wind;
 
 use glam::{DAffine3, DVec3};
-use halation_core::math::{Affine, Fx, Vec3};
-use halation_core::sand::{Capacity, Physics, Sandbox, Shape, Soil};
+use halation_core::math::Affine;
+use halation_core::sand::{Sandbox, Shape};
 use halation_packer::bake::{self, BakedModel};
 use halation_packer::model::{Material, Model, Primitive};
 use halation_packer::shapes;
-
-/// The depth of the sand, in cells.
-const DEPTH: f64 = 16.0;
-/// The same in the ground's units.
-const LEVEL: i32 = DEPTH as i32 * 256;
-
-/// A sandbox's memory.
-struct Pit {
-    capacity: Capacity,
-    physics: Physics,
-    memory: Vec<u32>,
-    scratch: Vec<u32>,
-}
-
-impl Pit {
-    fn new(side: u16, soil: Soil) -> Self {
-        let capacity = Capacity {
-            side,
-            tool_side: 44,
-            elements: 400,
-            grains: 1000,
-        };
-        Self::holding(
-            capacity,
-            Physics {
-                soil,
-                ..Physics::default()
-            },
-        )
-    }
-
-    fn holding(capacity: Capacity, physics: Physics) -> Self {
-        let mut pit = Self {
-            capacity,
-            physics,
-            memory: vec![0; capacity.words()],
-            scratch: vec![0x5a5a_5a5a; capacity.scratch_words()],
-        };
-        pit.open().fill(1, |_| LEVEL as i16);
-        pit
-    }
-
-    fn open(&mut self) -> Sandbox<'_> {
-        Sandbox::open(
-            &self.capacity,
-            &self.physics,
-            &mut self.memory,
-            &mut self.scratch,
-        )
-        .unwrap()
-    }
-}
+use halation_tests::accuracy::sand::{DEPTH, LEVEL, Pit, at};
 
 /// A shape's meshes, in cells.
 struct Solid {
@@ -136,10 +85,6 @@ impl Solid {
     fn press_with(&self, sandbox: &mut Sandbox<'_>, coarseness: u8) {
         self.with(|shape| sandbox.set_underside(shape, &Affine::IDENTITY, coarseness));
     }
-}
-
-fn at(x: f64, y: f64, z: f64) -> Vec3 {
-    [x, y, z].map(Fx::from_num).into()
 }
 
 /// Steps until nothing moves, and says how many steps that took.

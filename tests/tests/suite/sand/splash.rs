@@ -1,46 +1,19 @@
 //! Discrete elements, and the body that they push back.
 
 use halation_core::math::{Affine, Angle, Direction, Fx, Quaternion};
-use halation_core::sand::{Body, Clod, Contact, Soil};
+use halation_core::sand::{Body, Clod, Soil};
+use halation_tests::accuracy::sand::{clod, contact, roll};
 use halation_tests::reference::numbers::Real;
 use halation_tests::reference::sand as reference;
 
 use super::{DEPTH, Pit, Solid, assert_close, at, settle};
 
-fn contact(damping: f64, friction: f64, rolling: f64) -> Pit {
-    let mut pit = Pit::new(256, Soil::SAND);
-    let [damping, friction, rolling] = [damping, friction, rolling].map(Fx::from_num);
-    pit.physics.contact = Contact {
-        damping,
-        friction,
-        rolling,
-    };
-    pit
-}
-
-fn clod([x, y]: [f64; 2], [along, up]: [f64; 2]) -> Clod {
-    Clod {
-        position: at(x, DEPTH + y, 20.0),
-        velocity: at(along, up, 0.0),
-        mass: 7 * 64,
-        ..Clod::default()
-    }
-}
-
 #[test]
-fn elements_bounce_as_the_float_model_does() {
+fn an_element_leaves_the_ground_as_the_float_model_does() {
     for (damping, worked) in [(0.1, 0.744), (0.3, 0.451), (0.5, 0.299)] {
         let exact = reference::restitution(damping);
         assert_close("the model", exact, worked, 0.002);
         let mut pit = contact(damping, 0.5, 0.2);
-        let mut sandbox = pit.open();
-        sandbox.add_element(&clod([20.0, 60.0], [0.2, 0.0]));
-        sandbox.add_element(&clod([22.5, 60.0], [-0.2, 0.0]));
-        (0..10).for_each(|_| sandbox.move_elements());
-        let speeds: Vec<_> = sandbox.elements().map(|it| it.velocity.x).collect();
-        assert_eq!(speeds[0], -speeds[1]);
-        assert_close("two elements", speeds[1].real() / 0.2, exact, 0.05);
-
         pit.physics.gravity = Fx::ZERO;
         let mut sandbox = pit.open();
         sandbox.fill(0, |_| DEPTH as i16 * 256);
@@ -55,25 +28,10 @@ fn elements_bounce_as_the_float_model_does() {
 }
 
 #[test]
-fn a_sliding_element_rolls_at_five_sevenths_and_resistance_stops_it() {
-    let roll = |rolling: f64, spin: f64, steps: u32| {
-        let mut pit = contact(0.3, 0.5, rolling);
-        let mut sandbox = pit.open();
-        sandbox.add_element(&Clod {
-            spin: at(0.0, 0.0, -spin),
-            ..clod([20.0, 0.95], [1.0, 0.0])
-        });
-        (0..steps).for_each(|_| sandbox.move_elements());
-        let last = sandbox.elements().next().unwrap();
-        [last.velocity.x.real(), -last.spin.z.real()]
-    };
+fn a_sliding_element_rolls_at_five_sevenths() {
     roll(0.0, 0.0, 40)
         .iter()
         .for_each(|&it| assert_close("rolling", it, 5.0 / 7.0, 0.02));
-    for steps in [25, 80] {
-        let exact = reference::rolling_speed(1.0, 0.125, 0.2, steps.into());
-        assert_close("slowing", roll(0.2, 1.0, steps)[0], exact, 0.05);
-    }
 }
 
 #[test]

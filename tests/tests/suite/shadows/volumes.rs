@@ -1,80 +1,7 @@
 use halation_core::lanes::Simd;
 use halation_core::math::Random;
-use halation_tests::reference::shadows::{hit, received};
 
 use super::*;
-
-fn gate() -> Vec<Triangle> {
-    let posts = [-1.5, 1.5].map(|x| cube([0.3, 1.0, 0.3], [x, 1.0, 0.0]));
-    [posts.concat(), cube([2.2, 0.25, 1.2], [0.0, 2.3, 0.0])].concat()
-}
-
-/// How many pixels are in shadow, and how many are wrong though half a pixel from any edge.
-fn check(picture: &[f64], eye: Eye, light: Light, things: &[Triangle]) -> [usize; 2] {
-    let all = [things, &GROUND].concat();
-    let seen = |[origin, direction]: [DVec3; 2]| {
-        let (distance, normal) = hit(&all, [origin, direction]).filter(|it| it.0 > 0.3)?;
-        let point = origin + direction * distance;
-        // A volume starts about a pixel behind its caster.
-        let start = point + light.from(point).0 * 0.15;
-        let [lit, lit_past_start] = [point, start].map(|it| received(things, light, it, normal));
-        let is_shadow = lit < received(&[], light, point, normal);
-        (lit > 0.0 || lit_past_start == 0.0).then_some((lit, is_shadow, normal))
-    };
-    let (mut shadowed, mut wrong) = (0, 0);
-    for (index, &shown) in picture.iter().enumerate() {
-        let Some((lit, is_shadow, normal)) = seen(ray(&eye, index, [0.0; 2])) else {
-            continue;
-        };
-        let expected = AMBIENT + DIRECT * lit;
-        let is_like = |offset| {
-            seen(ray(&eye, index, offset)).is_some_and(|it| it.1 == is_shadow && it.2 == normal)
-        };
-        let corners = [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]];
-        wrong += usize::from((shown - expected).abs() > 0.05 && corners.into_iter().all(is_like));
-        shadowed += usize::from(is_shadow);
-    }
-    [shadowed, wrong]
-}
-
-fn cast(eye: Eye, light: Light, things: &[Triangle], preset: Preset) -> [usize; 2] {
-    let rest = object("thing", things) + "[shadows]\nsmooth = true\ntriangles = 100";
-    let packed = pack(eye, light, &rest, preset).unwrap();
-    check(&render(&packed, settings(preset), 0), eye, light, things)
-}
-
-#[test]
-fn volumes_match_ray_casting_from_outside_and_inside() {
-    let inside = |target| eye(dvec3(0.6, 1.0, 0.1), target);
-    let lamp = Light::Lamp(dvec3(-1.0, 5.0, 0.5), 20.0);
-    let parallel = Eye {
-        is_parallel: true,
-        ..eye(dvec3(6.0, 12.0, 21.0), DVec3::ZERO)
-    };
-    let eyes = [
-        ABOVE,
-        inside(dvec3(3.0, 0.0, -1.0)),
-        inside(dvec3(-3.0, 0.3, 1.0)),
-        // Level, and in the plane of two of the volume's sides.
-        eye(dvec3(0.5, 1.0, 1.2), dvec3(0.5, 1.0, -3.0)),
-        Eye {
-            fov: 20.0,
-            ..parallel
-        },
-    ];
-    for light in [SUN, Light::Sun(DVec3::Y), lamp] {
-        assert_eq!(received(&gate(), light, eyes[1].position, DVec3::Y), 0.0);
-        for eye in eyes {
-            for preset in [Preset::Desktop, Preset::Board] {
-                let counts = cast(eye, light, &gate(), preset);
-                assert!(
-                    counts[0] >= 51 && counts[1] == 0,
-                    "{counts:?} {eye:?} {light:?}"
-                );
-            }
-        }
-    }
-}
 
 #[test]
 fn open_tangled_and_inside_out_meshes_cast_right() {
@@ -90,7 +17,7 @@ fn open_tangled_and_inside_out_meshes_cast_right() {
         [whole.clone(), cube([0.8; 3], [1.6, 3.1, 0.0])].concat(),
     ];
     for mesh in meshes {
-        let counts = cast(ABOVE, SUN, &mesh, Preset::Desktop);
+        let counts = cast(ABOVE, SUN, &mesh, Preset::Desktop).counts();
         assert!(counts[0] >= 21 && counts[1] == 0, "{counts:?} {mesh:?}");
     }
 }
@@ -104,7 +31,8 @@ fn a_mirrored_caster_in_motion_does_not_cancel_another() {
         [shadows]";
     let packed = pack(ABOVE, SUN, &rest, Preset::Desktop).unwrap();
     let picture = render(&packed, settings(Preset::Desktop), 30);
-    let counts = check(&picture, ABOVE, SUN, &[slab(1.0), slab(1.6)].concat());
+    let counts =
+        Verdict::of_volumes(picture, ABOVE, SUN, &[slab(1.0), slab(1.6)].concat()).counts();
     assert!(counts[0] >= 201 && counts[1] == 0, "{counts:?}");
 }
 
@@ -174,7 +102,7 @@ fn random_triangles_match_ray_casting_from_anywhere() {
             _ => Light::Sun(point(1.5)),
         };
         let eye = eye(point(0.5) * 1.5, point(0.0) + dvec3(0.1, -0.5, 0.1));
-        let counts = cast(eye, light, &things, Preset::Desktop);
+        let counts = cast(eye, light, &things, Preset::Desktop).counts();
         (shadowed, wrong) = (shadowed + counts[0], wrong + counts[1]);
     }
     // Slivers can slip between the rays that look for edges. This is 1 pixel in 100,000.

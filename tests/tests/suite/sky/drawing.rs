@@ -1,205 +1,21 @@
 //! Sky and haze on the caller's colour and depth.
 
-use glam::{DQuat, DVec2, DVec3};
+use glam::{DVec2, DVec3};
 use halation_core::geometry::{Camera, Projection};
-use halation_core::image::{Color, Format, Ratio, Rows, Size, Xrgb8888};
+use halation_core::image::{Color, Format, Xrgb8888};
 use halation_core::lanes::Simd;
-use halation_core::math::{Affine, Angle, Direction, Fx, Random, Vec3};
-use halation_core::raster::{Canvas, Depth, DepthScale};
-use halation_core::sky::{Atmosphere, Flash, Shot, Sky};
-use halation_packer::bake;
-use halation_tests::picture::Picture;
+use halation_core::math::{Affine, Direction, Fx, Vec3};
+use halation_core::sky::{Atmosphere, Flash};
+use halation_tests::accuracy::sky::{Take, WIDE};
 use halation_tests::reference::camera::Optics;
 use halation_tests::reference::sky as reference;
-use halation_tests::scene::Viewpoint;
 use proptest::prelude::*;
 
-use super::{bare, dome};
+use super::bare;
 use crate::inputs::{frame_size, seeded, wild, word};
-
-const NEAR: f64 = 0.5;
-const FAR: f64 = 1500.0;
-const WIDE: Projection = Projection::Perspective {
-    fov: Angle::from_degrees(50),
-};
-
-/// A frame, and how it is drawn.
-#[derive(Clone)]
-struct Take {
-    atmosphere: Atmosphere,
-    viewpoint: Viewpoint,
-    size: Size,
-    dither: bool,
-    flash: Option<Flash>,
-    band_rows: u16,
-    simd: Simd,
-}
-
-impl Take {
-    fn new(atmosphere: Atmosphere, width: u16, height: u16) -> Self {
-        Self {
-            atmosphere,
-            viewpoint: Viewpoint {
-                projection: WIDE,
-                near: NEAR,
-                far: FAR,
-                ..Viewpoint::new(DVec3::ZERO, DVec3::new(4.0, 2.0, -10.0))
-            },
-            size: Size::new(width, height).unwrap(),
-            dither: false,
-            flash: None,
-            band_rows: height,
-            simd: Simd::best(),
-        }
-    }
-
-    fn camera(&self) -> Camera {
-        let it = &self.viewpoint;
-        let [position, target] = [it.position, it.target].map(|it| bake::point(it).unwrap());
-        Camera {
-            view: Affine::look_at(position, target, bake::direction(it.up)),
-            projection: it.projection,
-            near: Fx::from_num(it.near),
-            far: Fx::from_num(it.far),
-        }
-    }
-
-    fn depth_scale(&self) -> DepthScale {
-        DepthScale {
-            near: Fx::from_num(NEAR),
-            far: Fx::from_num(FAR),
-            is_perspective: !matches!(self.viewpoint.projection, Projection::Orthographic { .. }),
-        }
-    }
-
-    fn draw<D: Depth>(
-        &self,
-        camera: &Camera,
-        mut pixels: Vec<u32>,
-        mut depths: Vec<D>,
-    ) -> Vec<u32> {
-        let (size, ratio) = (self.size, Ratio::default());
-        let shot = Shot {
-            camera,
-            size,
-            ratio,
-            dither: self.dither,
-            drift: Fx::MAX,
-            flash: self.flash,
-        };
-        let (mut dome, mut memory) = (dome(&self.atmosphere), vec![!0; Sky::words(size)]);
-        let sky = Sky::new(&mut dome, &shot, &mut memory).unwrap();
-        let band = usize::from(self.band_rows) * usize::from(size.width());
-        let bands = pixels.chunks_mut(band).zip(depths.chunks_mut(band));
-        for (index, (pixels, depths)) in (0..).zip(bands) {
-            let rows = Rows::new(size, index * self.band_rows, pixels).unwrap();
-            let mut canvas = Canvas::new(rows, depths, ratio, self.simd).unwrap();
-            let mut spare = vec![!0; Sky::band_words(size)];
-            sky.draw(&mut canvas, &mut spare).unwrap();
-        }
-        pixels
-    }
-
-    fn open_sky(&self) -> Vec<u32> {
-        let count = self.size.pixels();
-        self.draw(&self.camera(), vec![!0; count], vec![0_u16; count])
-    }
-
-    /// Random colours at distances from near to far, in patches with gaps between them.
-    fn clutter(&self) -> (Vec<u32>, Vec<u32>) {
-        let pixel = |index: u32| {
-            let hash = Random::hash(index / 5);
-            let distance = NEAR * (FAR / NEAR).powf(f64::from(hash % 1000) / 1000.0);
-            let nearness = self.depth_scale().nearness(Fx::from_num(distance)) as u32;
-            let is_gap = Random::hash(index / 21).is_multiple_of(3);
-            (Random::hash(!index) >> 8, if is_gap { 0 } else { nearness })
-        };
-        (0..self.size.pixels() as u32).map(pixel).unzip()
-    }
-
-    fn psnr<D: Depth>(&self, pixels: Vec<u32>, depths: Vec<D>) -> f64 {
-        let (mut viewpoint, scale) = (self.viewpoint, self.depth_scale());
-        if !scale.is_perspective {
-            let fov = Angle::from_degrees(40);
-            viewpoint.projection = Projection::Perspective { fov };
-        }
-        let (optics, width) = (Optics::new(&viewpoint, self.size), self.size.width());
-        let wanted = (0..)
-            .zip(&pixels)
-            .zip(&depths)
-            .map(|((index, &own), depth)| {
-                let at = [index % u32::from(width), index / u32::from(width)].map(f64::from);
-                let ray = optics.ray(DVec2::from(at) + 0.5).direction.normalize();
-                let sky = reference::color(&self.atmosphere, ray) * 127.5;
-                let above =
-                    (f64::from(depth.nearness()) - 2_f64.powi(21)) / (63.0 * 2_f64.powi(25));
-                let shows = match (depth.nearness(), scale.is_perspective) {
-                    (0, _) => DVec3::ZERO,
-                    (_, true) => reference::shows(&self.atmosphere, NEAR / above),
-                    (_, false) => reference::shows(&self.atmosphere, FAR - (FAR - NEAR) * above),
-                };
-                let own = DVec3::from(Xrgb8888::to_rgb(own).map(f64::from));
-                (sky + (own - sky) * shows)
-                    .round()
-                    .to_array()
-                    .map(|it| it as u8)
-            });
-        let picture = |colors| Picture {
-            size: self.size,
-            colors,
-            covered: Vec::new(),
-        };
-        let wanted = picture(wanted.collect());
-        let found = self.draw(&self.camera(), pixels, depths);
-        picture(found.into_iter().map(Xrgb8888::to_rgb).collect()).psnr(&wanted)
-    }
-}
-
-fn narrow(depths: &[u32]) -> Vec<u16> {
-    depths.iter().map(|it| (it >> 15) as u16).collect()
-}
 
 fn green(pixel: u32) -> f64 {
     Xrgb8888::to_rgb(pixel)[1].into()
-}
-
-#[test]
-fn every_hour_and_camera_matches_the_reference() {
-    let height = Fx::lit("10");
-    let eye = Vec3::from_ints(3, -2, 12);
-    let lenses = [
-        WIDE,
-        Projection::Orthographic { height },
-        Projection::OffAxis { eye, height },
-    ];
-    // The visibility, where the haze starts, the dust, and the camera's roll in degrees.
-    let weathers = [
-        [1000.0, 0.0, 1.0, 0.0],
-        [40.0, 15.0, 0.0, 30.0],
-        [300.0, 20.0, 3.0, 90.0],
-    ];
-    let mut worst = f64::MAX;
-    for (index, (hour, _)) in reference::HOURS.into_iter().enumerate() {
-        for (lens, projection) in lenses.into_iter().enumerate() {
-            let [visibility, haze_start, dust, roll] = weathers[(index + lens) % 3];
-            for (width, height) in [(120, 120), (333, 400)] {
-                let mut take = Take::new(bare(hour), width, height);
-                let air = &mut take.atmosphere;
-                [air.visibility, air.haze_start, air.dust] =
-                    [visibility, haze_start, dust].map(Fx::from_num);
-                take.viewpoint.projection = projection;
-                take.viewpoint.up = DQuat::from_rotation_z(f64::to_radians(roll)) * DVec3::Y;
-                let (pixels, depths) = take.clutter();
-                let psnr = match height {
-                    120 => take.psnr(pixels, narrow(&depths)),
-                    _ => take.psnr(pixels, depths),
-                };
-                assert!(psnr >= 45.0, "{psnr} dB: {hour}, {projection:?}, {height}");
-                worst = worst.min(psnr);
-            }
-        }
-    }
-    println!("the worst is {worst:.1} dB");
 }
 
 #[test]

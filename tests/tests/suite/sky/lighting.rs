@@ -5,15 +5,11 @@ use halation_core::image::Color;
 use halation_core::light::{Harmonics, Light};
 use halation_core::math::{Direction, Fx};
 use halation_packer::bake;
+pub use halation_tests::accuracy::sky::normals;
 use halation_tests::reference::numbers::Real;
 use halation_tests::reference::sky as reference;
 
 use super::{assert_near, bare, dome};
-
-pub fn normals() -> impl Iterator<Item = DVec3> {
-    let corners = (0..27).map(|i| DVec3::from([i % 3, i / 3 % 3, i / 9].map(f64::from)) - 1.0);
-    corners.filter_map(DVec3::try_normalize)
-}
 
 #[test]
 fn one_light_gives_the_worked_values_from_any_side() {
@@ -44,22 +40,6 @@ fn a_hemisphere_gives_the_worked_values() {
     }
     let tilted = Direction::lit("0.8", "0", "0.6");
     assert_near(light.on(tilted).real(), [0.84; 3], 3e-3);
-}
-
-#[test]
-fn the_sky_lights_surfaces_as_its_colours_add_up() {
-    for (hour, fill) in [(-4.0, 1.35), (7.0, 0.9), (35.0, 0.72)] {
-        let mut atmosphere = bare(hour);
-        atmosphere.moon.elevation = Fx::lit("-30");
-        let dome = dome(&atmosphere);
-        for normal in normals() {
-            let seen = reference::irradiance(normal, |it| reference::color(&atmosphere, it));
-            let grey = seen.dot(DVec3::new(0.25, 0.5, 0.25));
-            let wanted = seen.lerp(DVec3::splat(grey), 0.45) * fill;
-            let found = dome.harmonics().on(bake::direction(normal));
-            assert_near(found.real(), wanted, 0.012);
-        }
-    }
 }
 
 #[test]

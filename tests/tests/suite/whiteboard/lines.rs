@@ -1,10 +1,8 @@
 //! Where stamps fall, and the ink that they leave.
 
-use std::f64::consts::TAU;
-
 use glam::{DVec2, dvec2};
 use halation_core::whiteboard::{Layout, Nib, Spacing, Stamp, stamps};
-use halation_tests::reference::whiteboard::{cover, distance_to_segment};
+use halation_tests::accuracy::whiteboard::circle;
 use proptest::prelude::*;
 
 use super::{blank, sample, stroke, texels};
@@ -88,49 +86,8 @@ proptest! {
     }
 }
 
-/// The greatest and the root-mean-square error of cover, over texels that either has ink on.
-fn errors(texels: &[u8], radius: f64, distance: impl Fn(DVec2) -> f64 + Copy) -> [f64; 2] {
-    let error = |(index, texel): (usize, &u8)| {
-        let corner = dvec2((index % 448) as f64, (index / 448) as f64);
-        let expected = if distance(corner) < radius + 3.0 {
-            cover(corner, radius, distance)
-        } else {
-            0.0
-        };
-        let found = f64::from(texel & 31) / 31.0;
-        (expected + found > 0.0).then_some((expected - found).abs())
-    };
-    let all: Vec<_> = texels.iter().enumerate().filter_map(error).collect();
-    let mean_square = all.iter().map(|it| it * it).sum::<f64>() / all.len() as f64;
-    [all.into_iter().fold(0.0, f64::max), mean_square.sqrt()]
-}
-
 #[test]
-fn a_lines_edges_are_as_soft_as_its_area_says() {
-    let ends = [dvec2(40.25, 61.5), dvec2(400.0, 230.75)];
-    let mut board = blank(Layout::new(448, 448, 16).unwrap());
-    stroke(&mut board, Nib::ink(0), ends.map(|it| sample(it, 7.0)));
-    let [worst, rms] = errors(&texels(&mut board), 3.5, |it| distance_to_segment(it, ends));
-    assert!(worst < 0.2 && rms < 0.045, "{worst} {rms}");
-}
-
-#[test]
-fn a_circle_of_eight_samples_is_round() {
-    let (middle, radius) = (DVec2::splat(224.0), 150.0);
-    let samples = (0..=8).map(|i| {
-        sample(
-            middle + radius * DVec2::from_angle(TAU * f64::from(i) / 8.0),
-            7.0,
-        )
-    });
-    let errors_with = |spacing| {
-        let mut board = blank(Layout::new(448, 448, 16).unwrap());
-        stroke(&mut board, Nib::ink(0).spaced(spacing), samples.clone());
-        errors(&texels(&mut board), 3.5, |it| {
-            (it.distance(middle) - radius).abs()
-        })
-    };
-    let [worst, rms] = errors_with(Spacing::Adaptive);
-    assert!(worst < 0.25 && rms < 0.055, "{worst} {rms}");
-    assert!(errors_with(Spacing::Fifteen)[1] > 0.5);
+fn a_fixed_count_of_stamps_is_far_from_a_circle() {
+    let [_, average] = circle(Spacing::Fifteen);
+    assert!(average.errors.rms() > 50.0, "{average}");
 }

@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+use crate::engine::{BakedScene, Call};
+use crate::reference::camera::Optics;
+use crate::reference::numbers::Real;
+use crate::scene::{Item, Scene, Viewpoint, size};
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec2};
 use halation_core::geometry::{Mesh, Precision, Projection};
 use halation_core::image::Size;
@@ -9,14 +13,10 @@ use halation_core::light::Material;
 use halation_core::math::Angle;
 use halation_packer::model::Primitive;
 use halation_packer::{bake, shapes};
-use halation_tests::engine::{BakedScene, Call};
-use halation_tests::reference::camera::Optics;
-use halation_tests::reference::numbers::Real;
-use halation_tests::scene::{Item, Scene, Viewpoint, size};
 use proptest::prelude::*;
-use proptest::test_runner::TestRunner;
 
-use crate::inputs::{lens, magnitude, rotation, seeded, within};
+use super::{Bound, Check, Effort};
+use crate::inputs::{cases, lens, magnitude, rotation, within};
 
 /// Each precision with its frame and its bound in pixels.
 const PROMISES: [(Precision, Size, f64); 2] = [
@@ -66,8 +66,8 @@ impl Shot {
         shape
     }
 
-    /// The greatest distance in pixels from a vertex in the frame to where it should be.
-    fn worst_error(&self, precision: Precision, size: Size) -> f64 {
+    /// The distance in pixels from each vertex in the frame to where it should be.
+    fn errors(&self, precision: Precision, size: Size) -> Vec<f64> {
         let optics = Optics::new(&self.viewpoint, size);
         let frame = DVec2::new(size.width().into(), size.height().into());
         let shape = self.shape(&optics, frame);
@@ -95,22 +95,21 @@ impl Shot {
             }
         }
         assert!(errors.len() >= 300, "baking lost vertices");
-        errors.into_iter().fold(0.0, f64::max)
+        errors
     }
 }
 
-fn check(name: &str, shots: impl Strategy<Value = Shot>) {
-    for (precision, size, bound) in PROMISES {
-        let worst = std::cell::Cell::new(0.0_f64);
-        let outcome = TestRunner::new(seeded(300)).run(&shots, |shot| {
-            let error = shot.worst_error(precision, size);
-            worst.set(worst.get().max(error));
-            prop_assert!(error <= bound, "{precision:?} errs by {error} pixels");
-            Ok(())
-        });
-        println!("{name}, {precision:?}: {:.3} pixels", worst.get());
-        outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    }
+fn check(name: &str, shots: impl Strategy<Value = Shot>) -> [Check; 2] {
+    let shots = cases(shots, 300);
+    PROMISES.map(|(precision, size, bound)| {
+        let name = format!(
+            "{name}, {precision:?} at {}x{}",
+            size.width(),
+            size.height()
+        );
+        let errors = shots.iter().flat_map(|it| it.errors(precision, size));
+        Check::new(name, "pixels", Bound::Worst(bound), errors)
+    })
 }
 
 /// A camera that is aimed by points which fixed point holds exactly.
@@ -152,29 +151,23 @@ fn model(
     )
 }
 
-#[test]
-fn near_vertices_land_in_place() {
-    check("0.5 to 5 m", model(0.5..5.0, perspective(30..100)));
-}
-
-#[test]
-fn far_vertices_land_in_place() {
-    check("100 m to 2 km", model(100.0..2000.0, perspective(5..100)));
-}
-
-#[test]
-fn vertices_land_in_place_through_every_lens() {
-    check("every lens, 1 to 50 m", model(1.0..50.0, lens(4.0)));
-}
-
-#[test]
-fn a_turned_scene_a_kilometre_wide_is_right_from_two_metres_and_500_from_the_origin() {
+/// A turned scene a kilometre wide, from two metres away and 500 from the origin.
+fn landscape() -> impl Strategy<Value = Shot> {
     let shots = (rotation(), rotation(), rotation(), perspective(40..100));
-    let shots = shots.prop_map(|(spin, bearing, turn, lens)| Shot {
+    shots.prop_map(|(spin, bearing, turn, lens)| Shot {
         viewpoint: viewpoint(bearing * DVec3::X * 500.0, turn, lens),
         transform: DAffine3::from_quat(spin),
         distances: 2.0..500.0,
         spread: 500.0,
-    });
-    check("a kilometre wide, from 2 m", shots);
+    })
+}
+
+pub(super) fn measure(_: Effort) -> Vec<Check> {
+    [
+        check("0.5 to 5 m", model(0.5..5.0, perspective(30..100))),
+        check("100 m to 2 km", model(100.0..2000.0, perspective(5..100))),
+        check("every lens", model(1.0..50.0, lens(4.0))),
+        check("a kilometre wide", landscape()),
+    ]
+    .concat()
 }

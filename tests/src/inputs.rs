@@ -5,10 +5,12 @@ use glam::{DQuat, DVec3};
 use halation_core::geometry::{Precision, Projection};
 use halation_core::image::Size;
 use halation_core::math::{Angle, Fx, Vec3};
-use halation_tests::scene::size;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
+
+use crate::scene::size;
 
 /// The same cases on every run. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for others.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -18,6 +20,13 @@ pub fn seeded(cases: u32) -> ProptestConfig {
         failure_persistence: None,
         ..ProptestConfig::default()
     }
+}
+
+/// So many values of a strategy, the same on every run.
+pub fn cases<S: Strategy>(strategy: S, count: usize) -> Vec<S::Value> {
+    let mut runner = TestRunner::new(seeded(1));
+    let mut next = || strategy.new_tree(&mut runner).expect("few are rejected");
+    (0..count).map(|_| next().current()).collect()
 }
 
 /// Words of every length, and often the extremes.
@@ -45,10 +54,12 @@ pub fn magnitude(least: f64, most: f64) -> impl Strategy<Value = f64> + Clone {
     (least.ln()..most.ln()).prop_map(f64::exp)
 }
 
+/// Any rotation.
 pub fn rotation() -> impl Strategy<Value = DQuat> + Clone {
     within(4.0).prop_map(DQuat::from_scaled_axis)
 }
 
+/// Either precision.
 pub fn precision() -> impl Strategy<Value = Precision> + Clone {
     prop::sample::select(&[Precision::Fast, Precision::Fine])
 }
