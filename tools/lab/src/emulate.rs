@@ -10,7 +10,6 @@ use halation_core::image::Size;
 use halation_core::stage::Settings;
 use halation_packer::Budget;
 use halation_packer::board::{Board, Chip, Qemu};
-use halation_packer::output::{Output, has_extension};
 use halation_workloads::job::{Job, Request};
 use image::{ImageFormat, RgbImage};
 
@@ -48,11 +47,7 @@ pub(crate) fn size(text: &str) -> Result<Size> {
 impl Options {
     /// Writes the frame, and prints the firmware's log and the cost.
     pub fn run(&self) -> Result<()> {
-        let (board, name) = (self.choice.board()?, self.output.display());
-        ensure!(
-            has_extension(&self.output, "png"),
-            "{name} must end in .png"
-        );
+        let board = self.choice.board()?;
         if board.qemu.is_none() {
             ensure!(
                 self.size.is_none(),
@@ -71,7 +66,7 @@ impl Options {
             ..board.budget()
         };
         let content = self.choice.load(&board, budget)?;
-        let output = Output::new(&self.output, &content.inputs)?;
+        let output = content.output(&self.output, "png")?;
 
         let (frame, report) = match board.qemu {
             Some(qemu) => self.in_qemu(qemu, budget.panel, &content)?,

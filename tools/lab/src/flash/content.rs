@@ -1,14 +1,13 @@
 //! What the user asks a board to play.
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 use halation_board::Start;
-use halation_core::stage::Recording;
 use halation_packer::board::Board;
-use halation_packer::{Budget, Packed};
+use halation_packer::output::{Output, has_extension};
+use halation_packer::{Budget, Packed, Replay};
 
 /// The options that `flash` and `emulate` share, so that both make the same image.
 #[derive(Args)]
@@ -78,30 +77,36 @@ impl Choice {
             inputs: board.source.iter().chain(&self.replay).cloned().collect(),
         };
         if let Some(packed) = &content.packed {
-            packed
-                .warnings
-                .iter()
-                .for_each(|it| eprintln!("warning: {it}"));
+            packed.warnings.iter().cloned().for_each(warn);
             packed.changes.iter().for_each(|it| eprintln!("{it}"));
             content.inputs.extend(packed.sources.iter().cloned());
         }
         if let Some(path) = &self.replay {
-            let failure = || format!("cannot replay {}", path.display());
-            content.recording = fs::read(path).with_context(failure)?;
-            let recording = Recording::new(&content.recording).with_context(failure)?;
-            content.start.seed = recording.seed();
-            let checksum = content.packed.as_ref().map(|it| it.cartridge().checksum());
-            if checksum.is_some_and(|it| it != recording.checksum()) {
-                eprintln!("warning: the recording is of another scene or board, so frames differ");
-            }
+            let replay = Replay::read(path, content.packed.as_ref(), warn)?;
+            content.start.seed = replay.recording().seed();
+            content.recording = replay.into_bytes();
         }
         Ok(content)
     }
 }
 
 impl Content {
+    /// Checks that a file of this kind can be written, and is none of the inputs.
+    pub fn output(&self, path: &Path, extension: &str) -> Result<Output> {
+        let name = path.display();
+        ensure!(
+            has_extension(path, extension),
+            "{name} must end in .{extension}"
+        );
+        Output::new(path, &self.inputs)
+    }
+
     /// The user's cartridge, or no bytes.
     pub fn cartridge(&self) -> &[u8] {
         self.packed.as_ref().map_or(&[], Packed::bytes)
     }
+}
+
+fn warn(text: String) {
+    eprintln!("warning: {text}");
 }

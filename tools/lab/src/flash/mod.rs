@@ -6,10 +6,10 @@ mod firmware;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use halation_packer::board::{Chip, Image};
-use halation_packer::output::{Output, has_extension};
+use halation_packer::output::Output;
 use xtask::command::Run;
 use xtask::espflash;
 
@@ -40,14 +40,7 @@ impl Options {
         let extension = board.image()?.extension();
         let content = self.choice.load(&board, board.budget())?;
         let destination = match &self.output {
-            Some(path) => {
-                let name = path.display();
-                ensure!(
-                    has_extension(path, extension),
-                    "{name} must end in .{extension}"
-                );
-                Destination::File(Output::new(path, &content.inputs)?)
-            }
+            Some(path) => Destination::File(content.output(path, extension)?),
             None if board.chip == Chip::Esp32c6 => Destination::SerialPort,
             None => Destination::Drive(Drive::find(board.chip, Drive::mounted())?),
         };
