@@ -130,6 +130,9 @@ pub struct Play {
     /// Draw nothing over the scene until a key asks for it
     #[arg(long)]
     pub no_overlay: bool,
+    /// For benchmarks: print the milliseconds of drawing and of showing N frames, and quit
+    #[arg(long, value_name = "N", hide = true, value_parser = value_parser!(u32).range(1..))]
+    pub time_frames: Option<u32>,
     #[command(flatten)]
     pub remotes: Pointing,
     #[command(flatten)]

@@ -46,6 +46,14 @@ impl Picture {
         }
     }
 
+    /// Multiplies every pixel by `level` 256ths, which is at most 1.
+    pub fn dim(&mut self, level: u32) {
+        let scaled = |channels: u32| (channels * level) >> 8;
+        for pixel in &mut self.pixels {
+            *pixel = scaled(*pixel & 0xff_00ff) & 0xff_00ff | scaled(*pixel & 0xff00) & 0xff00;
+        }
+    }
+
     /// Red, green and blue of every pixel.
     pub fn to_rgb(&self) -> Vec<u8> {
         let colors = self.pixels.iter().map(|&pixel| Xrgb8888::to_rgb(pixel));

@@ -17,6 +17,8 @@ use crate::split::{Comparison, Split};
 
 /// The longest that a reloaded scene spends on getting back to where the old one was.
 const CATCH_UP: Duration = Duration::from_secs(1);
+/// More input than it could play in that time is not kept.
+const HISTORY_BYTES: usize = 1 << 20;
 
 /// A stage that owns its memory.
 pub type Stage<'a> = halation_core::stage::Stage<'a, Vec<u32>>;
@@ -30,7 +32,7 @@ pub struct Session<'a> {
     split: Option<Split<'a>>,
     replay: Box<dyn Iterator<Item = Input> + Send + 'a>,
     recorder: Option<Recorder>,
-    /// Every tick so far as a recording, less the dials, which a changed file overrules.
+    /// The ticks so far as a recording, less the dials, which a changed file overrules.
     history: Vec<u8>,
     /// The frame before it is widened from RGB565, and before it is enlarged.
     narrow: Vec<u16>,
@@ -141,7 +143,9 @@ impl<'a> Session<'a> {
             split.tick(&input);
         }
         input.turn = None;
-        self.history.extend(Recording::encode(&input));
+        if self.history.len() < HISTORY_BYTES {
+            self.history.extend(Recording::encode(&input));
+        }
         Ok(())
     }
 

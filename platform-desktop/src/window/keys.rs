@@ -123,7 +123,7 @@ impl Topic {
     }
 }
 
-/// A scene's own controls, and the camera's that it leaves.
+/// A scene's own controls from the main one down, and the camera's that it leaves.
 pub fn scene_help(name: &str, controls: &[(Control, &'static str)]) -> Topic {
     let keys = |control| match control {
         Control::Drag => "Drag".into(),
@@ -134,13 +134,20 @@ pub fn scene_help(name: &str, controls: &[(Control, &'static str)]) -> Topic {
             named.map(|it| it.1).collect::<Vec<_>>().join(" ")
         }
     };
-    let own = controls.iter().map(|&(control, job)| (keys(control), job));
+    let mut own: Vec<_> = controls.iter().collect();
+    own.sort_by_key(|it| match it.0 {
+        Control::Drag => 0,
+        Control::Press(Buttons::TOOL) => 1,
+        Control::Press(Buttons::KIND) => 2,
+        _ => 3,
+    });
+    let own = own.into_iter().map(|&(control, job)| (keys(control), job));
     let takes = |wanted| controls.iter().any(|&(control, _)| control == wanted);
     let pointer: &[_] = match takes(Control::Drag) {
         true => &[
-            ("I J K L, Enter", "aim, press"),
             ("Right drag", "orbit"),
             ("Arrows", "orbit"),
+            ("I J K L, Enter", "aim, press"),
         ],
         false => &[("Drag, arrows", "orbit"), ("Right drag", "pan")],
     };
@@ -164,8 +171,8 @@ pub fn player_help(effects: Effects, has_next: bool) -> Topic {
         (number.to_string(), format!("{name}: {state}"))
     });
     let rest = [
-        ("Tab", "parameters"),
-        ("C", "split screen"),
+        ("Tab", "turn the parameters"),
+        ("C", "compare effects"),
         ("Space", "pause"),
         (".", "step one tick"),
         ("S", "save picture, drawing"),
@@ -173,11 +180,11 @@ pub fn player_help(effects: Effects, has_next: bool) -> Topic {
         ("H", "this help"),
         ("Esc, Q", "quit"),
     ];
-    let rest = rest
-        .into_iter()
-        .chain(has_next.then_some(("N", "next scene")));
-    let rest = rest.map(|(keys, job)| (keys.into(), job.into()));
-    Topic::new("Player", toggles.chain(rest))
+    let next = has_next.then_some(("N", "next scene")).into_iter();
+    let rest = next
+        .chain(rest)
+        .map(|(keys, job)| (keys.into(), job.into()));
+    Topic::new("Player", rest.chain(toggles))
 }
 
 #[cfg(test)]

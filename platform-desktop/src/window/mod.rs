@@ -11,9 +11,11 @@ mod party;
 mod player;
 mod screen;
 mod surface;
+mod tour;
 mod watch;
 
 pub use monitor::Monitor;
 pub use player::{Exit, Player, Theatre};
 pub use screen::Screen;
+pub use tour::Tour;
 pub use watch::Watcher;

@@ -63,7 +63,8 @@ impl Monitor {
         glass.panel(Rectangle::with_corners(corner, rest.unwrap_or(corner)));
         draw_advice(&mut Pen { glass, corner }, advice);
 
-        let events = self.screen.update(Some(&self.picture))?;
+        self.screen.show(&self.picture)?;
+        let events = self.screen.events();
         let is_quit = |&(key, down)| down && keys::action(key, false) == Some(Action::Quit);
         Ok(self.screen.is_open() && !events.keys.iter().any(is_quit))
     }

@@ -40,6 +40,8 @@ pub struct Events {
 
 /// An open window.
 pub struct Screen {
+    /// How long the latest picture took to hand to the display.
+    pub show_time: Option<Duration>,
     window: Window,
     keys: Receiver<(Key, bool)>,
     focused: bool,
@@ -76,6 +78,7 @@ impl Screen {
         let (sender, keys) = mpsc::channel();
         window.set_input_callback(Box::new(KeyListener(sender)));
         Ok(Self {
+            show_time: None,
             window,
             keys,
             focused: false,
@@ -111,17 +114,21 @@ impl Screen {
             .max(1)
     }
 
-    /// Shows a picture, if there is one, and collects what happened since the last call.
-    pub fn update(&mut self, picture: Option<&Picture>) -> Result<Events> {
-        match picture {
-            Some(it) => (self.window)
-                .update_with_buffer(&it.pixels, it.width(), it.size.height().into())
-                .context("cannot draw in the window")?,
-            None => self.window.update(),
-        }
+    /// Shows a picture.
+    pub fn show(&mut self, picture: &Picture) -> Result<()> {
+        let (width, height) = (picture.width(), picture.size.height().into());
+        let start = Instant::now();
+        let shown = (self.window).update_with_buffer(&picture.pixels, width, height);
+        self.show_time = Some(start.elapsed());
         self.gather();
+        shown.context("cannot draw in the window")
+    }
+
+    /// What has happened since the last call.
+    pub fn events(&mut self) -> Events {
+        self.look();
         self.events.keys.extend(self.keys.try_iter());
-        Ok(mem::take(&mut self.events))
+        mem::take(&mut self.events)
     }
 
     /// Follows the mouse until a time.
@@ -134,8 +141,13 @@ impl Screen {
         thread::sleep(left());
     }
 
-    /// Follows the mouse while the drawing threads do a job.
-    pub fn wait_for<T: Send>(&mut self, job: impl FnOnce() -> T + Send) -> T {
+    /// While the drawing threads do a job, shows a picture if there is one and follows the mouse.
+    /// A large picture takes milliseconds to reach the display, which then cost the frame nothing.
+    pub fn show_during<T: Send>(
+        &mut self,
+        picture: Option<&Picture>,
+        job: impl FnOnce() -> Result<T> + Send,
+    ) -> Result<T> {
         let mut outcome = None;
         let ((busy, done), slot) = (mpsc::channel::<()>(), &mut outcome);
         rayon::in_place_scope(|scope| {
@@ -143,12 +155,14 @@ impl Screen {
                 *slot = Some(job());
                 drop(busy);
             });
+            picture.map(|it| self.show(it)).transpose()?;
             while self.has_mouse
                 && done.recv_timeout(MOUSE_PERIOD) == Err(RecvTimeoutError::Timeout)
             {
                 self.look();
             }
-        });
+            anyhow::Ok(())
+        })?;
         outcome.expect("a scope waits for its jobs")
     }
 

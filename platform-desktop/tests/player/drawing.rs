@@ -3,8 +3,9 @@
 use std::fs;
 
 use halation_core::stage::Grip;
+use halation_packer::BUILT_IN;
 
-use crate::folder::{Folder, wait_for};
+use crate::folder::{Folder, finished, wait_for};
 use crate::window::{recorded, wait_for_log};
 use crate::xvfb::Window;
 
@@ -122,6 +123,48 @@ fn a_drawing_survives_ctrl_c_a_reload_and_the_loss_of_the_window() {
         assert_eq!(window.player.exit_code(), Some(i32::from(ending == "kill")));
         assert_eq!(reopened(&folder, "drawing"), [40], "{ending}");
     }
+}
+
+#[test]
+fn a_drawing_is_saved_when_the_window_manager_closes_the_window() {
+    let folder = with_board();
+    let mut window = Window::open(&folder, &format!("{LOOK} --no-overlay"));
+    draw_line(&window, 40);
+    assert_eq!(window.close(), Some(0));
+    assert_eq!(lines(&folder.picture("drawing.png")), [40]);
+    assert_eq!(reopened(&folder, "drawing"), [40]);
+}
+
+#[test]
+fn a_drawing_is_saved_when_an_error_ends_the_player() {
+    let folder = with_board();
+    let arguments = format!("{LOOK} --no-overlay --frame 9000 --record take.rec");
+    let mut window = Window::open(&folder, &arguments);
+    draw_line(&window, 70);
+    // The recording is longer than this already, so its next tick cannot be written.
+    let mut limit = folder.program("prlimit");
+    limit.args(["--fsize=8000", "--pid", &window.player.0.id().to_string()]);
+    finished(limit.output().unwrap(), 0);
+    assert_eq!(window.player.exit_code(), Some(1));
+    wait_for_log(&folder, "take.rec");
+    assert_eq!(lines(&folder.picture("drawing.png")), [70]);
+    assert_eq!(reopened(&folder, "drawing"), [70]);
+}
+
+#[test]
+fn a_drawing_is_saved_when_the_tour_goes_on() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "--size 64x48 --paused");
+    for scene in BUILT_IN.iter().take_while(|it| it.name != "whiteboard") {
+        window.wait_for_title(scene.name);
+        window.send("key n");
+    }
+    window.wait_for_title("whiteboard");
+    window.send("key space mousemove 20 24 mousedown 1");
+    let has_drawn = || folder.path("drawing.strokes").exists().then_some(());
+    wait_for("an autosave", has_drawn);
+    window.send("mouseup 1 key n");
+    wait_for_log(&folder, "Saved drawing.strokes and drawing.png");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fs;
 
 use halation_core::cartridge::CameraRecord;
 use halation_core::stage::{Buttons, Grip, Input, Recording};
-use halation_packer::Packed;
+use halation_packer::{BUILT_IN, Packed};
 use image::RgbImage;
 
 use crate::folder::{Folder, wait_for};
@@ -81,7 +81,7 @@ fn the_window_shows_what_render_saves_as_it_steps_resizes_and_drops_bloom() {
 fn overlays_come_and_go_and_stay_out_of_screenshots_which_never_overwrite() {
     let folder = Folder::new();
     let bare = folder.render("affine --size 400x300");
-    let window = Window::open(&folder, "--size 400x300 --paused --no-overlay");
+    let window = Window::open(&folder, "affine --size 400x300 --paused --no-overlay");
     for key in ["key h", "key f", "key Tab"] {
         window.wait_to_show(&bare);
         window.send(key);
@@ -92,6 +92,17 @@ fn overlays_come_and_go_and_stay_out_of_screenshots_which_never_overwrite() {
     }
     window.wait_to_show(&bare);
     assert!(folder.picture("affine-0000.png") == folder.picture("affine-0000-2.png"));
+}
+
+#[test]
+fn the_tour_goes_through_every_scene_and_round_again() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "--size 64x48 --paused --no-overlay");
+    for scene in BUILT_IN {
+        window.wait_for_title(scene.name);
+        window.send("key n");
+    }
+    window.wait_to_show(&folder.render(&format!("{} --size 64x48", BUILT_IN[0].name)));
 }
 
 #[test]

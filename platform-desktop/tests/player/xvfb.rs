@@ -89,6 +89,28 @@ impl Window {
         finished(self.server.xdotool(&commands).output().unwrap(), 0);
     }
 
+    /// Waits until the title names this scene.
+    pub fn wait_for_title(&self, scene: &str) {
+        wait_for(scene, || {
+            let mut ask = self.server.xdotool(&format!("getwindowname {}", self.id));
+            let (title, _) = finished(ask.output().unwrap(), 0);
+            title.starts_with(scene).then_some(())
+        });
+    }
+
+    /// Starts a window manager, and has it close the window as a title bar's button would.
+    pub fn close(&mut self) -> Option<i32> {
+        let mut evilwm = Command::new("evilwm");
+        evilwm.args(["-fn", "fixed", "-display", &self.server.display]);
+        let _manager = Running::start(&mut evilwm);
+        let ended = wait_for("the window to close", || {
+            let close = "mousemove 10 10 mousemove 20 20 key ctrl+alt+Escape";
+            finished(self.server.xdotool(close).output().unwrap(), 0);
+            self.player.0.try_wait().unwrap()
+        });
+        ended.code()
+    }
+
     /// The screen's top left corner, read from Xvfb's XWD file.
     pub fn pixels(&self, (width, height): (u32, u32)) -> RgbImage {
         let xwd = fs::read(self.server.screen.path().join("Xvfb_screen0")).unwrap();

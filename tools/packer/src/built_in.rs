@@ -21,24 +21,27 @@ macro_rules! built_in {
     };
 }
 
-/// Every built-in scene.
+/// Every built-in scene, in the order of the tour.
 pub const BUILT_IN: &[BuiltIn] = &[
-    built_in!(
-        "affine",
-        "A live matrix, three kinds of shading, off-axis projection and raster scroll"
-    ),
     built_in!(
         "shrine",
         "A keeper with a lantern walks to a forest shrine at dusk: hair, cloth, haze and glare"
     ),
-    built_in!("storm", "Lightning over towers and trees; drag to strike"),
     built_in!(
-        "desert",
-        "Dunes that migrate under a low sun; drag to steer the wind"
+        "storm",
+        "Lightning finds its way to towers and trees, and lights them"
     ),
+    built_in!("desert", "Dunes migrate with the wind under a low sun"),
     built_in!(
         "sandbox",
         "A bucket, shoes, a tyre and a splash in sand, mud or snow"
     ),
-    built_in!("whiteboard", "A board of glowing ink; drag to draw"),
+    built_in!(
+        "whiteboard",
+        "A board of glowing ink, which keeps what you draw"
+    ),
+    built_in!(
+        "affine",
+        "A live matrix, three kinds of shading, off-axis projection and raster scroll"
+    ),
 ];

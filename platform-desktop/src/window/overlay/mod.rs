@@ -1,6 +1,7 @@
 //! The help, the parameters, the frame-time graph and messages, drawn over the scene.
 
 mod glass;
+mod guide;
 mod lists;
 mod panels;
 
@@ -15,6 +16,7 @@ pub use self::glass::Glass;
 use self::panels::{Corner, Ink, Panels};
 use super::dials::Dials;
 use super::keys::Topic;
+use super::tour::Tour;
 use crate::options::size_text;
 use crate::picture::Picture;
 
@@ -29,7 +31,6 @@ const TURNED: Ink = Ink::Bold(TEAL);
 const ERROR: Ink = Ink::Plain(Rgb888::new(255, 150, 140));
 const FAINT: Ink = Ink::Plain(GREY);
 
-const GREETING: &str = "Drag to orbit, wheel to zoom, H for help";
 /// One bar for each frame.
 const GRAPH: Size = Size::new(161, 30);
 const ABOVE_GRAPH: Size = Size::new(0, 5);
@@ -44,8 +45,10 @@ pub struct Status<'a> {
     pub size: halation_core::image::Size,
     /// Why the scene is not simply playing.
     pub mode: Option<&'static str>,
-    /// The help, while it is open.
-    pub help: Option<Vec<Topic>>,
+    /// The help, which starts with the scene's own controls.
+    pub help: Vec<Topic>,
+    /// The tour, if the scene is part of one.
+    pub tour: Option<&'a Tour>,
     /// The parameters, while they are open.
     pub dials: Option<(Vec<Parameter<'a>>, &'a Dials)>,
     /// What each pane of a split screen shows.
@@ -64,7 +67,6 @@ pub struct Overlay {
     /// The first panel of the page of help that is open, and of the page after it.
     help: Option<usize>,
     more_help: Option<usize>,
-    greeting: Option<Instant>,
     message: Option<(String, Instant)>,
     /// The drawing time of recent frames, and how many ticks each was on show.
     frames: Vec<(Duration, u32)>,
@@ -81,21 +83,10 @@ impl Overlay {
         self.help = self.more_help.take().or(self.help.xor(Some(0)));
     }
 
-    /// Whether the help is open.
-    pub fn has_help(&self) -> bool {
-        self.help.is_some()
-    }
-
-    /// Shows the main controls for a few seconds, in place of the hint.
-    pub fn greet(&mut self) {
-        self.greeting = Some(Instant::now());
-    }
-
-    /// Drops what has had its time, and says whether anything had.
+    /// Drops a message that has had its time, and says whether one had.
     pub fn expire(&mut self) -> bool {
-        let is_old = |since: &mut Instant| since.elapsed() > MESSAGE_TIME;
-        let message = self.message.take_if(|(_, since)| is_old(since));
-        self.greeting.take_if(is_old).is_some() || message.is_some()
+        let old = self.message.take_if(|it| it.1.elapsed() > MESSAGE_TIME);
+        old.is_some()
     }
 
     /// Adds a frame to the graph.
@@ -108,6 +99,9 @@ impl Overlay {
 
     /// Draws the parts that are on show, the most urgent first, as far as there is room.
     pub fn draw(&mut self, picture: &mut Picture, status: &Status) {
+        if let Some(level) = status.tour.and_then(Tour::fade).filter(|_| !self.quiet) {
+            picture.dim(level);
+        }
         let panels = &mut Panels::new(picture);
         draw_panes(panels, &status.panes);
         if let Some(error) = self.error.as_ref().filter(|_| !self.quiet) {
@@ -122,10 +116,10 @@ impl Overlay {
         if self.timing {
             self.draw_timing(panels, status);
         }
-        if let Some((topics, first)) = status.help.as_ref().zip(self.help) {
-            self.more_help = lists::draw_help(panels, topics, first);
+        if let Some(first) = self.help {
+            self.more_help = lists::draw_help(panels, &status.help, first);
         } else if !self.quiet && status.dials.is_none() {
-            self.draw_hint(panels);
+            draw_hint(panels, status);
         }
     }
 
@@ -137,16 +131,6 @@ impl Overlay {
         }
         if let Some((message, _)) = &self.message {
             panels.sentence(Corner::BottomLeft, message, BODY);
-        }
-    }
-
-    /// It stands where the help opens, away from the captions that scenes put at the bottom.
-    fn draw_hint(&self, panels: &mut Panels) {
-        if self.greeting.is_some() {
-            panels.sentence(Corner::TopLeft, GREETING, BODY);
-        } else {
-            let line = vec![("H".into(), KEY), (" help".into(), BODY)];
-            panels.draw(Corner::TopLeft, &[line], Size::zero());
         }
     }
 
@@ -186,6 +170,15 @@ impl Overlay {
     }
 }
 
+/// It stands where the help opens, away from the captions that scenes put at the bottom.
+fn draw_hint(panels: &mut Panels, status: &Status) {
+    if let Some((tour, controls)) = status.tour.zip(status.help.first()) {
+        return guide::draw_guide(panels, tour, controls);
+    }
+    let line = vec![("H".into(), KEY), (" help".into(), BODY)];
+    panels.draw(Corner::TopLeft, &[line], Size::zero());
+}
+
 fn draw_panes(panels: &mut Panels, labels: &[&str]) {
     let (window, of) = (panels.glass.size(), labels.len() as u32);
     for (pane, &label) in (0..).zip(labels) {
@@ -202,7 +195,7 @@ mod tests {
     use super::*;
     use crate::window::keys;
 
-    fn drawn(overlay: &mut Overlay, [width, height]: [u16; 2]) -> Picture {
+    fn drawn(overlay: &mut Overlay, tour: Option<&Tour>, [width, height]: [u16; 2]) -> Picture {
         let size = halation_core::image::Size::new(width, height).unwrap();
         let mut picture = Picture::default();
         picture.resize(size);
@@ -215,7 +208,8 @@ mod tests {
             frame: 1234,
             size,
             mode: None,
-            help: Some(help),
+            help,
+            tour,
             dials: None,
             panes: Vec::new(),
         };
@@ -228,7 +222,7 @@ mod tests {
         let overlay = &mut Overlay::default();
         let page = || {
             overlay.turn_help_page();
-            let picture = overlay.has_help().then(|| drawn(overlay, size))?;
+            let picture = overlay.help.is_some().then(|| drawn(overlay, None, size))?;
             let pixels = picture.pixels.iter();
             Some(pixels.filter(|&&it| it == SILVER.into_storage()).count())
         };
@@ -251,17 +245,22 @@ mod tests {
         let overlay = &mut Overlay::default();
         overlay.timing = true;
         overlay.turn_help_page();
-        let mut is_bare = |size| drawn(overlay, size).pixels.iter().all(|&it| it == 0);
+        let mut is_bare = |size| drawn(overlay, None, size).pixels.iter().all(|&it| it == 0);
         assert!(is_bare([1, 1]) && is_bare([9, 400]) && is_bare([400, 9]));
         assert!(!is_bare([100, 80]));
     }
 
     #[test]
-    fn the_greeting_keeps_to_the_top() {
-        let mut overlay = Overlay::default();
-        overlay.greet();
-        let picture = drawn(&mut overlay, [640, 448]);
-        let last = picture.pixels.iter().rposition(|&pixel| pixel != 0);
-        assert!(last.unwrap() / 640 < 40);
+    fn the_tours_guide_keeps_to_the_top_and_shrinks() {
+        let lowest_row = |tour: &Tour| {
+            let picture = drawn(&mut Overlay::default(), Some(tour), [640, 448]);
+            picture.pixels.iter().rposition(|&it| it != 0).unwrap() / 640
+        };
+        let mut tour = Tour::default();
+        assert!((50..80).contains(&lowest_row(&tour)));
+        while tour.is_new() {
+            tour.tick(&Default::default());
+        }
+        assert!(lowest_row(&tour) < 40);
     }
 }

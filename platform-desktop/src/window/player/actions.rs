@@ -16,6 +16,7 @@ use crate::window::keys::Action;
 impl Player<'_> {
     pub(super) fn act(&mut self, action: Action) -> Result<Option<Exit>> {
         self.stale = true;
+        self.hold_tour();
         let all = parameters(&self.session);
         match action {
             Action::Pause => self.theatre.paused ^= true,
@@ -59,7 +60,7 @@ impl Player<'_> {
             Action::Timing => self.theatre.overlay.timing ^= true,
             Action::Help => self.theatre.overlay.turn_help_page(),
             Action::Quit => return Ok(Some(Exit::Quit)),
-            Action::NextScene => return Ok(self.theatre.has_next.then_some(Exit::NextScene)),
+            Action::NextScene => return Ok(self.theatre.tour.as_ref().map(|_| Exit::NextScene)),
         }
         Ok(None)
     }

@@ -1,4 +1,5 @@
-//! The window's loop: draw, wait for the sixtieth, show, read the controls, tick.
+//! The window's loop: show one frame while the next is drawn, wait for the sixtieth, read the
+//! controls, tick.
 
 mod actions;
 
@@ -17,6 +18,7 @@ use super::pacing::Pacer;
 use super::party::Party;
 use super::screen::Screen;
 use super::surface::Surface;
+use super::tour::Tour;
 use super::watch::Watcher;
 use crate::cli::Play;
 use crate::options::{Look, Playback};
@@ -34,7 +36,7 @@ const REFRESH: Duration = Duration::from_millis(200);
 pub enum Exit {
     /// The user has finished.
     Quit,
-    /// The user asked for the tour's next scene.
+    /// The tour goes on to its next scene.
     NextScene,
     /// Its files were saved, and this is what they hold now.
     Reloaded(Box<Scene>),
@@ -43,8 +45,8 @@ pub enum Exit {
 /// All that outlasts a scene.
 pub struct Theatre {
     pub screen: Screen,
-    /// Whether a tour has another scene.
-    pub has_next: bool,
+    /// The tour that the scenes belong to, if any.
+    pub tour: Option<Tour>,
     look: Look,
     remotes: Remotes,
     was_locked_out: bool,
@@ -55,6 +57,7 @@ pub struct Theatre {
     comparison: Option<Comparison>,
     /// The input that a reloaded scene is to catch up with.
     history: Option<Vec<u8>>,
+    frames_to_time: Option<u32>,
 }
 
 impl Theatre {
@@ -62,12 +65,9 @@ impl Theatre {
     pub fn new(screen: Screen, look: &Look, arguments: &Play) -> Result<Self> {
         let mut overlay = Overlay::default();
         overlay.quiet = arguments.no_overlay;
-        if arguments.scene.is_none() {
-            overlay.greet();
-        }
         Ok(Self {
             screen,
-            has_next: false,
+            tour: None,
             look: look.clone(),
             remotes: Remotes::start(arguments.remotes.sensor_bar)?,
             was_locked_out: false,
@@ -77,7 +77,19 @@ impl Theatre {
             paused: arguments.paused,
             comparison: None,
             history: None,
+            frames_to_time: arguments.time_frames,
         })
+    }
+
+    /// Prints a frame's times if that was asked for, and says whether it was the last.
+    fn report(&mut self, drawing: Duration) -> Result<bool> {
+        let Some((left, showing)) = self.frames_to_time.as_mut().zip(self.screen.show_time) else {
+            return Ok(false);
+        };
+        let [drawing, showing] = [drawing, showing].map(|it| it.as_secs_f64() * 1000.0);
+        console::answer(format_args!("{drawing:.3} {showing:.3}"))?;
+        *left -= 1;
+        Ok(*left == 0)
     }
 }
 
@@ -91,7 +103,11 @@ pub struct Player<'a> {
     keeper: Keeper,
     /// The frame at which the replay ends; 0 without one.
     replay_end: u32,
+    /// The latest picture, and the one that the next is drawn in.
     picture: Picture,
+    draft: Picture,
+    /// When the latest was shown, if it has been.
+    shown: Option<Instant>,
     /// Whether the picture must be drawn again.
     stale: bool,
 }
@@ -113,8 +129,13 @@ impl<'a> Player<'a> {
             keeper: Keeper::default(),
             replay_end: scene.replay().map_or(0, |recording| recording.ticks()),
             picture: Picture::default(),
+            draft: Picture::default(),
+            shown: Some(Instant::now()),
             stale: true,
         };
+        if player.theatre.paused {
+            player.hold_tour();
+        }
         player.accept_drawing();
         player.compare(player.theatre.comparison)?;
         Ok(player)
@@ -138,25 +159,26 @@ impl<'a> Player<'a> {
 
     fn play(&mut self, watcher: &Watcher) -> Result<Exit> {
         let (start, mut pacer) = (Instant::now(), Pacer::default());
-        let mut shown = start;
         while self.theatre.screen.is_open() && !interrupt::requested() {
             if let Some(scene) = self.reloaded(watcher) {
                 return Ok(Exit::Reloaded(Box::new(scene)));
             }
             self.follow_window_size()?;
             let fresh = mem::take(&mut self.stale) | self.theatre.overlay.expire();
-            let drawing = fresh.then(|| self.draw()).transpose()?;
+            let drawing = match fresh {
+                true => Some(self.draw()?),
+                false => self.refresh().map(|()| None)?,
+            };
             let (wait, ticks) = pacer.schedule(start.elapsed());
             if let Some(drawing) = drawing {
                 self.theatre.overlay.measure(drawing, ticks);
+                if self.theatre.report(drawing)? {
+                    break;
+                }
             }
             self.theatre.screen.wait_until(Instant::now() + wait);
 
-            let due = fresh || shown.elapsed() > REFRESH;
-            let events = self.theatre.screen.update(due.then_some(&self.picture))?;
-            if due {
-                shown = Instant::now();
-            }
+            let events = self.theatre.screen.events();
             let surface = Surface::of(&self.session);
             let mut actions = self.theatre.controls.observe(&events, &surface);
             actions.extend(self.hear_remotes(&surface));
@@ -172,6 +194,9 @@ impl<'a> Player<'a> {
             }
             if let Some(artwork) = self.session.artwork() {
                 self.keeper.autosave(&artwork);
+            }
+            if self.theatre.tour.as_ref().is_some_and(Tour::is_due) {
+                return Ok(Exit::NextScene);
             }
         }
         Ok(Exit::Quit)
@@ -242,11 +267,25 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    /// Draws the scene and the overlay, and says how long the scene took.
+    /// Shows the latest picture, if that is due.
+    fn refresh(&mut self) -> Result<()> {
+        if self.shown.is_none_or(|it| it.elapsed() > REFRESH) {
+            self.theatre.screen.show(&self.picture)?;
+            self.shown = Some(Instant::now());
+        }
+        Ok(())
+    }
+
+    /// Draws the scene and the overlay while the last picture goes out, and says how long the
+    /// scene took.
     fn draw(&mut self) -> Result<Duration> {
-        let start = Instant::now();
-        (self.theatre.screen).wait_for(|| self.session.draw(&mut self.picture))?;
-        let drawing = start.elapsed();
+        let waiting = self.shown.take().is_none().then_some(&self.picture);
+        let drawing = self.theatre.screen.show_during(waiting, || {
+            let start = Instant::now();
+            self.session.draw(&mut self.draft)?;
+            Ok(start.elapsed())
+        })?;
+        mem::swap(&mut self.picture, &mut self.draft);
         let frame = self.session.frame();
         let modes = [
             (self.theatre.paused, "Paused"),
@@ -259,7 +298,8 @@ impl<'a> Player<'a> {
             frame,
             size: self.session.stage().settings().size,
             mode: modes.into_iter().find_map(|(on, name)| on.then_some(name)),
-            help: self.theatre.overlay.has_help().then(|| self.help()),
+            help: self.help(),
+            tour: self.theatre.tour.as_ref(),
             dials: has_dials.then(|| (parameters(&self.session), &self.dials)),
             panes: panes.map(|pane| pane.label.as_str()).collect(),
         };
@@ -272,7 +312,7 @@ impl<'a> Player<'a> {
         let controls: Vec<_> = stage.controls().collect();
         let mut topics = vec![
             keys::scene_help(&self.scene.name(), &controls),
-            keys::player_help(stage.settings().effects, self.theatre.has_next),
+            keys::player_help(stage.settings().effects, self.theatre.tour.is_some()),
         ];
         if self.theatre.remotes.survey().players().next().is_some() {
             topics.push(Topic::new("Wii Remote", remotes::HELP));
@@ -287,6 +327,7 @@ impl<'a> Player<'a> {
             let mut input = theatre.controls.input(ticks_left);
             theatre.party.add_to(&mut input, ticks_left);
             input.turn = self.dials.take_turn();
+            theatre.tour.iter_mut().for_each(|it| it.tick(&input));
             input
         })?;
         let [_, rumble @ ..] = self.session.stage().rumble();
@@ -302,6 +343,10 @@ impl<'a> Player<'a> {
             self.accept_drawing();
         }
         Ok(())
+    }
+
+    fn hold_tour(&mut self) {
+        self.theatre.tour.iter_mut().for_each(Tour::hold);
     }
 
     fn accept_drawing(&mut self) {
