@@ -3,6 +3,7 @@
 //! A kernel is written once over `Lanes`, a row of 32-bit integers that wrap. Boards run it
 //! one lane wide and desktops eight. Every operation is exact, so the width cannot change a pixel.
 
+mod packed;
 mod scalar;
 #[cfg(feature = "simd")]
 mod vector;
@@ -69,7 +70,12 @@ mod sealed {
 
     /// A row of wrapping `i32`s. `>>` keeps the sign. Shifts must be below 32.
     pub trait Lanes:
-        Copy + Operators<Self> + Operators<i32> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
+        Copy
+        + super::packed::Packed
+        + Operators<Self>
+        + Operators<i32>
+        + Shl<u32, Output = Self>
+        + Shr<u32, Output = Self>
     {
         /// How many.
         const COUNT: usize;

@@ -49,7 +49,7 @@ fn run_on<S: Simd>(simd: S, kernel: impl Kernel) {
 }
 
 #[derive(Clone, Copy)]
-struct Eight<S: Simd>(i32x8<S>);
+pub(super) struct Eight<S: Simd>(pub(super) i32x8<S>);
 
 macro_rules! operator {
     ($name:ident, $method:ident, $right:ty $(, $field:tt)?) => {

@@ -1,10 +1,10 @@
 //! Bloom's three steps, and the types that keep them in order.
 
-use super::blur::Blur;
+use super::blur::blur;
 use super::extract::{Collector, Extractor, Response};
 use super::pyramid::Pyramid;
 use super::resolve::Finish;
-use super::tone::{Curve, Tone};
+use super::tone::Tone;
 use crate::image::{BufferError, Format, Rows, Xrgb8888};
 use crate::lanes::Simd;
 use crate::math::Fx;
@@ -53,7 +53,7 @@ impl<'a> Bloom<'a> {
     ) -> Result<Self, BufferError> {
         let collector = Collector {
             pyramid,
-            response: Response::new(settings, tone.gain()),
+            response: Response::new(settings, tone.gain(), pyramid),
             simd,
             texels: memory.get_mut(..pyramid.words()).ok_or(BufferError)?,
         };
@@ -103,14 +103,7 @@ impl<'a> Bloom<'a> {
             simd,
             texels,
         } = self.collector;
-        let (line, levels) = texels.split_at_mut(pyramid.line_words());
-        simd.run(Blur {
-            pyramid,
-            line,
-            levels,
-            boost: response.boost,
-        });
-        (pyramid, &mut levels[pyramid.start(0) - pyramid.slack()..])
+        (pyramid, blur(pyramid, texels, response.boost, simd))
     }
 }
 
@@ -121,10 +114,8 @@ pub struct Glow<'a>(Finish<'a>);
 impl<'a> Glow<'a> {
     /// `texels` start with a picture the size of the pyramid's first level.
     pub(super) fn new(pyramid: Pyramid, texels: &'a [u32], tone: Tone, simd: Simd) -> Self {
-        Self(Finish {
-            glow: Some((pyramid, texels)),
-            ..tone.finish(simd)
-        })
+        let glow = Some((pyramid, texels));
+        Self(Finish { tone, glow, simd })
     }
 
     /// Does [`Tone::map`] with the glow added, for a band of any height.
@@ -136,24 +127,14 @@ impl<'a> Glow<'a> {
         hdr: &Rows<Xrgb8888>,
         output: &mut Rows<F>,
     ) -> Result<(), BufferError> {
-        self.0.band(hdr, output)
+        self.0.resolve(hdr, output)
     }
 
-    /// Adds the glow to rows that are already tone-mapped, such as a held RGB565 frame.
+    /// Adds the glow to rows of a held RGB565 frame, which are already tone-mapped.
     ///
     /// # Errors
-    /// As [`Self::resolve`].
-    pub fn add<H: Format, F: Format>(
-        &self,
-        held: &Rows<H>,
-        output: &mut Rows<F>,
-    ) -> Result<(), BufferError> {
-        let (gain, curve) = (Fx::ONE, Curve::Clamp);
-        Finish {
-            gain,
-            curve,
-            ..self.0
-        }
-        .band(held, output)
+    /// Unless the frame is of the pyramid's size.
+    pub fn add<F: Format<Word = u16>>(&self, held: &mut Rows<F>) -> Result<(), BufferError> {
+        self.0.add(held)
     }
 }

@@ -5,72 +5,50 @@
 //! doubling one level at a time, which rounds off the creases that one large bilinear
 //! enlargement would show.
 
-use super::filter::{blur_row, enlarge_row, halve};
+use super::columns::vectorised;
+use super::filter::{Smear, add_enlarged, halve};
 use super::pyramid::Pyramid;
-use super::texel::{self, Tens, WHOLE};
-use crate::lanes::{Kernel, Lanes, One, three};
+use super::texel::Light;
+use crate::lanes::Simd;
 
-const BINOMIAL: [u32; 5] = [2, 8, 12, 8, 2];
-
-/// Turns the first level into the glow, which ends up [`Pyramid::slack`] words before it.
-pub struct Blur<'a> {
-    pub pyramid: Pyramid,
-    pub line: &'a mut [u32],
-    pub levels: &'a mut [u32],
-    /// What the finished glow is multiplied by.
-    pub boost: i32,
-}
-
-impl Kernel for Blur<'_> {
-    #[inline(always)]
-    fn run<L: Lanes>(self, _: L) {
-        let Self {
-            pyramid,
-            line,
-            levels,
-            boost,
-        } = self;
-        for index in 1..pyramid.levels() {
-            let (coarse, fine) = levels.split_at_mut(pyramid.start(index - 1));
-            let level = pyramid.level(index - 1);
-            let rows = coarse[pyramid.start(index)..].chunks_mut(pyramid.level(index).width);
-            for (y, row) in rows.enumerate() {
-                halve::<Tens>(level.row(fine, 2 * y), level.row(fine, 2 * y + 1), row);
-            }
-        }
-        for index in (0..pyramid.levels()).rev() {
-            let (level, share) = (pyramid.level(index), pyramid.share(index));
-            let (coarser, texels) = levels.split_at_mut(pyramid.start(index) - pyramid.slack());
-            let coarse = pyramid.level(index + 1);
-            for y in 0..level.height {
-                if share > 0 {
-                    blur_row::<L, Tens>(level, (texels, pyramid.slack()), y, BINOMIAL, line);
-                }
-                if share < WHOLE {
-                    let glow = (coarse, &coarser[coarser.len() - coarse.texels()..]);
-                    let row = &mut texels[y * level.width..][..level.width];
-                    enlarge_row::<Tens>(glow, y, share, line, row);
-                }
-            }
-        }
-        if boost > 1 {
-            let glow = &mut levels[pyramid.start(0) - pyramid.slack()..];
-            brighten::<L>(&mut glow[..pyramid.level(0).texels()], boost);
+/// Turns the first level into the glow, times `boost`, and returns that.
+pub fn blur(pyramid: Pyramid, memory: &mut [u32], boost: i32, simd: Simd) -> &mut [u32] {
+    let (line, levels) = memory.split_at_mut(pyramid.line_words());
+    for index in 1..pyramid.levels() {
+        let (coarse, fine) = levels.split_at_mut(pyramid.start(index - 1));
+        let level = pyramid.level(index - 1);
+        let rows = coarse[pyramid.start(index)..].chunks_mut(pyramid.level(index).width);
+        for (y, row) in rows.enumerate() {
+            let (upper, lower) = (level.row(fine, 2 * y), level.row(fine, 2 * y + 1));
+            halve::<Light>(upper, lower, row, simd);
         }
     }
+    for index in (0..pyramid.levels()).rev() {
+        let (level, eighths) = (pyramid.level(index), pyramid.weight(index) * boost);
+        let (coarser, texels) = levels.split_at_mut(pyramid.start(index) - pyramid.slack());
+        let mut smear = Smear::new(level, pyramid.slack(), simd);
+        for y in 0..level.height {
+            let lit = (eighths > 0).then(|| smear.row(texels, y, line, Light::binomial));
+            let row = &mut texels[y * level.width..][..level.width];
+            match lit {
+                None => row.fill(0),
+                Some(_) if eighths == 8 => {}
+                Some(lit) => scale(&mut row[lit], eighths, simd),
+            }
+            if index + 1 < pyramid.levels() {
+                let coarse = pyramid.level(index + 1);
+                let glow = &coarser[coarser.len() - coarse.texels()..];
+                add_enlarged::<Light>((coarse, glow), y, line, row, simd);
+            }
+        }
+    }
+    &mut levels[pyramid.start(0) - pyramid.slack()..]
 }
 
-/// Multiplies texels, up to white.
-#[inline(always)]
-fn brighten<L: Lanes>(texels: &mut [u32], boost: i32) {
-    let faint = (1 << (texel::WHITE / boost).max(1).ilog2()) - 1;
-    let not_faint = !texel::pack([One(faint); 3]).0 as u32;
-    for texel in texels {
-        *texel = if L::COUNT == 1 && *texel & not_faint == 0 {
-            texel.wrapping_mul(boost as u32)
-        } else {
-            let channels = texel::unpack(One(*texel as i32));
-            texel::pack(three!(|i| (channels[i] * boost).min(One(texel::WHITE)))).0 as u32
-        };
-    }
+fn scale(texels: &mut [u32], eighths: i32, simd: Simd) {
+    vectorised!(simd, {
+        for texel in texels {
+            *texel = Light::scaled(*texel, eighths);
+        }
+    });
 }

@@ -4,23 +4,31 @@
 //! light wherever it falls in a block, so its glow holds still in a pan.
 
 use super::bloom::BloomSettings;
-use super::columns::{self, across, each_column};
-use super::pyramid::{Level, Pyramid};
-use super::texel;
+use super::columns::{self, across, each_column, run};
+use super::level::Level;
+use super::pyramid::Pyramid;
+use super::texel::{ALTERNATE_BYTES, Light};
 use super::tone::MAX_GAIN;
 use crate::image::{BufferError, Rows, Xrgb8888};
 use crate::lanes::{Kernel, Lanes, One, Simd, three};
 use crate::math::Fx;
 
-/// The low bytes of both halves of a word: red and blue.
-pub(super) const ALTERNATE_BYTES: i32 = 0x00ff_00ff;
+/// From 255 less a threshold on, how far each byte is above that.
+static RAMP: [u8; 511] = {
+    let (mut ramp, mut excess) = ([0; _], 0);
+    while excess < 256 {
+        ramp[255 + excess] = excess as u8;
+        excess += 1;
+    }
+    ramp
+};
 
 /// How the buffer's bytes become glow.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Response {
     /// The brightest byte that does not glow.
-    threshold: i32,
-    /// Steps of a texel for each byte above that.
+    threshold: u8,
+    /// Display bytes in each level for each byte above that.
     slope: Fx,
     /// A texel holds no more than white. Brighter glow is blurred this many times too dim.
     pub boost: i32,
@@ -28,20 +36,21 @@ pub(super) struct Response {
 
 impl Response {
     /// `gain` is the tone mapping's.
-    pub fn new(settings: BloomSettings, gain: Fx) -> Self {
+    pub fn new(settings: BloomSettings, gain: Fx, pyramid: Pyramid) -> Self {
         let gain = gain.max(Fx::DELTA);
         let limit = settings.threshold.clamp(Fx::ZERO, gain);
         let (limit, range) = (limit.to_bits() as u32, gain.to_bits() as u32);
-        let threshold = ((limit * 255 + range / 2) / range) as i32;
+        let threshold = ((limit * 255 + range / 2) / range) as u8;
         // Display bytes of glow for each byte above the threshold, and for the brightest.
         let slope = gain
             .saturating_mul(settings.strength)
-            .clamp(Fx::ZERO, MAX_GAIN);
-        let peak = slope.to_bits() as u32 * (255 - threshold) as u32;
+            .clamp(Fx::ZERO, MAX_GAIN)
+            / pyramid.octaves();
+        let peak = slope.to_bits() as u32 * u32::from(255 - threshold);
         let boost = peak.div_ceil(255 << Fx::FRAC_NBITS).max(1) as i32;
         Self {
             threshold,
-            slope: slope * (texel::WHITE / 255) / boost,
+            slope: slope / boost,
             boost,
         }
     }
@@ -113,12 +122,14 @@ impl Extractor<'_> {
             pixels: hdr.pixels(),
             band: Level::of_band(hdr),
             texels,
-            bias: (256 - self.response.threshold) * 0x0001_0001,
-            scale: self.response.slope.to_bits() >> (2 * shift),
+            sieve: Sieve {
+                threshold: self.response.threshold,
+                scale: (self.response.slope.to_bits() << 2) >> (2 * shift),
+            },
         };
         match shift {
-            1 => self.simd.run(Blocks::<2>(job)),
-            _ => self.simd.run(Blocks::<4>(job)),
+            1 => run(self.simd, Blocks::<2>(job)),
+            _ => run(self.simd, Blocks::<4>(job)),
         }
         Ok(())
     }
@@ -128,10 +139,7 @@ struct Job<'a> {
     pixels: &'a [u32],
     band: Level,
     texels: &'a mut [u32],
-    /// Added to alternate bytes, it carries out of those that reach the threshold.
-    bias: i32,
-    /// From a block's sum to a texel, in 65,536ths.
-    scale: i32,
+    sieve: Sieve,
 }
 
 /// Reduces blocks of `N` by `N` pixels.
@@ -144,79 +152,95 @@ impl<const N: usize> Kernel for Blocks<'_, N> {
             pixels,
             band,
             texels,
-            bias,
-            scale,
+            sieve,
         } = self.0;
         let run = N * L::COUNT;
         for (y, texels) in texels.chunks_mut(band.width.div_ceil(N)).enumerate() {
             let mut rows = [band.row(pixels, y * N); N];
             each_column!(N, |i| rows[i] = band.row(pixels, y * N + i));
             let (whole, rest) = texels.split_at_mut(band.width / run * L::COUNT);
-            for (i, texels) in whole.chunks_exact_mut(L::COUNT).enumerate() {
-                let mut block = rows;
-                each_column!(N, |row| block[row] = &rows[row][i * run..][..run]);
-                reduce(zero, block, bias, scale).store_u32(texels);
+            let [a, b, c, d] = [0, 1, N - 2, N - 1].map(|i| rows[i].chunks_exact(run));
+            let blocks = a.zip(b).zip(c.zip(d));
+            for (texels, ((a, b), (c, d))) in whole.chunks_exact_mut(L::COUNT).zip(blocks) {
+                sieve.reduce::<L, N>(zero, [a, b, c, d]).store_u32(texels);
             }
-            reduce_edge(rows, whole.len() * N, rest, bias, scale);
+            if !rest.is_empty() {
+                sieve.reduce_edge(rows, whole.len() * N, rest);
+            }
         }
     }
 }
 
-/// The blocks from pixel `left` on, which do not fill the lanes. The last column repeats.
-#[inline(never)]
-fn reduce_edge<const N: usize>(
-    rows: [&[u32]; N],
-    left: usize,
-    texels: &mut [u32],
-    bias: i32,
+#[derive(Clone, Copy)]
+struct Sieve {
+    threshold: u8,
+    /// From a block's sum to quarters of a display byte, in 65,536ths.
     scale: i32,
-) {
-    for (texel, left) in texels.iter_mut().zip((left..).step_by(N)) {
-        let block: [[u32; N]; N] =
-            rows.map(|row| core::array::from_fn(|x| row[(left + x).min(row.len() - 1)]));
-        let block = block.each_ref().map(|row| &row[..]);
-        *texel = reduce(One(0), block, bias, scale).0 as u32;
-    }
 }
 
-/// One texel in each lane, from `N` rows of `N` pixels for each lane.
-#[inline(always)]
-fn reduce<L: Lanes, const N: usize>(zero: L, block: [&[u32]; N], bias: i32, scale: i32) -> L {
-    // No byte is more than all of them or-ed together, so that proves most blocks dark.
-    let mut all = zero;
-    each_column!(N, |row| {
-        let run = columns::load::<L, u32, N>(zero, block[row]);
-        each_column!(N, |i| all = all | run[i]);
-    });
-    let [red_blue, green] = excess(all, bias);
-    if !L::any(zero.less(red_blue | green)) {
-        return zero;
+impl Sieve {
+    /// The blocks from pixel `left` on, which do not fill the lanes. The last column repeats.
+    #[inline(never)]
+    fn reduce_edge<const N: usize>(self, rows: [&[u32]; N], left: usize, texels: &mut [u32]) {
+        for (texel, left) in texels.iter_mut().zip((left..).step_by(N)) {
+            let block: [[u32; N]; N] =
+                rows.map(|row| core::array::from_fn(|x| row[(left + x).min(row.len() - 1)]));
+            let block = core::array::from_fn(|y| &block[y % N][..]);
+            *texel = self.reduce::<One, N>(One(0), block).0 as u32;
+        }
     }
 
-    let (mut red_blue, mut green) = ([zero; 4], [zero; 4]);
-    for row in block {
-        let run = columns::load::<L, u32, N>(zero, row);
-        each_column!(N, |i| {
-            let pixel = excess(run[i], bias);
-            // A single lane can total as it goes, which spares registers.
-            let total = if L::COUNT == 1 { 0 } else { i };
-            red_blue[total] = red_blue[total] + pixel[0];
-            green[total] = green[total] + pixel[1];
+    /// One texel in each lane, from the first `N` rows, which have `N` pixels for each lane.
+    #[inline(always)]
+    fn reduce<L: Lanes, const N: usize>(self, zero: L, block: [&[u32]; 4]) -> L {
+        // No byte is more than all of them or-ed together, so that proves most blocks dark.
+        let mut all = zero;
+        each_column!(N, |row| {
+            let run = columns::load::<L, u32, N>(zero, block[row]);
+            each_column!(N, |i| all = all | run[i]);
         });
+        let carry = i32::from(255 - self.threshold) * 0x0001_0001;
+        let carried = ((all & ALTERNATE_BYTES) + carry) | (((all >> 8) & 0xff) + carry);
+        if !L::any(zero.less(carried & !ALTERNATE_BYTES)) {
+            return zero;
+        }
+        let sums = match L::COUNT {
+            1 => self.look_up::<N>(block).map(|sum| zero.splat(sum)),
+            _ => self.subtract::<L, N>(zero, block),
+        };
+        Light::pack(three!(|i| {
+            let bits = 18 - Light::FRACTIONS[i];
+            (sums[i] * self.scale + (1 << (bits - 1))) >> bits
+        }))
     }
-    let (red_blue, green) = (across::<L, N>(red_blue), across::<L, N>(green));
-    let sums = [red_blue >> 16, green, red_blue & 0xffff];
-    texel::pack(three!(|i| (sums[i] * scale + (1 << 15)) >> 16))
-}
 
-/// How far red and blue, and green, are above the threshold.
-#[inline(always)]
-fn excess<L: Lanes>(pixel: L, bias: i32) -> [L; 2] {
-    let biased = (pixel & ALTERNATE_BYTES) + bias;
-    let carries = biased & !ALTERNATE_BYTES;
-    let green = ((pixel >> 8) & 0xff) + ((bias & 0xffff) - 256);
-    [
-        biased & (carries - (carries >> 8)),
-        green.max(pixel.splat(0)),
-    ]
+    /// The sums of how far each channel is above the threshold, as one lane finds them soonest.
+    #[inline(always)]
+    fn look_up<const N: usize>(self, block: [&[u32]; 4]) -> [i32; 3] {
+        let (ramp, mut sums) = (&RAMP[usize::from(255 - self.threshold)..][..256], [0; 3]);
+        each_column!(N, |row| each_column!(N, |x| {
+            // This also keeps the compiler from holding the whole block in registers.
+            crate::lanes::keep_rolled();
+            let bytes = columns::bytes_of(&block[row][x]);
+            sums = three!(|i| sums[i] + i32::from(ramp[bytes[i]]));
+        }));
+        sums
+    }
+
+    /// The same in several lanes.
+    #[inline(always)]
+    fn subtract<L: Lanes, const N: usize>(self, zero: L, block: [&[u32]; 4]) -> [L; 3] {
+        let threshold = zero.splat((i32::from(self.threshold) * 0x01_01_01) | !0xff_ffff);
+        let (mut red_blue, mut all) = ([zero; 4], [zero; 4]);
+        each_column!(N, |row| {
+            let run = columns::load::<L, u32, N>(zero, block[row]);
+            each_column!(N, |i| {
+                let excess = run[i].bytes_minus(threshold);
+                red_blue[i] = red_blue[i] + (excess & ALTERNATE_BYTES);
+                all[i] = all[i] + excess;
+            });
+        });
+        let (red_blue, all) = (across::<L, N>(red_blue), across::<L, N>(all));
+        [red_blue >> 16, (all - red_blue) >> 8, red_blue & 0xffff]
+    }
 }

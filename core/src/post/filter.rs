@@ -1,94 +1,144 @@
-//! The row filters that small pictures are blurred and enlarged with, for texels of any packing.
+//! The filters that small pictures are reduced, blurred and enlarged with, for any packing.
 //!
 //! Each goes down the picture into a line, and then across the line. The line has two more texels
-//! at each end, since beyond its edges a picture repeats its last texel. These are plain loops,
-//! which the compiler vectorises inside a [`Kernel`](crate::lanes::Kernel).
+//! at each end, since beyond its edges a picture repeats its last texel. Most of a picture is often
+//! empty, so they keep to the part of each row that is not.
 
-use super::pyramid::Level;
-use super::texel::{Packing, WHOLE};
-use crate::lanes::Lanes;
+use core::ops::Range;
+
+use super::columns::vectorised;
+use super::level::{Level, lit};
+use super::texel::Packing;
+use crate::lanes::Simd;
 
 /// How much longer a line is than a row.
 pub const MARGINS: usize = 4;
-/// A texel's centre is a quarter of the way from the nearest coarser one to the next.
-const NEAR_AND_FAR: [u32; 2] = [WHOLE * 3 / 4, WHOLE / 4];
 
 /// Fills `row` with the means of squares of four.
-#[inline(always)]
-pub fn halve<P: Packing>(upper: &[u32], lower: &[u32], row: &mut [u32]) {
-    let ((upper, upper_rest), (lower, lower_rest)) = (upper.as_chunks(), lower.as_chunks());
-    for ((texel, &[a, b]), &[c, d]) in row.iter_mut().zip(upper).zip(lower) {
-        *texel = P::mix([a, b, c, d], [WHOLE / 4; 4]);
-    }
-    if let ([.., texel], &[a], &[b]) = (row, upper_rest, lower_rest) {
-        *texel = P::mix([a, b], [WHOLE / 2; 2]);
-    }
+pub fn halve<P: Packing>(upper: &[u32], lower: &[u32], row: &mut [u32], simd: Simd) {
+    vectorised!(simd, {
+        let ((upper, upper_rest), (lower, lower_rest)) = (upper.as_chunks(), lower.as_chunks());
+        for ((texel, &[a, b]), &[c, d]) in row.iter_mut().zip(upper).zip(lower) {
+            *texel = P::mean([a, c, b, d]);
+        }
+        if let ([.., texel], &[a], &[b]) = (row, upper_rest, lower_rest) {
+            *texel = P::mean([a, b, a, b]);
+        }
+    });
 }
 
-/// Much of a picture is empty, and a single lane gains by looking first.
-#[inline(always)]
-fn tap<L: Lanes, P: Packing>(texels @ [a, b, c, d, e]: [u32; 5], weights: [u32; 5]) -> u32 {
-    if L::COUNT == 1 && a | b | c | d | e == 0 {
-        return 0;
-    }
-    P::mix(texels, weights)
-}
-
-/// Blurs row `y` of the picture that starts `slack` words into `texels`, and returns the result,
-/// which is that much further back. With two rows of slack, it overwrites none that is still needed.
-#[inline(always)]
-pub fn blur_row<'a, L: Lanes, P: Packing>(
+/// Blurs a picture by five taps each way, a row at a time from the top down.
+///
+/// The picture starts `slack` words into its memory, and the result at the start. With two rows of
+/// slack, that overwrites none that is still needed.
+pub struct Smear {
     level: Level,
-    (texels, slack): (&'a mut [u32], usize),
-    y: usize,
-    weights: [u32; 5],
-    line: &mut [u32],
-) -> &'a mut [u32] {
-    let row = |tap: usize| level.row(&texels[slack..], (y + tap).saturating_sub(2));
-    let (a, b, c, d, e) = (row(0), row(1), row(2), row(3), row(4));
-    let inside = &mut line[2..][..level.width];
-    for x in 0..level.width {
-        inside[x] = tap::<L, P>([a[x], b[x], c[x], d[x], e[x]], weights);
-    }
-    repeat_edges(&mut line[..level.width + MARGINS]);
-    let row = &mut texels[y * level.width..][..level.width];
-    for (texel, &window) in row.iter_mut().zip(line.array_windows()) {
-        *texel = tap::<L, P>(window, weights);
-    }
-    row
+    slack: usize,
+    /// What is lit in the last five rows that were reached.
+    lit: [Range<usize>; 5],
+    simd: Simd,
 }
 
-/// Mixes a coarse picture, at twice its size, into row `y` of a finer one, which keeps `share` of
-/// itself.
-#[inline(always)]
-pub fn enlarge_row<P: Packing>(
+impl Smear {
+    pub const fn new(level: Level, slack: usize, simd: Simd) -> Self {
+        Self {
+            level,
+            slack,
+            lit: [const { 0..0 }; 5],
+            simd,
+        }
+    }
+
+    /// Blurs row `y`, and returns the part of it that may not be zero.
+    pub fn row(
+        &mut self,
+        texels: &mut [u32],
+        y: usize,
+        line: &mut [u32],
+        taps: impl Fn([u32; 5]) -> u32 + Copy,
+    ) -> Range<usize> {
+        let (level, picture) = (self.level, &texels[self.slack..]);
+        for entering in if y == 0 { 0 } else { y + 2 }..y + 3 {
+            let row = level.row(picture, entering);
+            self.lit.rotate_left(1);
+            self.lit[4] = lit([row, row], u32::MAX);
+        }
+        let parts = self.lit.iter().filter(|it| !it.is_empty()).cloned();
+        let Some(part) = parts.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)) else {
+            texels[y * level.width..][..level.width].fill(0);
+            return 0..0;
+        };
+
+        let line = &mut line[..level.width + MARGINS];
+        let row = |tap: usize| &level.row(picture, (y + tap).saturating_sub(2))[part.clone()];
+        let (a, b, c, d, e) = (row(0), row(1), row(2), row(3), row(4));
+        let inside = cleared_around(line, part.start + 2..part.end + 2);
+        vectorised!(self.simd, {
+            let outer = a.iter().zip(e);
+            let taken = outer.zip(b.iter().zip(d)).zip(c);
+            for (texel, (((&a, &e), (&b, &d)), &c)) in inside.iter_mut().zip(taken) {
+                *texel = taps([a, b, c, d, e]);
+            }
+        });
+        repeat_edges(line);
+
+        let part = part.start.saturating_sub(2)..level.width.min(part.end + 2);
+        let row = cleared_around(&mut texels[y * level.width..][..level.width], part.clone());
+        let line = &line[part.start..];
+        vectorised!(self.simd, {
+            for (texel, &window) in row.iter_mut().zip(line.array_windows()) {
+                *texel = taps(window);
+            }
+        });
+        part
+    }
+}
+
+/// Adds a coarse picture, at twice its size, to row `y` of a finer one.
+pub fn add_enlarged<P: Packing>(
     (coarse, texels): (Level, &[u32]),
     y: usize,
-    share: u32,
     line: &mut [u32],
     row: &mut [u32],
+    simd: Simd,
 ) {
-    let near = coarse.row(texels, y / 2);
-    let far = coarse.row(texels, (y / 2 + y % 2 * 2).saturating_sub(1));
-    for ((texel, &near), &far) in line[2..].iter_mut().zip(near).zip(far) {
-        *texel = P::mix([near, far], NEAR_AND_FAR);
+    let rows @ [near, far] = coarse.around(texels, 1, y).rows;
+    let part = lit(rows, u32::MAX);
+    if part.is_empty() {
+        return;
     }
-    repeat_edges(&mut line[..coarse.width + MARGINS]);
+    let line = &mut line[..coarse.width + MARGINS];
+    let inside = cleared_around(line, part.start + 2..part.end + 2);
+    let (near, far) = (&near[part.clone()], &far[part.clone()]);
+    vectorised!(simd, {
+        for ((texel, &near), &far) in inside.iter_mut().zip(near).zip(far) {
+            *texel = P::quarter::<true>(near, far);
+        }
+    });
+    repeat_edges(line);
 
-    let far = (WHOLE - share + 2) / 4;
-    let weights = [share, WHOLE - share - far, far];
+    let added = |own, near, far| P::add(own, P::quarter::<false>(near, far));
     let (pairs, rest) = row.as_chunks_mut();
     if let [texel] = rest {
-        let x = pairs.len() + 2;
-        *texel = P::mix([*texel, line[x], line[x - 1]], weights);
+        *texel = added(*texel, line[pairs.len() + 2], line[pairs.len() + 1]);
     }
-    for ([even, odd], &[left, near, right]) in pairs.iter_mut().zip(line[1..].array_windows()) {
-        *even = P::mix([*even, near, left], weights);
-        *odd = P::mix([*odd, near, right], weights);
-    }
+    let (start, end) = (part.start.saturating_sub(1), pairs.len().min(part.end + 1));
+    let (pairs, line) = (&mut pairs[start..end], &line[start + 1..]);
+    vectorised!(simd, {
+        for ([even, odd], &[left, near, right]) in pairs.iter_mut().zip(line.array_windows()) {
+            *even = added(*even, near, left);
+            *odd = added(*odd, near, right);
+        }
+    });
 }
 
-#[inline(always)]
+/// Clears all but a part of some texels, and returns that.
+fn cleared_around(texels: &mut [u32], part: Range<usize>) -> &mut [u32] {
+    texels[..part.start].fill(0);
+    texels[part.end..].fill(0);
+    &mut texels[part]
+}
+
 fn repeat_edges(line: &mut [u32]) {
     if let [a, b, first, ..] = line {
         (*a, *b) = (*first, *first);

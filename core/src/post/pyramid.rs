@@ -1,11 +1,8 @@
 //! The sizes, weights and memory of bloom's levels.
 
-use core::ops::Range;
-
-use crate::image::{Rows, Size, Xrgb8888};
-
 use super::filter::MARGINS;
-use super::texel::WHOLE;
+use super::level::Level;
+use crate::image::Size;
 
 /// Weights are measured in eighths of a level.
 const EIGHTHS: i32 = 8;
@@ -131,77 +128,19 @@ impl Pyramid {
         start
     }
 
-    /// A level's weight out of [`WHOLE`], when the coarser levels together have the rest.
-    pub(super) fn share(self, index: u32) -> u32 {
-        if index + 1 >= self.levels() {
-            return WHOLE;
-        }
-        let (finest, end) = (i32::from(self.finest), (index as i32 + 1) * EIGHTHS);
-        // The first level stands in for any that would be finer than it.
+    /// A level's weight, in eighths of a whole one. The first stands in for any that would be finer.
+    pub(super) fn weight(self, index: u32) -> i32 {
+        let (finest, coarsest) = (i32::from(self.finest), i32::from(self.coarsest));
         let start = match index {
             0 => finest,
-            _ => finest.max(end - EIGHTHS),
+            _ => finest.max(index as i32 * EIGHTHS),
         };
-        let own = (end - start).max(0) as u32;
-        let all = (i32::from(self.coarsest) - start).max(1) as u32;
-        (own * WHOLE + all / 2) / all
-    }
-}
-
-/// The size of one level, in texels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Level {
-    pub width: usize,
-    pub height: usize,
-}
-
-impl Level {
-    /// A picture halved `shift` times, rounding up.
-    pub const fn of(size: Size, shift: u32) -> Self {
-        Self {
-            width: ((size.width() as usize - 1) >> shift) + 1,
-            height: ((size.height() as usize - 1) >> shift) + 1,
-        }
+        (coarsest.min((index as i32 + 1) * EIGHTHS) - start).max(0)
     }
 
-    /// A band of pixels, as if they were texels.
-    pub fn of_band(band: &Rows<Xrgb8888>) -> Self {
-        Self {
-            width: band.frame_size().width().into(),
-            height: band.range().len(),
-        }
-    }
-
-    pub const fn texels(self) -> usize {
-        self.width * self.height
-    }
-
-    /// Row `y` of a level's texels. Rows beyond the last repeat it.
-    #[inline(always)]
-    pub fn row<T>(self, texels: &[T], y: usize) -> &[T] {
-        &texels[y.min(self.height - 1) * self.width..][..self.width]
-    }
-
-    /// The rows above and below the centre of the frame's row `y`, in a level that is halved
-    /// `shift` times, and how many eighths of the way down it is.
-    #[inline(always)]
-    pub fn around(self, texels: &[u32], shift: u32, y: usize) -> ([&[u32]; 2], i32) {
-        // From the centre of the row of texels above the frame.
-        let eighths = ((8 * y + 4) >> shift) + 4;
-        let below = eighths / 8;
-        let rows = [self.row(texels, below.max(1) - 1), self.row(texels, below)];
-        (rows, eighths as i32 % 8)
-    }
-
-    /// The texels of a level that a band of the frame fills, in the part of it that starts at row
-    /// `top`. `None` if the band cuts through a block, or starts above that part.
-    pub fn under(band: &Rows<Xrgb8888>, shift: u32, top: usize) -> Option<Range<usize>> {
-        let (rows, height) = (band.range(), band.frame_size().height());
-        let aligned = |y: u16| y >> shift << shift == y || y == height;
-        let first = usize::from(rows.start >> shift).checked_sub(top)?;
-        let end = first + ((rows.len() - 1) >> shift) + 1;
-        let width = Self::of(band.frame_size(), shift).width;
-        (aligned(rows.start) && aligned(rows.end)).then_some(first * width..end * width)
+    /// How many whole weights the levels have together.
+    pub(super) fn octaves(self) -> i32 {
+        (i32::from(self.coarsest) - i32::from(self.finest)) / EIGHTHS
     }
 }
 
@@ -211,18 +150,18 @@ mod tests {
 
     use super::*;
 
-    fn shares(width: u16, height: u16) -> Vec<u32> {
+    fn weights(width: u16, height: u16) -> Vec<i32> {
         let pyramid = Pyramid::for_size(Size::new(width, height).unwrap());
-        (0..pyramid.levels()).map(|i| pyramid.share(i)).collect()
+        (0..pyramid.levels()).map(|i| pyramid.weight(i)).collect()
     }
 
     #[test]
     fn weights_slide_to_coarser_levels_as_the_frame_grows() {
-        assert_eq!(shares(1, 1), [32]);
-        assert_eq!(shares(80, 60), [16, 16, 32]);
-        assert_eq!(shares(160, 120), [8, 11, 16, 32]);
-        assert_eq!(shares(320, 240), [8, 11, 16, 32]);
-        assert_eq!(shares(640, 448), [1, 8, 11, 17, 32]);
-        assert_eq!(shares(1920, 1080), [0, 0, 7, 10, 15, 28, 32]);
+        assert_eq!(weights(1, 1), [32]);
+        assert_eq!(weights(80, 60), [16, 8, 8]);
+        assert_eq!(weights(160, 120), [8, 8, 8, 8]);
+        assert_eq!(weights(320, 240), [8, 8, 8, 8]);
+        assert_eq!(weights(640, 448), [1, 8, 8, 8, 7]);
+        assert_eq!(weights(1920, 1080), [0, 0, 7, 8, 8, 8, 1]);
     }
 }

@@ -1,124 +1,123 @@
-//! The last pass over a band, from the HDR-ratio buffer to the output with a single rounding.
+//! The last pass over a band, from the HDR-ratio buffer to the output.
+//!
+//! This finds the stretch of each row that the glow reaches. A [`Shader`] does the pixels.
 
+use core::ops::Range;
+
+use super::level::Between;
 use super::pyramid::Pyramid;
-use super::shade::{Dark, Enlarged, HALF, Row, Shade, Source, dim_bias, dithered_white};
-use super::strip::{self, Fill, Strip};
-use super::tone::Curve;
-use crate::image::{BufferError, Format, Rows};
+use super::strip;
+use super::tone::Tone;
+use super::{narrow, wide};
+use crate::image::{BufferError, Format, Rows, Xrgb8888};
 use crate::lanes::Simd;
-use crate::math::Fx;
+
+/// Part of a row, starting at a multiple of four.
+pub struct Stretch<'a, W> {
+    pub y: usize,
+    /// Empty if the output is finished in place.
+    pub input: &'a [u32],
+    pub output: &'a mut [W],
+}
+
+impl<W> Stretch<'_, W> {
+    fn part(&mut self, pixels: Range<usize>) -> Stretch<'_, W> {
+        Stretch {
+            y: self.y,
+            input: self.input.get(pixels.clone()).unwrap_or_default(),
+            output: &mut self.output[pixels],
+        }
+    }
+}
+
+/// Finishes pixels in one kind of word.
+pub trait Shader {
+    type Word;
+
+    /// Glow with none of these bits changes no pixel.
+    fn visible_bits(&self) -> u32 {
+        u32::MAX
+    }
+
+    /// Finishes a stretch that has no glow.
+    fn dark(&self, stretch: Stretch<'_, Self::Word>);
+
+    /// Finishes a stretch that lies under a strip's worth of texels, each `N` pixels wide.
+    fn glowing<const N: usize>(
+        &mut self,
+        stretch: Stretch<'_, Self::Word>,
+        glow: (Between<'_>, Range<usize>),
+    );
+}
 
 /// How a band is finished.
 #[derive(Clone, Copy, Debug)]
 pub struct Finish<'a> {
-    /// Output bytes for each byte of the input, from 0 to 255.
-    pub gain: Fx,
-    pub curve: Curve,
-    pub dither: bool,
-    /// A blurred first level, in quarters of a display byte.
+    pub tone: Tone,
+    /// A picture of [`Light`](super::texel::Light), the size of the pyramid's first level.
     pub glow: Option<(Pyramid, &'a [u32])>,
     pub simd: Simd,
 }
 
 impl Finish<'_> {
-    pub fn band<I: Format, O: Format>(
+    pub fn resolve<F: Format>(
         &self,
-        input: &Rows<I>,
-        output: &mut Rows<O>,
+        hdr: &Rows<Xrgb8888>,
+        output: &mut Rows<F>,
     ) -> Result<(), BufferError> {
-        let size = input.frame_size();
-        let glow_size = self.glow.map_or(size, |(pyramid, _)| pyramid.size());
-        if input.range() != output.range() || output.frame_size() != size || glow_size != size {
+        if hdr.range() != output.range() || hdr.frame_size() != output.frame_size() {
             return Err(BufferError);
         }
-        let gains = [0, 1].map(|channel| self.gain_for(O::BITS[channel]));
-        let dim_bias = match self.glow {
-            None => dim_bias::<Dark>(gains, self.curve),
-            Some(_) => dim_bias::<Enlarged<4>>(gains, self.curve),
-        };
-        let rows = input.iter().zip(output.iter_mut());
-        let rows = rows.map(|((y, input), (_, output))| Row::<I, O> {
-            y: y.into(),
-            input,
-            output,
-            gains,
-            dim_bias,
-        });
-        match self.glow {
-            None => rows.for_each(|row| self.shade(row, Dark)),
-            Some((pyramid, texels)) => {
-                let mut strip = Strip::new();
-                rows.for_each(|row| self.glowing(row, pyramid, texels, &mut strip));
+        if const { size_of::<F::Word>() == 4 } {
+            self.band(&mut wide::Exposer::new(self), hdr.pixels(), output)
+        } else {
+            self.band(&mut narrow::Exposer::<F>::new(self), hdr.pixels(), output)
+        }
+    }
+
+    pub fn add<F: Format<Word = u16>>(&self, held: &mut Rows<F>) -> Result<(), BufferError> {
+        self.band(&mut narrow::Adder::<F>::new(self), &[], held)
+    }
+
+    #[inline(never)]
+    fn band<F: Format, S: Shader<Word: bytemuck::Pod>>(
+        &self,
+        shader: &mut S,
+        input: &[u32],
+        output: &mut Rows<F>,
+    ) -> Result<(), BufferError> {
+        let (size, top) = (output.frame_size(), output.range().start);
+        if self.glow.is_some_and(|(pyramid, _)| pyramid.size() != size) {
+            return Err(BufferError);
+        }
+        let (width, mut reach) = (usize::from(size.width()), 0..0);
+        let mut inputs = input.chunks(width);
+        for (y, output) in output.iter_mut() {
+            let mut row = Stretch {
+                y: y.into(),
+                input: inputs.next().unwrap_or_default(),
+                output: bytemuck::cast_slice_mut(output),
+            };
+            if let Some((pyramid, texels)) = self.glow {
+                let shift = pyramid.shift();
+                let between = pyramid.level(0).around(texels, shift, row.y);
+                // The rows between two rows of texels share it.
+                if y == top || row.y & ((1 << shift) - 1) == 1 << (shift - 1) {
+                    reach = strip::reach(between, shader.visible_bits(), shift, width);
+                }
+                for (pixels, texels) in strip::parts(reach.clone(), shift) {
+                    match shift {
+                        1 => shader.glowing::<2>(row.part(pixels), (between, texels)),
+                        _ => shader.glowing::<4>(row.part(pixels), (between, texels)),
+                    }
+                }
+            }
+            for pixels in [0..reach.start, reach.end..width] {
+                if !pixels.is_empty() {
+                    shader.dark(row.part(pixels));
+                }
             }
         }
         Ok(())
-    }
-
-    fn glowing<I: Format, O: Format>(
-        &self,
-        row: Row<I, O>,
-        pyramid: Pyramid,
-        texels: &[u32],
-        strip: &mut Strip,
-    ) {
-        let (level, shift) = (pyramid.level(0), pyramid.shift());
-        let (texels, eighths) = level.around(texels, shift, row.y);
-        let width = strip::TEXELS << shift;
-        let parts = row.input.chunks(width).zip(row.output.chunks_mut(width));
-        for ((input, output), left) in parts.zip((0..).step_by(strip::TEXELS)) {
-            self.fill(Fill {
-                strip,
-                texels,
-                left,
-                eighths,
-                offset: if self.dither { 0 } else { HALF },
-            });
-            let part = Row::<I, O> {
-                input,
-                output,
-                ..row
-            };
-            match shift {
-                1 => self.shade(part, Enlarged::<2>(strip)),
-                _ => self.shade(part, Enlarged::<4>(strip)),
-            }
-        }
-    }
-
-    // These two are out of line so that each loop has the registers to itself.
-    #[inline(never)]
-    fn fill(&self, fill: Fill) {
-        self.simd.run(fill);
-    }
-
-    #[inline(never)]
-    fn shade<I: Format, O: Format, S: Source>(&self, row: Row<I, O>, glow: S) {
-        if const { size_of::<I::Word>() == 4 } && self.curve == Curve::ThreeBand {
-            self.bend(row, glow);
-        } else if self.dither {
-            self.simd.run(Shade::<I, O, S, true, false>(row, glow));
-        } else {
-            self.simd.run(Shade::<I, O, S, false, false>(row, glow));
-        }
-    }
-
-    #[inline(never)]
-    fn bend<I: Format, O: Format, S: Source>(&self, row: Row<I, O>, glow: S) {
-        if self.dither {
-            self.simd.run(Shade::<I, O, S, true, true>(row, glow));
-        } else {
-            self.simd.run(Shade::<I, O, S, false, true>(row, glow));
-        }
-    }
-
-    /// The gain in 256ths, for a channel of so many bits.
-    fn gain_for(&self, bits: u32) -> i32 {
-        let white = if self.dither {
-            dithered_white(bits) as u32
-        } else {
-            255
-        };
-        let gain = self.gain.to_bits() as u32;
-        ((gain * white + 255 * 128) / (255 * 256)) as i32
     }
 }

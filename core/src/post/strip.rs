@@ -1,106 +1,99 @@
 //! A small picture's last enlargement: down to a row of pixels first, then across it.
 //!
-//! The glow is never brighter than white, so with eight fraction bits red and blue can share a
-//! word. A difference may borrow across its halves, but every sum that is used pays that back.
+//! A word holds several channels. A slope may borrow from one to the next, but every sum that is
+//! used pays that back.
 
-use super::columns::each_column;
-use super::texel::{self, Elevens, Packing, WHOLE};
-use crate::lanes::{Kernel, Lanes, One};
+use core::ops::Range;
+
+use super::columns::vectorised;
+use super::level::{Between, lit};
+use crate::lanes::{Lanes, One, Simd};
 
 /// Texels in a strip. It lives on the stack, at 8 bytes each.
 pub const TEXELS: usize = if cfg!(feature = "simd") { 512 } else { 80 };
+/// Stretches of pixels start at multiples of this, which keeps whole runs and the dither's place.
+const ALIGNMENT: usize = if cfg!(feature = "simd") { 16 } else { 4 };
+/// The bits of two 16-bit channels, once they are divided by 8.
+pub const EIGHTHS_OF_HALVES: u32 = 0x1fff_1fff;
 
-/// A stretch of texels at the height of one row of pixels, with one more at each end.
-/// Each is two words: red with blue, then green. Glow is in 32nds of a display byte.
-pub struct Strip([[i32; TEXELS + 2]; 2]);
+/// The pixels of a row, `width` long, that the texels with one of some `bits` reach.
+pub fn reach(between: Between<'_>, bits: u32, shift: u32, width: usize) -> Range<usize> {
+    let (texels, spill) = (lit(between.rows, bits), 1 << (shift - 1));
+    if texels.is_empty() {
+        return 0..0;
+    }
+    let start = (texels.start << shift).saturating_sub(spill) / ALIGNMENT * ALIGNMENT;
+    start..width.min(((texels.end << shift) + spill).next_multiple_of(ALIGNMENT))
+}
+
+/// Cuts a stretch of pixels into strips' worths, each with its texels.
+pub fn parts(
+    pixels: Range<usize>,
+    shift: u32,
+) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+    let mut left = pixels.start;
+    core::iter::from_fn(move || {
+        let part = left..pixels.end.min(left + (TEXELS << shift));
+        left = part.end;
+        (!part.is_empty()).then(|| (part.clone(), part.start >> shift..((left - 1) >> shift) + 1))
+    })
+}
+
+/// One word of a stretch of texels, at the height of one row of pixels.
+pub struct Strip {
+    values: [i32; TEXELS],
+    /// An eighth of the way to each from the one before.
+    slopes: [i32; TEXELS + 1],
+}
 
 impl Strip {
     pub const fn new() -> Self {
-        Self([[0; _]; 2])
+        Self {
+            values: [0; _],
+            slopes: [0; _],
+        }
     }
 
-    /// Whether every channel that reaches four pixels from a texel's start is below a power of two.
-    #[inline(always)]
-    pub fn is_below<const N: usize>(&self, texel: usize, limit: i32) -> bool {
-        let mut all = 0;
-        each_column!(4 / N + 2, |i| all |=
-            self.0[0][texel + i] | self.0[1][texel + i]);
-        all & !((limit - 1) * Elevens::ONES) == 0
+    /// Takes the `word` of up to [`TEXELS`] texels, plus an `offset`. `EIGHTHS` are the bits that
+    /// hold a word's channels once they are divided by 8.
+    pub fn fill<const EIGHTHS: u32>(
+        &mut self,
+        (between, texels): (Between<'_>, Range<usize>),
+        word: impl Fn(u32) -> u32 + Copy,
+        offset: u32,
+        simd: Simd,
+    ) {
+        vectorised!(simd, {
+            let ([near, far], count) = (between.rows, texels.len().min(TEXELS));
+            let eighth = |word: One| word.shr_unsigned(3) & EIGHTHS as i32;
+            let down = |near: u32, far: u32| {
+                let (near, far) = (One(word(near) as i32), One(word(far) as i32));
+                near + (eighth(far) - eighth(near)) * between.eighths
+            };
+            let at = |x: usize| eighth(down(near[x], far[x]));
+            let mut before = at(texels.start.saturating_sub(1));
+            let after = at(texels.end.min(near.len() - 1));
+            let words = self.values[..count]
+                .iter_mut()
+                .zip(&mut self.slopes[..count]);
+            let pairs = near[texels.clone()].iter().zip(&far[texels]);
+            for ((value, slope), (&near, &far)) in words.zip(pairs) {
+                let word = down(near, far);
+                (*value, *slope) = ((word + offset as i32).0, (eighth(word) - before).0);
+                before = eighth(word);
+            }
+            self.slopes[count] = (after - before).0;
+        });
     }
 
-    /// Eight times both words, from `x` pixels into a texel that is `N` pixels wide.
+    /// The word from `x` pixels into a texel that is `N` pixels wide.
+    ///
+    /// When `x` is a constant so are the indices, and the look-ups compile to shuffles.
     #[inline(always)]
-    pub fn sample<L: Lanes, const N: usize>(&self, zero: L, texel: usize, x: usize) -> [L; 2] {
-        [
-            across::<L, N>(zero, &self.0[0][texel..], x),
-            across::<L, N>(zero, &self.0[1][texel..], x),
-        ]
-    }
-
-    /// Fills one of the two words with [`Elevens`] from `left` on, so many `eighths` of the way
-    /// from the upper row to the lower. Says whether any of them is not zero.
-    #[inline(always)]
-    pub fn fill(&mut self, word: usize, rows: ([&[u32]; 2], i32), left: usize) -> bool {
-        let (([upper, lower], eighths), words) = (rows, &mut self.0[word]);
-        let down = eighths as u32 * (WHOLE / 8);
-        let between = |upper, lower| Elevens::mix([upper, lower], [WHOLE - down, down]) as i32;
-        let (start, end) = (left.saturating_sub(1), upper.len().min(left + TEXELS + 1));
-        let (first, mut all) = (usize::from(left == 0), 0);
-        let texels = upper[start..end].iter().zip(&lower[start..end]);
-        for (word, (&upper, &lower)) in words[first..].iter_mut().zip(texels) {
-            *word = between(upper, lower);
-            all |= *word;
-        }
-        words[0] = words[first];
-        if let [last, beyond, ..] = &mut words[first + end - start - 1..] {
-            *beyond = *last;
-        }
-        all != 0
-    }
-}
-
-/// When `x` is a constant so are the indices, and the look-ups compile to shuffles.
-#[inline(always)]
-fn across<L: Lanes, const N: usize>(zero: L, words: &[i32], x: usize) -> L {
-    let pixels = zero.indices() + x as i32;
-    let near = pixels.map(|x| words[x as usize / N + 1]);
-    let far = pixels.map(|x| words[x as usize / N + x as usize % N / (N / 2) * 2]);
-    let eighths = pixels.map(|x| ((8 * (x % N as i32) + 4) / N as i32 - 4).abs());
-    (near << 3) + (far - near) * eighths
-}
-
-/// Fills a strip with glow. It is a plain loop, which the compiler vectorises.
-pub struct Fill<'a> {
-    pub strip: &'a mut Strip,
-    /// The rows of texels above and below.
-    pub texels: [&'a [u32]; 2],
-    /// The strip's first texel.
-    pub left: usize,
-    /// How far the pixels are from the upper row to the lower.
-    pub eighths: i32,
-    /// 256ths of a byte to add to every channel.
-    pub offset: i32,
-}
-
-impl Kernel for Fill<'_> {
-    #[inline(always)]
-    fn run<L: Lanes>(self, _: L) {
-        let ([upper, lower], [red_blue, green]) = (self.texels, &mut self.strip.0);
-        let offset = self.offset / 8 * 0x0001_0001;
-        let down = |upper: One, lower: One| (upper << 3) + (lower - upper) * self.eighths + offset;
-        let between = |upper: u32, lower: u32| {
-            let ([a, b], [c, d]) = (texel::halves(upper), texel::halves(lower));
-            (down(a, c).0, down(b, d).0)
-        };
-        let (start, end) = (self.left, upper.len().min(self.left + TEXELS));
-        let words = red_blue[1..].iter_mut().zip(&mut green[1..]);
-        let texels = upper[start..end].iter().zip(&lower[start..end]);
-        for ((red_blue, green), (&upper, &lower)) in words.zip(texels) {
-            (*red_blue, *green) = between(upper, lower);
-        }
-        let (before, after) = (start.saturating_sub(1), end.min(upper.len() - 1));
-        for (slot, x) in [(0, before), (end - start + 1, after)] {
-            (red_blue[slot], green[slot]) = between(upper[x], lower[x]);
-        }
+    pub fn sample<L: Lanes, const N: usize>(&self, zero: L, texel: usize, x: usize) -> L {
+        let pixels = zero.indices() + x as i32;
+        let value = pixels.map(|x| self.values[texel + x as usize / N]);
+        let slope = pixels.map(|x| self.slopes[texel + (x as usize + N / 2) / N]);
+        value + slope * pixels.map(|x| (8 * (x % N as i32) + 4) / N as i32 - 4)
     }
 }

@@ -77,17 +77,13 @@ impl Tone {
         output: &mut Rows<F>,
         simd: Simd,
     ) -> Result<(), BufferError> {
-        self.finish(simd).band(hdr, output)
+        let (tone, glow) = (self, None);
+        Finish { tone, glow, simd }.resolve(hdr, output)
     }
 
-    pub(super) fn finish<'a>(self, simd: Simd) -> Finish<'a> {
-        Finish {
-            gain: self.gain(),
-            curve: self.curve,
-            dither: self.dither,
-            glow: None,
-            simd,
-        }
+    /// The [gain](Self::gain), rounded to so many fraction bits.
+    pub(super) fn rounded_gain(self, bits: u32) -> i32 {
+        ((self.gain().to_bits() >> (Fx::FRAC_NBITS - bits - 1)) + 1) >> 1
     }
 
     /// Output bytes for each byte of the buffer.

@@ -166,6 +166,8 @@ impl<'a, A: AsMut<[u32]>> Stage<'a, A> {
                     record: dial.into(),
                 }),
                 range: record.range,
+                step: record.step,
+                words: str::from_utf8(cartridge.array(record.words)?).ok()?,
             })
         })
     }

@@ -81,4 +81,8 @@ pub struct Parameter<'a> {
     pub value: Fx,
     /// The least and the most that it can be.
     pub range: [Fx; 2],
+    /// What it is a multiple of, or 0 if it may be anything in the range.
+    pub step: Fx,
+    /// What a scene file calls the values 0, 1 and so on, with spaces between. Empty for a number.
+    pub words: &'a str,
 }

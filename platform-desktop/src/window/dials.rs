@@ -5,10 +5,6 @@ use std::collections::{BTreeMap, VecDeque};
 use halation_core::math::Fx;
 use halation_core::stage::{Parameter, Turn};
 
-const CURVE: &str = "exposure.curve";
-/// The parameters that have no values between these steps.
-const WHOLE_STEPS: [(&str, f64); 2] = [(CURVE, 1.0), ("star.rays", 2.0)];
-
 /// Which parameter is picked, and what has been done to them.
 #[derive(Default)]
 pub struct Dials {
@@ -33,10 +29,12 @@ impl Dials {
         };
         let waiting = self.pending.iter().find(|turn| turn.dial == it.dial);
         let start = waiting.map_or(it.value, |turn| turn.value);
-        let whole = WHOLE_STEPS.iter().find(|(name, _)| *name == it.name);
         let [least, most] = it.range.map(Fx::to_num::<f64>);
         let value = (0..steps.abs()).fold(start.to_num(), |value: f64, _| {
-            let step = whole.map_or(step(value, most - least), |&(_, step)| step);
+            let step = match it.step > 0 {
+                true => it.step.to_num(),
+                false => step(value, most - least),
+            };
             let next = ((value / step).round() + f64::from(steps.signum())) * step;
             next.max(least).min(most)
         });
@@ -82,10 +80,10 @@ fn step(value: f64, range: f64) -> f64 {
 
 /// A parameter's value as a scene file has it.
 pub fn setting(parameter: &Parameter) -> String {
-    match parameter.name {
-        CURVE if parameter.value == 0 => r#""clamp""#.into(),
-        CURVE => r#""three-band""#.into(),
-        _ => number(parameter.value),
+    let mut words = parameter.words.split_whitespace();
+    match words.nth(parameter.value.saturating_to_num()) {
+        Some(word) => format!("{word:?}"),
+        None => number(parameter.value),
     }
 }
 
@@ -104,6 +102,8 @@ mod tests {
             name: "dof.focus",
             value: Fx::from_num(value),
             range: range.map(Fx::from_num),
+            step: Fx::ZERO,
+            words: "",
         }]
     }
 
@@ -123,6 +123,15 @@ mod tests {
         assert_eq!(after(1000.0, [0.0, 8000.0], &[1]), "1050");
         assert_eq!(after(0.1, [0.0, 1.0], &[-50]), "0");
         assert_eq!(after(1.0, [1.0, 1.0], &[1]), "1");
+    }
+
+    #[test]
+    fn a_parameter_may_have_steps_and_words_of_its_own() {
+        let (mut dials, [mut it]) = (Dials::default(), parameter(0.0, [0.0, 4.0]));
+        (it.step, it.words) = (Fx::from_num(2), "none one two");
+        dials.adjust(&[it], 1);
+        it.value = dials.take_turn().unwrap().value;
+        assert_eq!(setting(&it), r#""two""#);
     }
 
     #[test]

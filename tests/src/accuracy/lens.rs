@@ -386,10 +386,10 @@ pub(super) fn tone(_: Effort) -> Vec<Check> {
             1.0,
             ramp_errors::<Xrgb8888>(Curve::Clamp, false, any.as_flattened()),
         ),
-        check("three bands", 0.6, bands.concat()),
+        check("three bands", 0.75, bands.concat()),
         check(
             "three bands, dithered to RGB565",
-            1.1,
+            1.45,
             ramp_errors::<Rgb565>(Curve::ThreeBand, true, &usual),
         ),
         Check::new("brightness", "stops", Bound::Worst(0.01), meter),

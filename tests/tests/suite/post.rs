@@ -3,7 +3,9 @@
 use halation_core::image::{BufferError, Format, Ratio, Rgb565, Rgb565Swapped, Size, Xrgb8888};
 use halation_core::lanes::Simd;
 use halation_core::math::Fx;
-use halation_core::post::{Bloom, BloomSettings, Pyramid, Tone, exposure, exposure_value, scroll};
+use halation_core::post::{
+    Bloom, BloomSettings, Curve, Pyramid, Tone, exposure, exposure_value, scroll,
+};
 pub use halation_tests::accuracy::lens::{LITTER, exposed as tone, rows};
 use halation_tests::accuracy::lens::{lamps, painted};
 use halation_tests::reference::post::{Plane, psnr};
@@ -103,7 +105,7 @@ impl Shot {
         let mut frame = rows::<Xrgb8888>(self.size, 0, &mut output);
         bloom
             .blur()
-            .add(&rows::<Rgb565>(self.size, 0, &mut black), &mut frame)
+            .resolve(&rows(self.size, 0, &mut black), &mut frame)
             .unwrap();
         self.plane::<Xrgb8888>(&output, 1)
     }
@@ -290,20 +292,52 @@ fn faint_glow_falls_one_step_at_a_time() {
 }
 
 #[test]
-fn a_held_frame_gets_the_same_glow() {
-    let shot = Shot::lamps(size(70, 50));
-    let (mut memory, mut output) = (Vec::new(), vec![0; shot.size.pixels()]);
-    let mut bloom = shot.bloom(&mut memory, Simd::best());
-    bloom
-        .extract(&rows(shot.size, 0, &mut shot.hdr.clone()))
-        .unwrap();
-    let mut held = shot.mapped::<Xrgb8888>(Simd::best());
-    let mut frame = rows::<Xrgb8888>(shot.size, 0, &mut output);
-    bloom
-        .blur()
-        .add(&rows::<Xrgb8888>(shot.size, 0, &mut held), &mut frame)
-        .unwrap();
-    assert!(output == shot.whole::<Xrgb8888>(Simd::best()));
+fn a_held_frame_gets_the_same_glow_to_within_a_step() {
+    for dither in [false, true] {
+        let mut shot = Shot::lamps(size(150, 50));
+        shot.tone.dither = dither;
+        let expected = shot.whole::<Rgb565>(Simd::best());
+        let [best, scalar] = [Simd::best(), Simd::SCALAR].map(|simd| {
+            let (mut memory, mut held) = (Vec::new(), shot.mapped::<Rgb565>(simd));
+            let mut bloom = shot.bloom(&mut memory, simd);
+            (bloom.extract(&rows(shot.size, 0, &mut shot.hdr.clone()))).unwrap();
+            (bloom
+                .blur()
+                .add(&mut rows::<Rgb565>(shot.size, 0, &mut held)))
+            .unwrap();
+            held
+        });
+        assert!(best == scalar && best != shot.mapped::<Rgb565>(Simd::best()));
+        for (&pixel, &expected) in best.iter().zip(&expected) {
+            let [a, b] = [pixel, expected].map(Rgb565::to_rgb);
+            assert!((0..3).all(|i| a[i].abs_diff(b[i]) <= 9), "{a:?} {b:?}");
+        }
+    }
+}
+
+#[test]
+fn rgb565_shows_the_same_picture_as_32_bits() {
+    for (height, curve) in [
+        (120, Curve::Clamp),
+        (240, Curve::Clamp),
+        (240, Curve::ThreeBand),
+    ] {
+        let mut shot = Shot::lamps(size(200, height));
+        (shot.settings, shot.tone) = (BloomSettings::default(), tone(2.0, 1.3, true));
+        shot.tone.curve = curve;
+        let (narrow, wide) = (
+            shot.whole::<Rgb565>(Simd::best()),
+            shot.whole::<Xrgb8888>(Simd::best()),
+        );
+        for channel in 0..3 {
+            // Averaging takes the dither away.
+            let narrow = shot.plane::<Rgb565>(&narrow, channel).reduced(4);
+            let decibels = psnr(&narrow, &shot.plane::<Xrgb8888>(&wide, channel).reduced(4));
+            println!("RGB565 at {height} rows, {curve:?}, channel {channel}: {decibels:.1} dB");
+            assert!(decibels > 45.0, "{decibels} dB");
+        }
+        assert_same_everywhere::<Rgb565>(&shot);
+    }
 }
 
 #[test]

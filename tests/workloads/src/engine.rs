@@ -20,7 +20,6 @@ pub struct Engine<'a> {
     simd: Simd,
     workers: Vec<Memory>,
     pixels: Vec<u16>,
-    held: Vec<u16>,
     glow_memory: Vec<u32>,
 }
 
@@ -66,7 +65,6 @@ impl<'a> Engine<'a> {
             simd: Simd::best(),
             workers: (0..threads).map(memory).collect(),
             pixels: vec![0; scene.size.pixels()],
-            held: vec![0; scene.size.pixels()],
             glow_memory: vec![0; scene.pyramid.map_or(0, |pyramid| pyramid.words())],
             scene,
         })
@@ -80,14 +78,14 @@ impl<'a> Engine<'a> {
                 frame.draw(rows, worker)
             });
         };
-        let first = bands(size, band_rows, &mut self.held).zip(bloom.extractors(band_rows));
+        let first = output.zip(bloom.extractors(band_rows));
         share(workers, self.simd, first, |(held, extractor), worker| {
             frame.draw_and_hold(held, extractor, worker)
         })?;
         let glow = bloom.blur();
-        let second = bands(size, band_rows, &mut self.held).zip(output);
-        share(workers, self.simd, second, |(held, mut rows), _| {
-            glow.add(&held, &mut rows)
+        let second = bands(size, band_rows, &mut self.pixels);
+        share(workers, self.simd, second, |mut held, _| {
+            glow.add(&mut held)
         })
     }
 }

@@ -3,58 +3,95 @@
 use super::layers::{COVERED, Side};
 use super::split::FULL_MARK;
 use crate::image::{Format, Xrgb8888};
-use crate::lanes::{Kernel, Lanes, One, three};
-use crate::post::columns::{self, each_column};
-use crate::post::extract::ALTERNATE_BYTES;
-use crate::post::shade::thresholds;
-use crate::post::strip::{self, Strip};
-use crate::post::texel::Elevens;
+use crate::lanes::{Kernel, Lanes, One, Simd, three};
+use crate::post::columns::{self, each_column, run};
+use crate::post::strip::{self, EIGHTHS_OF_HALVES, Strip};
+use crate::post::texel::{ALTERNATE_BYTES, Elevens};
 
-/// A row of pixels under texels that are `N` wide.
-pub struct Blend<'a, const N: usize> {
-    pub side: Side,
-    pub picture: [&'a [u32]; 2],
-    pub y: usize,
-    pub pixels: &'a mut [u32],
-    /// What is added before rounding down, in 256ths of a byte.
-    pub noise: [i32; 4],
-    pub strip: &'a mut Strip,
+/// Lays pictures over rows.
+pub struct Blender {
+    /// Red with blue, and cover with green.
+    strips: [Strip; 2],
+    dither: bool,
+    simd: Simd,
 }
+
+impl Blender {
+    pub const fn new(dither: bool, simd: Simd) -> Self {
+        let strips = [Strip::new(), Strip::new()];
+        Self {
+            strips,
+            dither,
+            simd,
+        }
+    }
+
+    pub fn row(&mut self, side: Side, picture: [&[u32]; 2], y: usize, pixels: &mut [u32]) {
+        let (level, shift) = (side.level(side.finest), side.finest);
+        let planes = picture.map(|it| level.around(it, shift, y));
+        let reach = strip::reach(planes[1], u32::MAX, shift, pixels.len());
+        for (part, texels) in strip::parts(reach, shift) {
+            for (strip, plane) in self.strips.iter_mut().zip(planes) {
+                let glow = (plane, texels.clone());
+                strip.fill::<EIGHTHS_OF_HALVES>(glow, |texel| texel << 3, 0, self.simd);
+            }
+            let stretch = Stretch {
+                strips: &self.strips,
+                // Nothing is sharp through what is in front.
+                least_mark: if side.is_front { FULL_MARK } else { 0 },
+                noise: columns::noise(y, self.dither),
+                pixels: &mut pixels[part],
+            };
+            match shift {
+                1 => run(self.simd, Blend::<2>(stretch)),
+                _ => run(self.simd, Blend::<4>(stretch)),
+            }
+        }
+    }
+}
+
+struct Stretch<'a> {
+    strips: &'a [Strip; 2],
+    least_mark: i32,
+    noise: [i32; 4],
+    pixels: &'a mut [u32],
+}
+
+/// A stretch under texels that are `N` wide.
+struct Blend<'a, const N: usize>(Stretch<'a>);
 
 impl<const N: usize> Kernel for Blend<'_, N> {
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
-        let (side, strip, noise) = (self.side, self.strip, self.noise);
-        let level = side.level(side.finest);
-        let [red_blue, green] = self.picture.map(|it| level.around(it, side.finest, self.y));
-        // Nothing is sharp through what is in front.
-        let least_mark = if side.is_front { FULL_MARK } else { 0 };
-        let (run, thresholds) = (4 * L::COUNT, thresholds(zero, &noise));
-        let parts = self.pixels.chunks_mut(strip::TEXELS * N);
-        for (pixels, left) in parts.zip((0..).step_by(strip::TEXELS)) {
-            if !strip.fill(1, green, left) {
-                continue;
-            }
-            strip.fill(0, red_blue, left);
-            let texels = (0..strip::TEXELS * N / run).map(|i| i * run / N);
-            for (texel, pixels) in texels.zip(pixels.chunks_exact_mut(run)) {
-                let sharp @ [a, b, c, d] = columns::load::<L, u32, 4>(zero, pixels);
-                if !L::any(zero.less((a | b | c | d).shr_unsigned(24) | least_mark)) {
-                    continue;
+        let Stretch {
+            strips: [red_blue, green],
+            least_mark,
+            noise,
+            pixels,
+        } = self.0;
+        let (run, noises) = (columns::run_of::<L>(), columns::laid_out(zero, &noise));
+        for (index, pixels) in (0..strip::TEXELS * N / run).zip(pixels.chunks_exact_mut(run)) {
+            let texel = index * run / N;
+            each_column!(run / L::COUNT, |i| {
+                let sharp = zero.load_u32(&pixels[i..]);
+                if L::any(zero.less(sharp.shr_unsigned(24) | least_mark)) {
+                    let blurred = [
+                        red_blue.sample::<L, N>(zero, texel, i),
+                        green.sample::<L, N>(zero, texel, i),
+                    ];
+                    blend(sharp, least_mark, blurred, noises[i]).store_u32(&mut pixels[i..]);
                 }
-                each_column!(4, |i| {
-                    let blurred = strip.sample::<L, N>(zero, texel, i * L::COUNT);
-                    if L::any(zero.less(blurred[1])) {
-                        let pixel = blend(sharp[i], least_mark, blurred, thresholds[i]);
-                        pixel.store_u32(&mut pixels[i * L::COUNT..]);
-                    }
-                });
-            }
-            for x in pixels.len() / run * run..pixels.len() {
-                let (pixel, blurred) =
-                    (One(pixels[x] as i32), strip.sample::<One, N>(One(0), 0, x));
-                pixels[x] = blend(pixel, least_mark, blurred, One(noise[x % 4])).0 as u32;
-            }
+            });
+        }
+        for x in pixels.len() / run * run..pixels.len() {
+            let blurred = [red_blue, green].map(|it| it.sample::<One, N>(One(0), 0, x));
+            pixels[x] = blend(
+                One(pixels[x] as i32),
+                least_mark,
+                blurred,
+                One(noise[x % 4]),
+            )
+            .0 as u32;
         }
     }
 }

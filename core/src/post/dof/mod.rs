@@ -10,15 +10,14 @@ mod spread;
 pub use layers::{LayerSettings, Layers};
 pub use optics::Optics;
 
-use self::blend::Blend;
+use self::blend::Blender;
 use self::layers::{Planes, Side};
 use self::optics::Ramp;
-use self::split::{Mark, Split};
-use super::pyramid::Level;
-use super::shade::{HALF, THRESHOLDS};
-use super::strip::Strip;
+use self::split::{Blocks, Mark, Split};
+use super::columns::run;
+use super::level::Level;
 use crate::image::{BufferError, Rows, Size, Xrgb8888};
-use crate::lanes::{Kernel, Simd};
+use crate::lanes::Simd;
 use crate::raster::{Depth, DepthScale};
 
 /// One side of the focus, and what it has so far.
@@ -196,30 +195,17 @@ impl Splitter<'_> {
             let planes = under
                 .and_then(|it| half.texels.get(it))
                 .ok_or(BufferError)?;
-            let (marks, pixels) = (!side.is_front, hdr.pixels_mut());
+            let split = Split {
+                ramp,
+                marks: !side.is_front,
+                band,
+                pixels: hdr.pixels_mut(),
+                depth,
+                planes,
+            };
             match side.finest {
-                1 => run(
-                    self.simd,
-                    Split::<D, 2> {
-                        ramp,
-                        marks,
-                        band,
-                        pixels,
-                        depth,
-                        planes,
-                    },
-                ),
-                _ => run(
-                    self.simd,
-                    Split::<D, 4> {
-                        ramp,
-                        marks,
-                        band,
-                        pixels,
-                        depth,
-                        planes,
-                    },
-                ),
+                1 => run(self.simd, Blocks::<D, 2>(split)),
+                _ => run(self.simd, Blocks::<D, 4>(split)),
             }
         }
         Ok(())
@@ -260,50 +246,14 @@ impl Defocus<'_> {
         if hdr.frame_size() != self.size {
             return Err(BufferError);
         }
-        let strip = &mut Strip::new();
+        let mut blender = Blender::new(dither, self.simd);
         for (y, pixels) in hdr.iter_mut() {
-            let y = usize::from(y);
-            let noise = if dither { THRESHOLDS[y % 4] } else { [HALF; 4] };
-            for &Half {
-                side,
-                texels: picture,
-                ..
-            } in self.halves.iter().flatten()
-            {
-                match side.finest {
-                    1 => run(
-                        self.simd,
-                        Blend::<2> {
-                            side,
-                            picture,
-                            y,
-                            pixels,
-                            noise,
-                            strip,
-                        },
-                    ),
-                    _ => run(
-                        self.simd,
-                        Blend::<4> {
-                            side,
-                            picture,
-                            y,
-                            pixels,
-                            noise,
-                            strip,
-                        },
-                    ),
-                }
+            for half in self.halves.iter().flatten() {
+                blender.row(half.side, half.texels, y.into(), pixels);
             }
         }
         Ok(())
     }
-}
-
-/// Out of line, so that each loop has the registers to itself.
-#[inline(never)]
-fn run(simd: Simd, kernel: impl Kernel) {
-    simd.run(kernel);
 }
 
 /// A word for each pixel of a band, which must be of a frame of this size.

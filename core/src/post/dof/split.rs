@@ -7,16 +7,15 @@ use super::layers::{COVERED, Planes};
 use super::optics::Ramp;
 use crate::lanes::{Kernel, Lanes, One, Word};
 use crate::post::columns::{self, across, each_column};
-use crate::post::extract::ALTERNATE_BYTES;
-use crate::post::pyramid::Level;
-use crate::post::texel::Elevens;
+use crate::post::level::Level;
+use crate::post::texel::{ALTERNATE_BYTES, Elevens};
 use crate::raster::Depth;
 
 /// The mark of a pixel that the layers replace altogether.
 pub const FULL_MARK: i32 = 32;
 
-/// Reduces blocks of `N` by `N` pixels.
-pub struct Split<'a, D, const N: usize> {
+/// A band, and where one side of it goes.
+pub struct Split<'a, D> {
     pub ramp: Ramp,
     pub marks: bool,
     pub band: Level,
@@ -25,9 +24,19 @@ pub struct Split<'a, D, const N: usize> {
     pub planes: Planes<'a>,
 }
 
-impl<D: Depth, const N: usize> Kernel for Split<'_, D, N> {
+/// Reduces blocks of `N` by `N` pixels.
+pub struct Blocks<'a, D, const N: usize>(pub Split<'a, D>);
+
+impl<D: Depth, const N: usize> Kernel for Blocks<'_, D, N> {
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
+        self.0.blocks::<L, N>(zero);
+    }
+}
+
+impl<D: Depth> Split<'_, D> {
+    #[inline(always)]
+    fn blocks<L: Lanes, const N: usize>(self, zero: L) {
         let (band, sieve) = (self.band, (self.ramp, self.marks));
         let ([red_blue, green], blur) = (self.planes.colors, self.planes.blur);
         let (width, run) = (band.width.div_ceil(N), N * L::COUNT);

@@ -6,9 +6,11 @@
 //! which is how a blurred edge spills over what is sharp.
 
 use super::layers::{COVERED, Planes, Side};
-use crate::lanes::{Kernel, Lanes, One, Simd};
-use crate::post::filter::{MARGINS, blur_row, enlarge_row, halve};
-use crate::post::texel::Elevens;
+use crate::lanes::{Lanes, One, Simd};
+use crate::post::columns::vectorised;
+use crate::post::filter::{MARGINS, Smear, add_enlarged, halve};
+use crate::post::level::lit;
+use crate::post::texel::{Elevens, Packing};
 
 /// The brightest colour of a texel.
 const BRIGHTEST: i32 = 8 * 255;
@@ -30,8 +32,8 @@ static GAINS: [u16; COVERED as usize + 1] = {
 pub fn spread(side: Side, memory: &mut [u32], simd: Simd) -> Option<[&[u32]; 2]> {
     let (scratch, levels) = memory.split_at_mut(side.scratch_words());
     let (mut planes, coarser) = side.planes(side.finest, levels);
-    let mut rows = planes.colors[1][side.slack(side.finest)..].chunks(64);
-    if rows.all(|texels| texels.iter().fold(0, |a, b| a | b) == 0) {
+    let covers = &planes.colors[1][side.slack(side.finest)..];
+    if lit([covers; 2], u32::MAX).is_empty() {
         return None;
     }
     descend(side, side.finest, &mut planes, coarser, scratch, simd);
@@ -53,14 +55,15 @@ fn descend(
         planes,
         coarse: None,
         scratch,
+        simd,
     };
     if shift < side.coarsest {
         let (mut coarse, rest) = side.planes(shift + 1, coarser);
-        simd.run(Reduce(&mut job, &mut coarse));
+        job.reduce(&mut coarse);
         descend(side, shift + 1, &mut coarse, rest, job.scratch, simd);
         job.coarse = Some(coarse.colors.map(|plane| &*plane));
     }
-    simd.run(job);
+    job.finish();
 }
 
 /// Blurs one level if it is a layer, and lays the coarser ones over it.
@@ -70,6 +73,7 @@ struct Job<'a, 'p> {
     planes: &'a mut Planes<'p>,
     coarse: Option<[&'a [u32]; 2]>,
     scratch: &'a mut [u32],
+    simd: Simd,
 }
 
 /// The mask of the layer after a level, out of 32, by the blur of a texel of that level.
@@ -102,70 +106,88 @@ fn scaled(word: u32, share: One) -> One {
     ((One(word as i32) * share + 16 * Elevens::ONES) >> 5) & Elevens::MASK
 }
 
-/// Halves a level into the next, which takes only what its mask lets through.
-struct Reduce<'a, 'j, 'p, 'c>(&'a mut Job<'j, 'p>, &'a mut Planes<'c>);
-
-impl Kernel for Reduce<'_, '_, '_, '_> {
-    #[inline(always)]
-    fn run<L: Lanes>(self, _: L) {
-        let Self(job, next) = self;
-        let (side, shift, blur) = (job.side, job.shift, &*job.planes.blur);
+impl Job<'_, '_> {
+    /// Halves the level into the next, which takes only what its mask lets through.
+    fn reduce(&mut self, next: &mut Planes<'_>) {
+        let (side, shift, blur, simd) = (self.side, self.shift, &*self.planes.blur, self.simd);
         let (level, width) = (side.level(shift), side.level(shift + 1).width);
-        let mask = Mask::after(side, shift);
-        for (fine, coarse) in job.planes.colors.iter().zip(&mut next.colors) {
+        let halve_row = |fine: &[u32], y: usize, row: &mut [u32]| {
+            halve::<Elevens>(
+                level.row(fine, 2 * y),
+                level.row(fine, 2 * y + 1),
+                row,
+                simd,
+            );
+        };
+        for (fine, coarse) in self.planes.colors.iter().zip(&mut next.colors) {
             let fine = &fine[side.slack(shift)..];
             let rows = coarse[side.slack(shift + 1)..].chunks_mut(width);
             for (y, row) in rows.enumerate() {
-                let Some(mask) = mask else {
-                    halve::<Elevens>(level.row(fine, 2 * y), level.row(fine, 2 * y + 1), row);
+                let Some(mask) = Mask::after(side, shift) else {
+                    halve_row(fine, y, row);
                     continue;
                 };
-                let pair = &mut job.scratch[..2 * level.width];
+                let pair = &mut self.scratch[..2 * level.width];
                 for (masked, y) in pair.chunks_mut(level.width).zip(2 * y..) {
-                    let texels = level.row(fine, y).iter().zip(level.row(blur, y));
-                    for (masked, (&texel, &blur)) in masked.iter_mut().zip(texels) {
-                        *masked = scaled(texel, mask.at(blur)).0 as u32;
-                    }
+                    let (texels, blur) = (level.row(fine, y), level.row(blur, y));
+                    vectorised!(simd, {
+                        for ((masked, &texel), &blur) in masked.iter_mut().zip(texels).zip(blur) {
+                            *masked = scaled(texel, mask.at(blur)).0 as u32;
+                        }
+                    });
                 }
-                halve::<Elevens>(&pair[..level.width], &pair[level.width..], row);
+                halve::<Elevens>(&pair[..level.width], &pair[level.width..], row, simd);
             }
         }
         for (y, row) in next.blur.chunks_mut(width).enumerate() {
-            halve::<Elevens>(level.row(blur, 2 * y), level.row(blur, 2 * y + 1), row);
+            halve_row(blur, y, row);
         }
     }
-}
 
-impl Kernel for Job<'_, '_> {
-    #[inline(always)]
-    fn run<L: Lanes>(self, _: L) {
-        let (side, shift) = (self.side, self.shift);
-        let (level, slack, weights) = (side.level(shift), side.slack(shift), side.weights(shift));
+    fn finish(self) {
+        let (side, shift, simd) = (self.side, self.shift, self.simd);
+        let (level, weights) = (side.level(shift), side.weights(shift));
         let (line, enlarged) = self.scratch.split_at_mut(level.width + MARGINS);
         let (over_red_blue, over_green) = enlarged.split_at_mut(level.width);
-        let over_green = &mut over_green[..level.width];
-        let ([red_blue, green], mask) = (&mut self.planes.colors, Mask::after(side, shift));
+        let mut over = [over_red_blue, &mut over_green[..level.width]];
+        let (planes, mask) = (&mut self.planes.colors, Mask::after(side, shift));
+        let mut smears = [(); 2].map(|()| Smear::new(level, side.slack(shift), simd));
+        let [outer, inner, middle, ..] = weights;
+        let taps = move |[a, b, c, d, e]: [u32; 5]| {
+            Elevens::mix(
+                [Elevens::add(a, e), Elevens::add(b, d), c],
+                [outer, inner, middle],
+            )
+        };
         for y in 0..level.height {
-            let start = y * level.width;
-            if shift >= side.first_layer() {
-                let red_blue = blur_row::<L, Elevens>(level, (red_blue, slack), y, weights, line);
-                let green = blur_row::<L, Elevens>(level, (green, slack), y, weights, line);
-                fill_gaps::<L>(red_blue, green, if side.is_front { 2 } else { 4 });
+            let is_layer = shift >= side.first_layer();
+            let lit = is_layer.then(|| {
+                smears[0].row(planes[0], y, line, taps);
+                smears[1].row(planes[1], y, line, taps)
+            });
+            let mut own = planes
+                .each_mut()
+                .map(|it| &mut it[y * level.width..][..level.width]);
+            if let Some(lit) = lit {
+                let [red_blue, green] = own.each_mut().map(|it| &mut it[lit.clone()]);
+                let most = if side.is_front { 2 } else { 4 };
+                vectorised!(simd, { fill_gaps(red_blue, green, most) });
             }
             let Some(coarse) = self.coarse else { continue };
-            let mut own = [
-                &mut red_blue[start..][..level.width],
-                &mut green[start..][..level.width],
-            ];
-            let mut over = [&mut *over_red_blue, &mut *over_green];
-            let rows = if mask.is_some() { &mut over } else { &mut own };
-            for (row, texels) in rows.iter_mut().zip(coarse) {
-                enlarge_row::<Elevens>((side.level(shift + 1), texels), y, 0, line, row);
+            let rows = if mask.is_some() {
+                over.each_mut().map(|it| &mut **it)
+            } else {
+                own.each_mut().map(|it| &mut **it)
+            };
+            for (row, texels) in rows.into_iter().zip(coarse) {
+                row.fill(0);
+                add_enlarged::<Elevens>((side.level(shift + 1), texels), y, line, row, simd);
             }
             if let Some(mask) = mask {
                 // What is in front hides all, and not only what is as blurred as itself.
-                let share = |blur| One::select(side.is_front, One(32), mask.at(blur));
-                lay_over(own, over, level.row(self.planes.blur, y), share);
+                let share = move |blur| One::select(side.is_front, One(32), mask.at(blur));
+                let (over, blur) = ([&*over[0], &*over[1]], level.row(self.planes.blur, y));
+                vectorised!(simd, { lay_over(own, over, blur, share) });
             }
         }
     }
@@ -178,7 +200,7 @@ fn halves(word: One) -> [One; 2] {
 
 /// Divides a row by its cover, but makes nothing more than `most` times as strong.
 #[inline(always)]
-fn fill_gaps<L: Lanes>(red_blue: &mut [u32], green: &mut [u32], most: i32) {
+fn fill_gaps(red_blue: &mut [u32], green: &mut [u32], most: i32) {
     const RUN: usize = 16;
     for (red_blue, green) in red_blue.chunks_mut(RUN).zip(green.chunks_mut(RUN)) {
         let partial = green.iter().fold(0, |all, word| all | word) >> 16;
@@ -187,7 +209,7 @@ fn fill_gaps<L: Lanes>(red_blue: &mut [u32], green: &mut [u32], most: i32) {
         }
         for (red_blue, green) in red_blue.iter_mut().zip(green) {
             let ([r, b], [cover, g]) = (halves(One(*red_blue as i32)), halves(One(*green as i32)));
-            if L::COUNT == 1 && cover.0 & (COVERED - 1) == 0 {
+            if !cfg!(feature = "simd") && cover.0 & (COVERED - 1) == 0 {
                 continue;
             }
             let gain = i32::from(GAINS[cover.0.min(COVERED) as usize]).min(most << GAIN_BITS);
@@ -201,12 +223,7 @@ fn fill_gaps<L: Lanes>(red_blue: &mut [u32], green: &mut [u32], most: i32) {
 
 /// Lays a `share` out of 32 of one row over another.
 #[inline(always)]
-fn lay_over(
-    under: [&mut [u32]; 2],
-    over: [&mut [u32]; 2],
-    blur: &[u32],
-    share: impl Fn(u32) -> One,
-) {
+fn lay_over(under: [&mut [u32]; 2], over: [&[u32]; 2], blur: &[u32], share: impl Fn(u32) -> One) {
     let ([red_blue, green], count) = (under, blur.len());
     let (red_blue, green) = (&mut red_blue[..count], &mut green[..count]);
     let over = [&over[0][..count], &over[1][..count]];

@@ -6,11 +6,11 @@ use self::streak::Streak;
 use super::bloom::{Bloom, BloomSettings, Glow};
 use super::extract::{Collector, Extractor, Response};
 use super::filter::{self, MARGINS};
-use super::pyramid::{Level, Pyramid};
-use super::texel::Tens;
+use super::pyramid::Pyramid;
+use super::texel::Light;
 use super::tone::Tone;
 use crate::image::{BufferError, Format, Rows, Size, Xrgb8888};
-use crate::lanes::{Kernel, Lanes, Simd};
+use crate::lanes::Simd;
 use crate::math::{Angle, Factor, Fx};
 
 /// What has rays, and their shape.
@@ -144,7 +144,7 @@ impl<'a> Star<'a> {
         Ok(Self {
             collector: Collector {
                 pyramid: grid.level,
-                response: Response::new(bright, tone.gain()),
+                response: Response::new(bright, tone.gain(), grid.level),
                 simd,
                 texels,
             },
@@ -198,16 +198,14 @@ impl<'a> Star<'a> {
             }
             Some((pyramid, glow)) if pyramid.shift() == grid.shift() => glow,
             _ if self.rays.is_empty() => return Err(BufferError),
-            Some((pyramid, glow)) => {
-                bright.simd.run(Enlarge {
-                    glow: (pyramid.level(0), glow),
-                    rows: self.rays.chunks_mut(level.width),
-                    line: self.scratch,
-                });
-                self.rays
-            }
-            None => {
+            bloom => {
                 self.rays.fill(0);
+                if let Some((pyramid, glow)) = bloom {
+                    let glow = (pyramid.level(0), &*glow);
+                    for (y, row) in self.rays.chunks_mut(level.width).enumerate() {
+                        filter::add_enlarged::<Light>(glow, y, self.scratch, row, bright.simd);
+                    }
+                }
                 self.rays
             }
         };
@@ -220,21 +218,5 @@ impl<'a> Star<'a> {
             Streak::new(level, angle, length, gain).draw(bright.texels, texels, self.scratch);
         }
         Ok(Glow::new(grid, texels, self.tone, bright.simd))
-    }
-}
-
-/// Brings bloom up to the grid's size, from half of it.
-struct Enlarge<'a> {
-    glow: (Level, &'a [u32]),
-    rows: core::slice::ChunksMut<'a, u32>,
-    line: &'a mut [u32],
-}
-
-impl Kernel for Enlarge<'_> {
-    #[inline(always)]
-    fn run<L: Lanes>(self, _: L) {
-        for (y, row) in self.rows.enumerate() {
-            filter::enlarge_row::<Tens>(self.glow, y, 0, self.line, row);
-        }
     }
 }

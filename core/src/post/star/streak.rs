@@ -5,8 +5,8 @@
 
 use crate::lanes::{One, three};
 use crate::math::{Angle, Fx, exp2};
-use crate::post::pyramid::Level;
-use crate::post::texel::{self, Packing, Tens, WHOLE};
+use crate::post::level::Level;
+use crate::post::texel::{Light, Packing, WHOLE};
 
 /// How many texels along a line make one cell.
 const SQUASH: usize = 4;
@@ -138,12 +138,9 @@ impl Streak {
         for step in usize::from(start)..usize::from(end) {
             let ([first, second], weight) = self.beside(line, step);
             let at = |index: Option<usize>| index.map_or(0, |index| bright[index]);
-            let light = Tens::mix([at(first), at(second)], [WHOLE - weight, weight]);
+            let light = Light::mix([at(first), at(second)], [WHOLE - weight, weight]);
             if light != 0 {
-                let (light, later) = (
-                    texel::unpack(One(light as i32)),
-                    (step % SQUASH) as i32 * 16,
-                );
+                let (light, later) = (Light::unpack(light), (step % SQUASH) as i32 * 16);
                 for (cell, share) in cells[step / SQUASH..].iter_mut().zip([64 - later, later]) {
                     *cell = three!(|i| cell[i] + light[i].0 * share);
                 }
@@ -168,21 +165,21 @@ impl Streak {
     }
 
     fn expand(&self, line: i32, cells: &[Cell], rays: &mut [u32]) {
-        let level = |value: i32| (((value >> 3) * self.gain + (1 << 12)) >> 13).min(texel::WHITE);
+        let level = |value: i32| ((value >> 3) * self.gain + (1 << 12)) >> 13;
         let mut texels = cells
             .iter()
-            .map(|cell| texel::pack(three!(|i| One(level(cell[i])))).0 as u32);
+            .map(|cell| Light::pack(three!(|i| One(level(cell[i]).min(Light::FULL[i])))).0 as u32);
         let mut from = texels.next().unwrap_or(0);
         for (to, first) in texels.zip((0..).step_by(SQUASH)) {
             if from | to != 0 {
                 for step in first..self.along.count.min(first + SQUASH) {
                     let later = (step - first) as u32 * (WHOLE / SQUASH as u32);
-                    let light = Tens::mix([from, to], [WHOLE - later, later]);
+                    let light = Light::mix([from, to], [WHOLE - later, later]);
                     let (sides, weight) = self.beside(line, step);
-                    let second = Tens::mix([light], [weight]);
+                    let second = Light::mix([light], [weight]);
                     for (index, part) in sides.into_iter().zip([light - second, second]) {
                         if let Some(ray) = index.and_then(|index| rays.get_mut(index)) {
-                            *ray = texel::add(*ray, part);
+                            *ray = Light::add(*ray, part);
                         }
                     }
                 }

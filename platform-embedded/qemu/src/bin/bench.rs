@@ -25,26 +25,27 @@ fn bench(run: &mut Run) -> [u64; 3] {
         scratch: &mut run.arena.lend::<Scratch>(1)[0],
         simd: Simd::SCALAR,
     };
-    let band = run.arena.lend(band_pixels);
+    let band = run.arena.lend(band_pixels - if_glowing(band_pixels));
     let held = run.arena.lend(if_glowing(size.pixels()));
     let glow_words = scene.pyramid.map_or(0, |pyramid| pyramid.words());
     let glow_memory = run.arena.lend(glow_words);
 
     let mut draw = |k| {
         let frame = scene.frame(k);
-        let glow = unwrap!(scene.bloom(glow_memory, worker.simd)).map(|mut bloom| {
-            for (rows, extractor) in bands(size, band_rows, held).zip(bloom.extractors(band_rows)) {
-                unwrap!(frame.draw_and_hold(rows, extractor, &mut worker));
+        let Some(mut bloom) = unwrap!(scene.bloom(glow_memory, worker.simd)) else {
+            for top in (0..size.height()).step_by(band_rows.into()) {
+                let mut rows = unwrap!(Rows::<Rgb565>::new(size, top, band));
+                unwrap!(frame.draw(rows.reborrow(), &mut worker));
+                run.panel.send(rows.pixels());
             }
-            bloom.blur()
-        });
-        let mut held = bands(size, band_rows, held);
-        for top in (0..size.height()).step_by(band_rows.into()) {
-            let mut rows = unwrap!(Rows::<Rgb565>::new(size, top, band));
-            unwrap!(match glow.as_ref().zip(held.next()) {
-                Some((glow, held)) => glow.add(&held, &mut rows),
-                None => frame.draw(rows.reborrow(), &mut worker),
-            });
+            return;
+        };
+        for (rows, extractor) in bands(size, band_rows, held).zip(bloom.extractors(band_rows)) {
+            unwrap!(frame.draw_and_hold(rows, extractor, &mut worker));
+        }
+        let glow = bloom.blur();
+        for mut rows in bands(size, band_rows, held) {
+            unwrap!(glow.add(&mut rows));
             run.panel.send(rows.pixels());
         }
     };

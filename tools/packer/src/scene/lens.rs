@@ -4,7 +4,7 @@ use anyhow::Result;
 use halation_core::cartridge::lens::{
     self, Aperture, BloomRecord, FocusRecord, Metering, StarRecord,
 };
-use halation_core::cartridge::{CameraRecord, Dial};
+use halation_core::cartridge::{CameraRecord, Dial, DialRecord};
 use halation_core::post::{AutoExposure, LayerSettings, Optics, StarSettings};
 use toml::Spanned;
 
@@ -64,6 +64,14 @@ impl Writer {
         self.bloom(&Bloom::default(), brightest);
     }
 
+    /// Makes a dial turn in whole steps, which `words` may name.
+    fn notch(&mut self, dial: Dial, step: u8, words: &str) {
+        let words = self.store(words.as_bytes());
+        self.amend(dial.record, |it: &mut DialRecord| {
+            (it.step, it.words) = (step.into(), words);
+        });
+    }
+
     fn exposure(&mut self, table: &Exposure, brightest: f32) {
         let is_bent = table.curve == Some(Curve::ThreeBand);
         let curve = Keyed::constant(f64::from(is_bent));
@@ -76,6 +84,7 @@ impl Writer {
             ),
             curve: self.named_dial("exposure.curve", &curve, [0.0, 1.0]),
         };
+        self.notch(record.curve, 1, "clamp three-band");
         self.push(record);
     }
 
@@ -179,6 +188,7 @@ impl Builder<'_> {
             angle: writer.dial("star.angle", table.angle.as_ref(), degrees),
             length: writer.dial("star.length", table.length.as_ref(), usual.length.into()),
         };
+        writer.notch(record.rays, 2, "");
         writer.push(record);
         Ok(())
     }
