@@ -6,7 +6,7 @@
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::columns::{self, each_column, run};
+use super::columns::{self, each_column};
 use super::exposure::{Exposure, bend};
 use super::level::Between;
 use super::resolve::{Finish, Shader, Stretch};
@@ -64,10 +64,16 @@ impl<F: Format> Common<F> {
     #[inline(always)]
     fn shade<S: Source, const N: usize>(&self, source: S, stretch: Stretch<'_, u16>) {
         match self.dither {
-            true => run(self.simd, Shade::<F, S, N, true>(self, source, stretch)),
-            false => run(self.simd, Shade::<F, S, N, false>(self, source, stretch)),
+            true => shade_row(self.simd, Shade::<F, S, N, true>(self, source, stretch)),
+            false => shade_row(self.simd, Shade::<F, S, N, false>(self, source, stretch)),
         }
     }
+}
+
+/// Firmware knows this by name, and runs it from RAM.
+#[inline(never)]
+fn shade_row(simd: Simd, kernel: impl Kernel) {
+    simd.run(kernel);
 }
 
 /// Finishes HDR pixels.
