@@ -1,35 +1,49 @@
 //! Drawing a mesh, a cluster at a time.
 //!
-//! A cluster's vertices are all projected, but lit only when a visible triangle needs them.
+//! Each step is a short loop of its own, so that it fits a board's registers and its flash cache:
+//! project every vertex, choose the triangles that show, light their vertices, and draw them.
+
+use bytemuck::{Pod, Zeroable};
 
 use super::clip::Polygon;
 use super::cull::Frustum;
-use super::orientation::Orientation;
+use super::lighting::{Lighter, Numbers};
+use super::orientation::handedness;
 use super::pen::Pen;
-use super::placement::{Placement, join};
+use super::placement::Placement;
 use super::projector::Corner;
-use super::{Cluster, Mesh, Statistics, View};
-use crate::lanes::{One, keep_rolled, three};
-use crate::light::{Material, Sample, Shading, Surface, normalize};
-use crate::math::wide;
-use crate::raster::vertex::UV;
-use crate::raster::{Outline, Window};
+use super::{Cluster, Mesh, Statistics};
+use crate::lanes::{keep_rolled, three};
+use crate::light::{Material, Shading};
+use crate::raster::vertex::{Vertex, Zone};
+use crate::raster::{Window, area, first_pixel};
 
-pub type Corners = [Corner; Cluster::MAX_VERTICES];
+pub type Vertices = [Vertex; Cluster::MAX_VERTICES];
 
-/// Values of [`Corner::shaded_side`].
-const FRONT: u16 = 1;
-const BACK: u16 = 2;
+/// The zone of a vertex that the cluster does not have.
+const MISSING: Zone = Zone::new(0, u16::MAX);
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Corners {
+    vertices: Vertices,
+    /// Only for a cluster that may need clipping.
+    clips: [[i32; 3]; Cluster::MAX_VERTICES],
+}
+
+/// The triangles that show one side, and the vertices that they use.
+struct Choice {
+    triangles: [u8; 256],
+    count: u8,
+    is_wanted: [bool; Cluster::MAX_VERTICES],
+}
 
 /// One mesh in one place, with everything that its clusters share.
 pub struct MeshPass<'a> {
-    view: &'a View,
-    mesh: &'a Mesh<'a>,
     placement: &'a Placement,
-    surface: &'a Surface<'a>,
-    orientation: &'a Orientation,
-    /// What a clockwise and an anticlockwise triangle show, or 0 if they are not drawn.
-    sides: [u16; 2],
+    lighter: Lighter<'a>,
+    /// Whether each round draws back faces. What is blended has them first, and the rest last.
+    rounds: &'static [bool],
     is_flat: bool,
 }
 
@@ -42,31 +56,20 @@ pub fn shading(mesh: &Mesh<'_>, material: &Material<'_>) -> Shading {
 }
 
 impl<'a> MeshPass<'a> {
-    pub fn new(
-        view: &'a View,
-        mesh: &'a Mesh<'a>,
-        material: &Material<'_>,
-        placement: &'a Placement,
-        surface: &'a Surface<'a>,
-        orientation: &'a Orientation,
-    ) -> Self {
-        let back = if material.double_sided { BACK } else { 0 };
-        let sides = if orientation.is_mirrored {
-            [FRONT, back]
-        } else {
-            [back, FRONT]
-        };
+    pub fn new(material: &Material<'_>, placement: &'a Placement, lighter: Lighter<'a>) -> Self {
         Self {
-            view,
-            mesh,
             placement,
-            surface,
-            orientation,
-            sides,
-            is_flat: shading(mesh, material) == Shading::Flat,
+            rounds: match (material.double_sided, material.blend.writes_depth()) {
+                (false, _) => &[false],
+                (true, true) => &[false, true],
+                (true, false) => &[true, false],
+            },
+            is_flat: shading(lighter.mesh, material) == Shading::Flat,
+            lighter,
         }
     }
 
+    #[inline(never)]
     pub fn draw(
         &self,
         frustum: &Frustum,
@@ -74,32 +77,23 @@ impl<'a> MeshPass<'a> {
         corners: &mut Corners,
         polygon: &mut Polygon,
     ) {
-        for cluster in self.mesh.clusters {
+        let (mesh, eye) = (self.lighter.mesh, &self.lighter.orientation.eye);
+        for cluster in mesh.clusters {
             if frustum.excludes(&cluster.bounds)
-                || self
-                    .orientation
-                    .eye
-                    .as_ref()
-                    .is_some_and(|eye| eye.sees_only_backs(cluster))
+                || eye.as_ref().is_some_and(|eye| eye.sees_only_backs(cluster))
             {
                 continue;
             }
-            let first = cluster.first_vertex as usize;
-            let positions = part(
-                self.mesh.positions,
-                cluster.first_vertex,
-                cluster.vertex_count,
-            );
+            let positions = part(mesh.positions, cluster.first_vertex, cluster.vertex_count);
             let triangles = part(
-                self.mesh.triangles,
+                mesh.triangles,
                 cluster.first_triangle,
                 cluster.triangle_count,
             );
             let mut count = Statistics::default();
             match (positions, triangles) {
                 (Some(positions), Some(triangles)) if positions.len() <= Cluster::MAX_VERTICES => {
-                    self.place(positions, first, pen, corners);
-                    self.draw_triangles(triangles, first, pen, corners, polygon);
+                    self.draw_cluster(cluster, (positions, triangles), pen, corners, polygon);
                     count.clusters = 1;
                 }
                 _ => count.shortfalls = 1,
@@ -109,210 +103,194 @@ impl<'a> MeshPass<'a> {
     }
 
     #[inline(never)]
-    fn place(&self, positions: &[[i16; 3]], first: usize, pen: &Pen<'_>, corners: &mut Corners) {
-        let (used, spare) = corners.split_at_mut(positions.len().min(Cluster::MAX_VERTICES));
-        // A stray index must not find what another band's cluster left here.
-        for corner in spare {
-            corner.outside = Corner::MISSING;
-        }
-        let projector = &self.placement.projector;
-        for (index, (position, corner)) in positions.iter().zip(used).enumerate() {
-            let clip = self.placement.clip_narrowly(position);
-            if self.placement.is_plain(clip) {
-                (corner.clip, corner.shaded_side) = (clip, 0);
-                projector.project_coarsely(clip, &mut corner.vertex);
-                corner.note_sides(&pen.window);
-            } else {
-                self.place_carefully(position, first + index, &pen.window, corner);
-            }
-            keep_rolled();
-        }
-    }
-
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn place_carefully(
+    fn draw_cluster(
         &self,
-        position: &[i16; 3],
-        vertex: usize,
-        window: &Window,
-        corner: &mut Corner,
-    ) {
-        let clip = self.placement.clip(position, &self.fine(vertex));
-        self.placement.projector.place(corner, clip, window);
-    }
-
-    #[inline(always)]
-    fn fine(&self, vertex: usize) -> [i16; 3] {
-        self.mesh.fine.get(vertex).copied().unwrap_or_default()
-    }
-
-    #[inline(never)]
-    fn draw_triangles(
-        &self,
-        triangles: &[[u8; 3]],
-        first: usize,
+        cluster: &Cluster,
+        (positions, triangles): (&[[i16; 3]], &[[u8; 3]]),
         pen: &mut Pen<'_>,
         corners: &mut Corners,
         polygon: &mut Polygon,
     ) {
-        for triangle in triangles {
-            let indices = three!(|i| usize::from(triangle[i]) % Cluster::MAX_VERTICES);
-            let [a, b, c] = three!(|i| corners[indices[i]].outside);
-            if a & b & c != 0 {
-                continue;
-            }
-            if (a | b | c) & Corner::CLIP_MASK != 0 || self.is_flat {
-                self.draw_copy(indices, first, pen, corners, polygon);
-                continue;
-            }
-            let places = three!(|i| corners[indices[i]].vertex.screen);
-            // Desktops get meshes with more triangles than pixels. On a board the test would not pay.
-            if cfg!(not(target_os = "none")) && Outline::is_speck(places) {
-                continue;
-            }
-            let area = Outline::area(places);
-            let Some(side) = self.side(area < 0) else {
-                continue;
+        // A stray index must not find what another band's cluster left here.
+        for vertex in corners.vertices.iter_mut().skip(positions.len()) {
+            vertex.zone = MISSING;
+        }
+        let (first, is_plain) = (
+            cluster.first_vertex as usize,
+            self.placement.is_plain(&cluster.bounds),
+        );
+        if is_plain {
+            place_plainly(
+                self.placement,
+                positions,
+                &pen.window,
+                &mut corners.vertices,
+            );
+        } else {
+            let fine = self.lighter.mesh.fine.get(first..).unwrap_or_default();
+            place_carefully(self.placement, [positions, fine], &pen.window, corners);
+        }
+        for &is_back in self.rounds {
+            let is_anticlockwise = is_back == self.lighter.orientation.is_mirrored;
+            let mut choice = Choice {
+                triangles: [0; 256],
+                count: 0,
+                is_wanted: [false; Cluster::MAX_VERTICES],
             };
-            for index in indices {
-                if corners[index].shaded_side != side {
-                    self.shade(&mut corners[index], first + index, side);
-                }
+            self.choose(triangles, is_anticlockwise, corners, &mut choice);
+            if choice.count == 0 {
+                continue;
             }
-            let [a, b, c] = three!(|i| &corners[indices[i]].vertex);
-            pen.draw(a, b, c);
+            if !self.is_flat {
+                let numbers =
+                    Numbers::of(&choice.is_wanted[..positions.len().min(Cluster::MAX_VERTICES)]);
+                self.lighter
+                    .light(first, &numbers, is_back, &mut corners.vertices);
+            }
+            let chosen = &choice.triangles[..choice.count.into()];
+            let is_simple = is_plain && !self.is_flat;
+            for triangle in chosen
+                .iter()
+                .filter_map(|&it| triangles.get(usize::from(it)))
+            {
+                let indices = indices(triangle);
+                if !is_simple {
+                    if self.is_flat {
+                        self.lighter
+                            .light_flat(first, indices, is_back, &mut corners.vertices);
+                    }
+                    if Zone::any(three!(|i| corners.vertices[indices[i]].zone)) >= Zone::CLIPPED {
+                        self.draw_clipped(indices, is_anticlockwise, pen, corners, polygon);
+                        continue;
+                    }
+                }
+                let [a, b, c] = three!(|i| &corners.vertices[indices[i]]);
+                pen.draw(a, b, c);
+            }
+            pen.count(chosen.len());
         }
     }
 
-    /// The side of a triangle that shows, if it is drawn.
-    #[inline(always)]
-    fn side(&self, is_anticlockwise: bool) -> Option<u16> {
-        Some(self.sides[usize::from(is_anticlockwise)]).filter(|&side| side != 0)
+    #[inline(never)]
+    fn choose(
+        &self,
+        triangles: &[[u8; 3]],
+        is_anticlockwise: bool,
+        corners: &Corners,
+        choice: &mut Choice,
+    ) {
+        let mut count = 0_u8;
+        for (number, triangle) in triangles.iter().enumerate() {
+            keep_rolled();
+            let indices = indices(triangle);
+            let zones = three!(|i| corners.vertices[indices[i]].zone);
+            if zones[0] == zones[1] && zones[0] == zones[2] {
+                continue;
+            }
+            let places = three!(|i| corners.vertices[indices[i]].screen);
+            let is_negative = match Zone::any(zones) {
+                // Desktops get meshes with more triangles than pixels. On a board this would not pay.
+                0 if cfg!(not(target_os = "none")) && is_speck(places) => continue,
+                0 => area(places) < 0,
+                _ => match self.faces_at_edge(triangle, corners) {
+                    Some(is_negative) => is_negative,
+                    None => continue,
+                },
+            };
+            if is_negative == is_anticlockwise {
+                choice.triangles[usize::from(count)] = number as u8;
+                count = count.wrapping_add(1);
+                for index in indices {
+                    choice.is_wanted[index] = true;
+                }
+            }
+        }
+        choice.count = count;
     }
 
-    /// For a triangle that needs corners of its own, to clip or to shade flat.
+    /// Whether a triangle that leaves the frame runs anticlockwise. `None` if it cannot show.
+    #[cold]
     #[inline(never)]
-    fn draw_copy(
+    fn faces_at_edge(&self, triangle: &[u8; 3], corners: &Corners) -> Option<bool> {
+        let indices = indices(triangle);
+        let zones = three!(|i| corners.vertices[indices[i]].zone);
+        if Zone::all(zones) != 0 || Zone::any(zones) == MISSING.beyond() {
+            return None;
+        }
+        if Zone::any(zones) < Zone::CLIPPED {
+            let has_rows = zones[0].row() != zones[1].row() || zones[0].row() != zones[2].row();
+            return has_rows.then(|| area(three!(|i| corners.vertices[indices[i]].screen)) < 0);
+        }
+        // The determinant has the area's sign wherever the triangle is in front of the eye.
+        let points = three!(|i| {
+            let [x, y, w] = corners.clips[indices[i]];
+            [x, y, self.placement.projector.reach.unwrap_or(w)]
+        });
+        Some(handedness(&points) > 0)
+    }
+
+    #[inline(never)]
+    fn draw_clipped(
         &self,
         indices: [usize; 3],
-        first: usize,
+        is_anticlockwise: bool,
         pen: &mut Pen<'_>,
         corners: &Corners,
         polygon: &mut Polygon,
     ) {
-        let projector = &self.placement.projector;
-        let shared = indices.map(|index| &corners[index % Cluster::MAX_VERTICES]);
-        if shared
-            .iter()
-            .any(|corner| corner.outside == Corner::MISSING)
-        {
-            return;
+        for (corner, index) in polygon.corners.iter_mut().zip(indices) {
+            let index = index % Cluster::MAX_VERTICES;
+            *corner = Corner {
+                vertex: corners.vertices[index],
+                clip: corners.clips[index],
+            };
+            keep_rolled();
         }
-        let area = if shared.iter().any(|corner| corner.needs_clipping()) {
-            // The determinant has the area's sign wherever the triangle is in front of the eye.
-            let [a, b, c] = shared.map(|corner| {
-                [
-                    corner.clip[0],
-                    corner.clip[1],
-                    projector.reach.unwrap_or(corner.clip[2]),
-                ]
-            });
-            -wide::dot(&a, &wide::fit(wide::cross(&b, &c), 30).0).signum()
-        } else {
-            Outline::area(shared.map(|corner| corner.vertex.screen))
-        };
-        let Some(side) = self.side(area < 0) else {
-            return;
-        };
-        let vertices = indices.map(|index| first + index);
-        let face = self.is_flat.then(|| self.face(vertices, shared));
-        for ((corner, shared), vertex) in polygon.corners.iter_mut().zip(shared).zip(vertices) {
-            *corner = *shared;
-            match face {
-                Some((normal, middle)) => self.shade_as(corner, vertex, side, normal, middle),
-                None => self.shade(corner, vertex, side),
-            }
-        }
-        pen.draw_clipped(polygon, projector, area.signum());
+        let winding = if is_anticlockwise { -1 } else { 1 };
+        pen.draw_clipped(polygon, &self.placement.projector, winding);
     }
+}
 
-    /// A triangle's normal in the mesh's grid, and its middle in clip space.
-    fn face(&self, vertices: [usize; 3], corners: [&Corner; 3]) -> ([i32; 3], [i32; 3]) {
-        let [a, b, c] = vertices.map(|vertex| {
-            join(
-                self.mesh.positions.get(vertex).unwrap_or(&[0; 3]),
-                &self.fine(vertex),
-            )
-        });
-        let edge = |to: [i32; 3]| three!(|i| (to[i] >> 1) - (a[i] >> 1));
-        let (normal, _) = wide::fit(wide::cross(&edge(b), &edge(c)), 20);
-        let third =
-            |corner: &&Corner, i: usize| (wide::product(corner.clip[i], 0x5555_5555) >> 32) as i32;
-        (
-            normalize(normal.map(One)).map(|c| c.0),
-            three!(|i| corners.iter().map(|corner| third(corner, i)).sum()),
-        )
+#[inline(never)]
+fn place_plainly(
+    placement: &Placement,
+    positions: &[[i16; 3]],
+    window: &Window,
+    vertices: &mut Vertices,
+) {
+    for (position, vertex) in positions.iter().zip(vertices) {
+        let clip = placement.clip_narrowly(position);
+        placement.projector.project_coarsely(clip, vertex);
+        vertex.zone = window.zone(vertex.screen);
+        keep_rolled();
     }
+}
 
-    #[inline(never)]
-    fn shade(&self, corner: &mut Corner, vertex: usize, side: u16) {
-        let normal = self.mesh.normals.get(vertex).unwrap_or(&[0; 3]);
-        let normal = three!(|i| normal[i].into());
-        if self.orientation.turned_lights.is_some() && side == FRONT {
-            self.fill_slots(corner, vertex, normal, None);
-            corner.shaded_side = FRONT;
-        } else {
-            self.shade_as(corner, vertex, side, normal, corner.clip);
-        }
+#[inline(never)]
+fn place_carefully(
+    placement: &Placement,
+    [positions, fine]: [&[[i16; 3]]; 2],
+    window: &Window,
+    Corners { vertices, clips }: &mut Corners,
+) {
+    for (index, ((position, vertex), clip)) in positions.iter().zip(vertices).zip(clips).enumerate()
+    {
+        *clip = placement.clip(position, fine.get(index).unwrap_or(&[0; 3]));
+        placement.projector.place(vertex, *clip, window);
+        keep_rolled();
     }
+}
 
-    #[inline(never)]
-    fn shade_as(
-        &self,
-        corner: &mut Corner,
-        vertex: usize,
-        side: u16,
-        normal: [i32; 3],
-        clip: [i32; 3],
-    ) {
-        let normal = self.orientation.toward_lights(if side == BACK {
-            normal.map(i32::wrapping_neg)
-        } else {
-            normal
-        });
-        let position = self.surface.needs_position().then(|| {
-            self.view
-                .unproject(clip, self.placement.projector.unit_bits)
-        });
-        self.fill_slots(corner, vertex, normal, position);
-        corner.shaded_side = side;
-    }
+#[inline(always)]
+fn indices(triangle: &[u8; 3]) -> [usize; 3] {
+    three!(|i| usize::from(triangle[i]) % Cluster::MAX_VERTICES)
+}
 
-    #[inline(always)]
-    fn fill_slots(
-        &self,
-        corner: &mut Corner,
-        vertex: usize,
-        normal: [i32; 3],
-        position: Option<[i32; 3]>,
-    ) {
-        let color = self
-            .mesh
-            .colors
-            .get(vertex)
-            .copied()
-            .unwrap_or([u8::MAX; 4]);
-        let slots = &mut corner.vertex.slots;
-        [slots[UV], slots[UV + 1]] = self.mesh.uvs.get(vertex).copied().unwrap_or_default();
-        self.surface.shade(
-            &Sample {
-                normal,
-                position,
-                color,
-            },
-            slots,
-        );
-    }
+/// Whether the corners all lie between the same two columns of centres.
+#[inline(always)]
+fn is_speck(places: [[i32; 2]; 3]) -> bool {
+    let [a, b, c] = three!(|i| first_pixel(places[i][0]));
+    (a == b) & (a == c)
 }
 
 fn part<T>(all: &[T], first: u32, count: u8) -> Option<&[T]> {

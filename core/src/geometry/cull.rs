@@ -3,17 +3,18 @@
 //! The box test errs toward drawing, so it changes no pixel. The cone test is the same in every
 //! band; all it can change is to drop a back face that rounding would have turned round.
 
-use super::placement::{Placement, Row};
+use super::placement::{Placement, Row, bits, rescale};
 use super::{Bounds, Cluster};
-use crate::lanes::{One, three};
-use crate::light::dot;
+use crate::lanes::{One, keep_rolled, three};
+use crate::light::{UNIT_BITS, dot, measured};
 use crate::math::reciprocal::Reciprocal;
 use crate::math::{Affine, wide};
 use crate::raster::Window;
 use crate::raster::vertex::SUBPIXEL_BITS;
 
 /// Covers the error of the narrow matrix, in the planes' units.
-const SLACK: i32 = 1 << 17;
+const SLACK: i32 = 5 << 15;
+const ONE: i32 = 1 << 14;
 
 /// Those planes round the window that cut through a mesh. Inside is positive.
 pub struct Frustum(heapless::Vec<Row, 6>);
@@ -24,40 +25,41 @@ impl Frustum {
     pub fn new(placement: &Placement, window: &Window, bounds: &Bounds) -> Option<Self> {
         let ([x, y, w], projector) = (&placement.narrow, &placement.projector);
         let constant = |value: i32| [0, 0, 0, value];
-        let (divisor, one) = (projector.reach.map_or(*w, constant), 1 << 24);
-        let per_subpixel = Reciprocal::fine(projector.half_side as u32);
-        // A pixel of margin covers projection's rounding.
+        let divisor = projector.reach.map_or(*w, constant);
+        let Reciprocal { mantissa, shift } = Reciprocal::coarse(projector.half_side as u32);
+        // A part of half the longer side. The margin covers this and projection's rounding.
         let side = |subpixels: i32| {
-            per_subpixel
-                .times(subpixels + (1 << SUBPIXEL_BITS), 24)
-                .min(one)
+            let margin = (1 << SUBPIXEL_BITS) + (projector.half_side >> 12);
+            let part = wide::product(subpixels + margin, mantissa);
+            wide::descale(part, shift as i32 - 14).clamp(-ONE, ONE)
         };
         let [center_x, center_y] = projector.center;
         let limit = |distance: i32| constant(distance.clamp(-1 << 30, 1 << 30));
+        let (near, far) = (limit(projector.near), limit(projector.far));
         let sums = [
-            (w, one, limit(projector.near), -one),
-            (w, -one, limit(projector.far), one),
-            (x, one, divisor, side(center_x)),
-            (x, -one, divisor, side(center_x)),
+            (w, 1, &near, -ONE),
+            (w, -1, &far, ONE),
+            (x, 1, &divisor, side(center_x)),
+            (x, -1, &divisor, side(center_x)),
             (
                 y,
-                -one,
-                divisor,
+                -1,
+                &divisor,
                 side(center_y - (window.top << SUBPIXEL_BITS)),
             ),
             (
                 y,
-                one,
-                divisor,
+                1,
+                &divisor,
                 side((window.bottom << SUBPIXEL_BITS) - center_y),
             ),
         ];
         let mut planes = heapless::Vec::new();
-        for (a, of_a, b, of_b) in sums {
+        for (a, sign, b, of_b) in sums {
             // Halved, so that a sum of two rows still fits.
-            let plane = core::array::from_fn(|i| {
-                wide::descale(wide::dot(&[a[i], b[i]], &[of_a, of_b]), 25)
-            });
+            let [x, y, z] = three!(|i| (a[i] * sign * ONE + b[i] * of_b + ONE) >> 15);
+            let plane = [x, y, z, (a[3] >> 1) * sign + (b[3] >> 15) * of_b];
+            keep_rolled();
             let (middle, spread) = measure(&plane, bounds);
             if middle.saturating_add(spread) < 0 {
                 return None;
@@ -79,8 +81,9 @@ impl Frustum {
 }
 
 /// A plane's value at the centre of a box, and how far from that it gets within the box.
-#[inline(always)]
-fn measure(plane: &Row, bounds: &Bounds) -> (i32, i32) {
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub fn measure(plane: &Row, bounds: &Bounds) -> (i32, i32) {
     let middle = dot(
         three!(|i| One(plane[i])),
         three!(|i| One(bounds.center[i].into())),
@@ -99,25 +102,33 @@ pub struct Eye {
 }
 
 impl Eye {
-    /// `None` if the mesh is too small for an `Fx` position to place the eye on its grid.
-    pub fn new(from_view: &Affine, exponent: i8, is_perspective: bool) -> Option<Self> {
+    /// For a mesh that `to_view` only turns by `rotation`, scales evenly and moves.
+    pub fn new(
+        to_view: &Affine,
+        rotation: &[[i32; 3]; 3],
+        exponent: i8,
+        is_perspective: bool,
+    ) -> Self {
         if !is_perspective {
-            let (position, _) = wide::fit(from_view.columns()[2].bits().map(i64::from), 13);
-            return Some(Self {
-                position,
+            return Self {
+                position: rotation[2].map(|it| it >> 1),
                 shift: 31,
-            });
+            };
         }
-        let on_grid = from_view
-            .translation
-            .bits()
-            .map(|c| wide::shift(c.into(), i32::from(exponent) + 1));
-        let shift = (wide::magnitude_bits(&on_grid) - 13).max(2);
-        let position = on_grid.map(|c| wide::descale(c, shift));
-        (exponent >= -4).then_some(Self {
-            position,
+        let away = *to_view.translation.bits();
+        let power = 14 - bits(&[away]);
+        let away = rescale(away, power).map(One);
+        let scale = measured(to_view.rows[0].bits().map(One));
+        let position = three!(|i| {
+            let turned = dot(three!(|j| One(rotation[j][i])), away) >> UNIT_BITS;
+            -(turned * scale.inverse).0
+        });
+        let has_bits = power + 6 + i32::from(exponent) - scale.power.0;
+        let shift = (bits(&[position]) - has_bits - 13).max(2);
+        Self {
+            position: rescale(position, -has_bits - shift),
             shift: shift.min(31) as u32,
-        })
+        }
     }
 
     #[inline(always)]
@@ -125,8 +136,8 @@ impl Eye {
         let cone = &cluster.cone;
         let away =
             three!(|i| One((i32::from(cluster.bounds.center[i]) >> self.shift) - self.position[i]));
-        // The 6 covers the rounding of the shifts and of the eye's position.
-        let radius = (i32::from(cone.radius) >> self.shift) + 6;
+        // The 32 covers the rounding of the shifts, and the error of the eye's position.
+        let radius = (i32::from(cone.radius) >> self.shift) + 32;
         let along = (dot(away, three!(|i| One(cone.axis[i].into()))).0 - 127 * radius) >> 7;
         let cutoff = i32::from(cone.cutoff);
         along > 0

@@ -42,6 +42,7 @@ mod camera;
 mod clip;
 mod clusters;
 mod cull;
+mod lighting;
 mod mesh;
 mod orientation;
 mod painter;

@@ -5,17 +5,20 @@ use bytemuck::{Pod, Zeroable};
 use super::clip::Polygon;
 use super::clusters::{Corners, MeshPass, shading};
 use super::cull::Frustum;
+use super::lighting::Lighter;
 use super::orientation::Orientation;
 use super::pen::Pen;
 use super::placement::Placement;
 use super::sprites::Quad;
 use super::{Billboard, Line, Mesh, Statistics, View};
 use crate::image::{Color, Format};
+use crate::lanes::Simd;
 use crate::light::{Material, Shading, Surface};
 use crate::math::Affine;
-use crate::raster::{Canvas, Depth, Tagger, Triangle};
+use crate::raster::shaders::Palettes;
+use crate::raster::{Canvas, Depth, Tagger, Triangle, Window};
 
-/// A painter's working memory, about 8 KiB. Each thread needs its own. What it holds between
+/// A painter's working memory, about 9 KiB. Each thread needs its own. What it holds between
 /// uses does not matter.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -23,7 +26,7 @@ pub struct Scratch {
     corners: Corners,
     polygon: Polygon,
     triangle: Triangle,
-    palette: [u32; 256],
+    palette: Palettes,
 }
 
 impl Scratch {
@@ -64,23 +67,18 @@ impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
 
     /// Draws a mesh, with `transform` from its own space to the world's.
     pub fn mesh(&mut self, mesh: &Mesh<'_>, material: &Material<'_>, transform: &Affine) {
-        let view = self.view;
-        let placement = Placement::new(view, mesh, transform);
-        let Some(frustum) = Frustum::new(&placement, &self.canvas.window(), &mesh.bounds) else {
-            return;
-        };
-        let surface = Surface::new(
-            material,
-            &view.lighting,
-            shading(mesh, material),
-            !mesh.colors.is_empty(),
+        let (view, window, simd) = (self.view, self.canvas.window(), self.canvas.simd());
+        with_pass(
+            view,
+            &window,
+            simd,
+            (mesh, material, transform),
+            &mut |surface, pass, frustum| {
+                self.with_pen(surface, &mut |pen, corners, polygon| {
+                    pass.draw(frustum, pen, corners, polygon)
+                });
+            },
         );
-        let orientation = Orientation::new(view, mesh, material, &placement.to_view, &surface);
-        let surface = surface.under(orientation.turned_lights.as_ref().unwrap_or(&view.lighting));
-        let pass = MeshPass::new(view, mesh, material, &placement, &surface, &orientation);
-        self.with_pen(&surface, &mut |pen, corners, polygon| {
-            pass.draw(&frustum, pen, corners, polygon)
-        });
     }
 
     /// Draws nothing. Where a mesh that is already drawn shows, sets `tags` to `tag` and a low
@@ -91,12 +89,7 @@ impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
         tags: &mut [u16],
         tag: u16,
     ) {
-        let view = self.view;
-        let placement = Placement::new(view, mesh, transform);
-        let window = self.canvas.window();
-        let Some(frustum) = Frustum::new(&placement, &window, &mesh.bounds) else {
-            return;
-        };
+        let (view, window, simd) = (self.view, self.canvas.window(), self.canvas.simd());
         let white = Material {
             double_sided: material.double_sided,
             shading: match material.shading {
@@ -105,19 +98,28 @@ impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
             },
             ..Material::matt(Color::WHITE)
         };
-        let surface = Surface::new(&white, &view.lighting, shading(mesh, &white), false);
-        let orientation = Orientation::new(view, mesh, &white, &placement.to_view, &surface);
-        let surface = surface.under(orientation.turned_lights.as_ref().unwrap_or(&view.lighting));
+        let bare = Mesh {
+            colors: &[],
+            ..*mesh
+        };
         // Without light or vertex colours that might have some baked in, a surface glows.
         let is_lit = material.shading != Shading::Unlit || !mesh.colors.is_empty();
         let mut tagger = Tagger::new(self.canvas, tags, tag, is_lit);
         let scratch = &mut *self.scratch;
-        let mut pen = Pen::new(view, window, &mut scratch.triangle, &mut tagger).linear();
-        MeshPass::new(view, mesh, &white, &placement, &surface, &orientation).draw(
-            &frustum,
-            &mut pen,
-            &mut scratch.corners,
-            &mut scratch.polygon,
+        with_pass(
+            view,
+            &window,
+            simd,
+            (&bare, &white, transform),
+            &mut |_, pass, frustum| {
+                let mut pen = Pen::new(view, window, &mut scratch.triangle, &mut tagger).linear();
+                pass.draw(
+                    frustum,
+                    &mut pen,
+                    &mut scratch.corners,
+                    &mut scratch.polygon,
+                );
+            },
         );
     }
 
@@ -170,4 +172,37 @@ impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
             self.statistics += pen.statistics;
         });
     }
+}
+
+/// Lends what draws a mesh, unless it misses the window.
+#[inline(never)]
+fn with_pass(
+    view: &View,
+    window: &Window,
+    simd: Simd,
+    (mesh, material, transform): (&Mesh<'_>, &Material<'_>, &Affine),
+    draw: &mut dyn FnMut(&Surface<'_>, &MeshPass<'_>, &Frustum),
+) {
+    let placement = Placement::new(view, mesh, transform);
+    let Some(frustum) = Frustum::new(&placement, window, &mesh.bounds) else {
+        return;
+    };
+    let mut orientation = Orientation::default();
+    let (shading, has_colors) = (shading(mesh, material), !mesh.colors.is_empty());
+    let mut surface = Surface::new(material, &view.lighting, shading, has_colors);
+    orientation.set(view, mesh, material, &placement.to_view, &surface);
+    if let Some(lights) = &orientation.turned_lights {
+        surface.lighting = lights;
+    }
+    let lighter = Lighter {
+        mesh,
+        surface: &surface,
+        orientation: &orientation,
+        simd,
+    };
+    draw(
+        &surface,
+        &MeshPass::new(material, &placement, lighter),
+        &frustum,
+    );
 }

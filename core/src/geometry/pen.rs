@@ -6,7 +6,7 @@ use super::clip::Polygon;
 use super::projector::Projector;
 use super::{Precision, View};
 use crate::raster::vertex::Vertex;
-use crate::raster::{Fill, Outline, Style, Triangle, Window};
+use crate::raster::{Fill, Style, Triangle, Window, area};
 
 /// What a [`Painter`](super::Painter) has done. What spans several bands counts in each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,18 +44,8 @@ impl<'a> Pen<'a> {
         triangle: &'a mut Triangle,
         fill: &'a mut dyn Fill,
     ) -> Self {
-        let (slots, has_mips) = fill.needs();
-        let tolerance_bits = if view.precision == Precision::Fast {
-            2
-        } else {
-            3
-        };
-        let style = Style {
-            slots,
-            has_mips,
-            is_perspective: view.reach.is_none(),
-            tolerance_bits,
-        };
+        let is_fast = view.precision == Precision::Fast;
+        let style = Style::new(fill.needs(), view.reach.is_none(), is_fast);
         Self {
             window,
             statistics: Statistics::default(),
@@ -73,26 +63,26 @@ impl<'a> Pen<'a> {
 
     #[inline(never)]
     pub fn draw(&mut self, a: &Vertex, b: &Vertex, c: &Vertex) {
-        if self
-            .triangle
-            .draw([a, b, c], &self.window, &self.style, self.fill)
-        {
-            self.statistics.triangles = self.statistics.triangles.wrapping_add(1);
-        }
+        (self.triangle).draw([a, b, c], &self.window, &self.style, self.fill);
+    }
+
+    pub fn count(&mut self, triangles: usize) {
+        self.statistics.triangles = self.statistics.triangles.saturating_add(triangles as u32);
     }
 
     /// Draws a triangle if the sign of its area is `winding`, or any sign if that is zero.
     pub fn draw_wound(&mut self, vertices: [&Vertex; 3], winding: i64) {
-        let area = Outline::area(vertices.map(|vertex| vertex.screen));
-        if area.signum() != -winding {
-            self.draw(vertices[0], vertices[1], vertices[2]);
+        let [a, b, c] = vertices;
+        let has_rows = a.zone != b.zone || a.zone != c.zone;
+        if has_rows && area([a.screen, b.screen, c.screen]).signum() != -winding {
+            self.draw(a, b, c);
         }
     }
 
     /// Clips and draws the triangle in the polygon's first three corners.
     #[inline(never)]
     pub fn draw_clipped(&mut self, polygon: &mut Polygon, projector: &Projector, winding: i64) {
-        let Some(order) = polygon.clip(projector) else {
+        let Some(order) = polygon.clip(projector, &self.window, &self.style.slots) else {
             self.statistics += Statistics {
                 shortfalls: 1,
                 ..Statistics::default()

@@ -6,10 +6,11 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{Precision, View};
+use crate::lanes::keep_rolled;
 use crate::math::reciprocal::Reciprocal;
 use crate::math::{Fx, Vec3, wide};
 use crate::raster::Window;
-use crate::raster::vertex::{DEPTH, DEPTH_FLOOR, DEPTH_RANGE, SUBPIXEL_BITS, Vertex};
+use crate::raster::vertex::{DEPTH, DEPTH_FLOOR, DEPTH_RANGE, SUBPIXEL_BITS, Vertex, Zone};
 
 /// How many bits the largest clip coordinate has.
 pub const CLIP_BITS: i32 = 30;
@@ -20,41 +21,17 @@ const LEAST_DIVISOR: i32 = 1 << 14;
 /// cutting triangles.
 pub const CLIP_PLANES: u32 = 6;
 
-/// A vertex on its way to the screen.
+/// A vertex that may need clipping.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Corner {
     pub vertex: Vertex,
     pub clip: [i32; 3],
-    /// A bit for each clip plane that it is beyond; or, if none, for each side of the window.
-    pub outside: u16,
-    /// Which side of the surface its slots were last filled in for, or 0.
-    pub shaded_side: u16,
 }
 
 impl Corner {
-    pub const CLIP_MASK: u16 = (1 << CLIP_PLANES) - 1;
-    /// The `outside` of a corner that is no vertex.
-    pub const MISSING: u16 = u16::MAX;
-
     pub fn needs_clipping(&self) -> bool {
-        self.outside & Self::CLIP_MASK != 0
-    }
-
-    /// Notes which sides of the window it is beyond, once it is projected.
-    #[inline(always)]
-    pub fn note_sides(&mut self, window: &Window) {
-        let [x, y] = self.vertex.screen.map(|c| c >> SUBPIXEL_BITS);
-        let beyond = [
-            x,
-            window.width - 1 - x,
-            y - window.top,
-            window.bottom - 1 - y,
-        ];
-        let signs = beyond
-            .iter()
-            .fold(0, |signs, &by| (signs << 1) | (by as u32 >> 31));
-        self.outside = (signs << CLIP_PLANES) as u16;
+        self.vertex.zone.beyond() >= Zone::CLIPPED
     }
 }
 
@@ -129,38 +106,41 @@ impl Projector {
     /// A corner with empty slots.
     #[inline(never)]
     pub fn corner(&self, clip: [i32; 3], window: &Window) -> Corner {
-        let mut corner = Corner::zeroed();
-        self.place(&mut corner, clip, window);
-        corner
+        let mut vertex = Vertex::zeroed();
+        self.place(&mut vertex, clip, window);
+        Corner { vertex, clip }
     }
 
-    /// Sets all of a corner but the slots that depend on the surface.
-    #[inline(always)]
-    pub fn place(&self, corner: &mut Corner, clip: [i32; 3], window: &Window) {
+    /// Sets all of a vertex but the slots that depend on the surface.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn place(&self, vertex: &mut Vertex, clip: [i32; 3], window: &Window) {
         let [x, y, w] = clip;
-        (corner.clip, corner.shaded_side) = (clip, 0);
         let divisor = self.reach.unwrap_or(w);
         if w < self.near
             || w > self.far
             || (x.unsigned_abs().max(y.unsigned_abs()) >> 1) >= divisor as u32
         {
-            corner.outside = self.planes_beyond(clip);
-            if corner.outside != 0 {
+            let beyond = self.planes_beyond(clip);
+            if beyond != 0 {
+                vertex.zone = Zone::new(0, beyond * Zone::CLIPPED);
                 return;
             }
         }
-        self.project(clip, &mut corner.vertex);
-        corner.note_sides(window);
+        self.project(clip, vertex);
+        vertex.zone = window.zone(vertex.screen);
     }
 
     #[inline(never)]
     fn planes_beyond(&self, clip: [i32; 3]) -> u16 {
         (0..CLIP_PLANES)
             .map(|plane| u16::from(self.inside_by(plane, clip) < 0) << plane)
+            .inspect(|_| keep_rolled())
             .sum()
     }
 
     /// Proportional to the distance from a clip plane, and negative beyond it.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn inside_by(&self, plane: u32, clip: [i32; 3]) -> i64 {
         let [x, y, w] = clip.map(i64::from);
         let limit = 2 * self.reach.map_or(w, i64::from);
@@ -176,7 +156,8 @@ impl Projector {
 
     /// Sets the place on the screen and the depth of a point that is inside the clip planes, or
     /// as nearly as clipping's rounding leaves it.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn project(&self, clip: [i32; 3], vertex: &mut Vertex) {
         if self.is_fast {
             self.project_coarsely(clip, vertex)
@@ -197,12 +178,11 @@ impl Projector {
             self.center[1] - to_subpixels(y),
         ];
         let depth = (self.depth_scale >> 14) as u32 * mantissa as u32;
-        let depth = depth.unbounded_shr((shift as i32 + self.depth_shift - 14) as u32);
+        let depth = depth >> (shift as i32 + self.depth_shift - 14).clamp(0, 31);
         vertex.slots[DEPTH] = DEPTH_FLOOR.wrapping_add(depth as i32);
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     fn project_finely(&self, [x, y, w]: [i32; 3], vertex: &mut Vertex) {
         let inverse = Reciprocal::fine(self.reach.unwrap_or(w).max(LEAST_DIVISOR / 2) as u32);
         let to_subpixels = |c: i32| {

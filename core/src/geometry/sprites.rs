@@ -5,7 +5,7 @@ use super::pen::Pen;
 use super::projector::{Corner, Projector};
 use super::{Mesh, View};
 use crate::image::Color;
-use crate::light::{Blend, Sample, Surface};
+use crate::light::{Blend, Surface};
 use crate::math::{Angle, Direction, Factor, Fx, Vec3, wide};
 use crate::raster::Window;
 use crate::raster::vertex::{SUBPIXEL_BITS, UV};
@@ -59,6 +59,7 @@ impl Quad {
         let mut corners = [from, to, to, from];
         for (corner, offset) in corners.iter_mut().zip([0, 0, width, width]) {
             corner.vertex.screen[across] += offset - width / 2;
+            corner.vertex.zone = window.zone(corner.vertex.screen);
         }
         Some(Self {
             projector,
@@ -85,7 +86,7 @@ impl Quad {
         }
         let is_visible = corners
             .iter()
-            .fold(u16::MAX, |all, corner| all & corner.outside)
+            .fold(u16::MAX, |all, corner| all & corner.vertex.zone.beyond())
             == 0;
         let is_projected = !corners.iter().any(Corner::needs_clipping);
         is_visible.then_some(Self {
@@ -96,14 +97,10 @@ impl Quad {
     }
 
     pub fn draw(&mut self, surface: &Surface<'_>, pen: &mut Pen<'_>, polygon: &mut Polygon) {
-        let sample = Sample {
-            normal: [0; 3],
-            position: None,
-            color: [u8::MAX; 4],
-        };
         for corner in &mut self.corners {
-            surface.shade(&sample, &mut corner.vertex.slots);
+            surface.shade_unlit(&mut corner.vertex.slots);
         }
+        pen.count(2);
         let [a, b, c, d] = &self.corners;
         for triangle in [[a, b, c], [a, c, d]] {
             if self.is_projected {

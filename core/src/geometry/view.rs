@@ -33,8 +33,6 @@ pub struct View {
     pub(super) to_view: Affine,
     /// View space to clip space.
     pub(super) lens: [Direction; 3],
-    /// The x and y rows of the lens's inverse.
-    unlens: [[i32; 2]; 2],
     /// Without perspective, this stands in for w in dividing x and y.
     pub(super) reach: Option<Fx>,
     pub(super) near: Fx,
@@ -88,7 +86,6 @@ impl View {
                 Direction::from_bits([0, focal, skew[1]]),
                 -Direction::Z,
             ],
-            unlens: skew.map(|skew| [over(1, focal, 48), over(skew, focal, 24)]),
             reach,
             near,
             far: camera.far.max(near),
@@ -166,17 +163,6 @@ impl View {
             (top, bottom) = (top.min(row - 1), bottom.max(row + 1));
         }
         top.max(0) as u16..bottom.min(window.bottom) as u16
-    }
-
-    /// Clip-space coordinates, in any unit, back in view space.
-    pub(super) fn unproject(&self, [x, y, w]: [i32; 3], unit_bits: i32) -> [i32; 3] {
-        let shift = unit_bits - Fx::FRAC_NBITS as i32;
-        let undo = |row: &[i32; 2], c| wide::descale(wide::dot(row, &[c, w]), shift + 24);
-        [
-            undo(&self.unlens[0], x),
-            undo(&self.unlens[1], y),
-            wide::descale(-i64::from(w), shift),
-        ]
     }
 
     fn window(&self) -> Window {

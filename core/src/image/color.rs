@@ -91,6 +91,9 @@ impl Ratio {
 
     /// Each channel as a fraction of the buffer's range, with so many fraction bits.
     pub(crate) fn fractions(self, color: Color, bits: i32) -> [i32; 3] {
+        if color == Color::BLACK {
+            return [0; 3];
+        }
         let inverse = Reciprocal::fine(self.0.to_bits() as u32);
         color
             .to_array()

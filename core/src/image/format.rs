@@ -14,6 +14,13 @@ pub trait Format: Copy + Send + Sync + 'static {
     #[doc(hidden)]
     fn pack<L: Lanes>(channels: [L; 3]) -> L;
 
+    /// For a 16-bit format: its word for the low half of `word`, which is laid out as [`Rgb565`].
+    #[doc(hidden)]
+    #[inline(always)]
+    fn arrange<L: Lanes>(word: L) -> L {
+        word
+    }
+
     /// The channels as bytes.
     #[doc(hidden)]
     fn unpack<L: Lanes>(word: L) -> [L; 3];
@@ -89,6 +96,11 @@ impl Format for Rgb565Swapped {
     #[inline(always)]
     fn pack<L: Lanes>(channels: [L; 3]) -> L {
         swap_bytes(Rgb565::pack(channels))
+    }
+
+    #[inline(always)]
+    fn arrange<L: Lanes>(word: L) -> L {
+        swap_bytes(word)
     }
 
     #[inline(always)]

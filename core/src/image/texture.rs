@@ -2,8 +2,6 @@
 
 use core::fmt;
 
-use crate::lanes::keep_rolled;
-
 /// A texture's pixels: every mip level in turn, largest first, each from its top row down.
 /// A level is half as wide and high as the one before, but never less than 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,21 +99,22 @@ impl<'a> Texture<'a> {
             return Err(TextureError::Size);
         }
         let side_bits = sides.map(|side| side.trailing_zeros() as u8);
-        let length = match texels {
-            Texels::Direct(colors) => colors.len(),
-            Texels::Paletted { indices, .. } => indices.len(),
-        };
         let mut texture = Self {
             wrap: [Wrap::Repeat; 2],
             filter: Filter::Nearest,
             texels,
             side_bits,
-            levels: 1,
+            levels: 0,
         };
-        texture.levels = (1..=side_bits[0].max(side_bits[1]) + 1)
-            .find(|&levels| texture.level_start(levels.into()) == length)
-            .ok_or(TextureError::Length)?;
-        Ok(texture)
+        let mut left = texels.len();
+        while left > 0 && texture.levels <= side_bits[0].max(side_bits[1]) {
+            let [across, down] = texture.side_bits(texture.levels.into());
+            left = (left.checked_sub(1 << (across + down))).ok_or(TextureError::Length)?;
+            texture.levels += 1;
+        }
+        (left == 0 && texture.levels > 0)
+            .then_some(texture)
+            .ok_or(TextureError::Length)
     }
 
     /// The width and the height of the largest level.
@@ -143,13 +142,23 @@ impl<'a> Texture<'a> {
         ]
     }
 
-    /// How many texels come before a level.
-    #[inline]
-    pub(crate) fn level_start(&self, level: u32) -> usize {
-        (0..level)
-            .map(|larger| self.side_bits(larger))
-            .map(|[across, down]| 1 << (across + down))
-            .inspect(|_| keep_rolled())
-            .sum()
+    /// A level's texels. Each level's size is a different power of two, so the larger ones' sum
+    /// is the top bits of the length.
+    #[inline(always)]
+    pub(crate) fn level<T>(texels: &[T], [across, down]: [u32; 2]) -> &[T] {
+        let count = 1_usize.wrapping_shl(across + down);
+        let start = texels.len() & (count << 1).wrapping_neg();
+        texels
+            .get(start..start.wrapping_add(count))
+            .unwrap_or_default()
+    }
+}
+
+impl Texels<'_> {
+    fn len(&self) -> usize {
+        match self {
+            Self::Direct(colors) => colors.len(),
+            Self::Paletted { indices, .. } => indices.len(),
+        }
     }
 }

@@ -12,6 +12,9 @@ use core::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
 
 pub(crate) use scalar::One;
 
+/// The most lanes that any level has.
+pub(crate) const MOST: usize = if cfg!(feature = "simd") { 16 } else { 1 };
+
 /// The instruction set that kernels run on. It changes the speed and never the result.
 #[derive(Clone, Copy, Debug)]
 pub struct Simd(#[cfg(feature = "simd")] Option<vector::Level>);
@@ -55,7 +58,7 @@ pub(crate) trait Kernel {
 }
 
 mod sealed {
-    use super::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
+    use super::{Add, BitAnd, BitOr, MOST, Mul, Shl, Shr, Sub};
 
     /// The operators that take lanes, or one number for all lanes, on the right.
     pub trait Operators<R>:
@@ -128,6 +131,22 @@ mod sealed {
             self.map(|index| f(table[index as u32 as usize & last]) as i32)
         }
 
+        /// Each lane's entry in `table`, and the entry after it, in half the loads of two look-ups.
+        #[inline(always)]
+        fn look_up_pairs(self, table: &[u32]) -> [Self; 2] {
+            let Some(last) = table.len().checked_sub(2) else {
+                return [self.splat(0); 2];
+            };
+            let (mut indices, mut pairs) = ([0; MOST], [0_u64; MOST]);
+            self.store_u32(&mut indices);
+            for lane in 0..Self::COUNT {
+                let index = (indices[lane] as usize).min(last);
+                pairs[lane] = bytemuck::cast([table[index], table[index + 1]]);
+            }
+            let words: &[u32] = bytemuck::cast_slice(&pairs);
+            (self.load_u32(words)).deal(self.load_u32(&words[Self::COUNT..]))
+        }
+
         /// Limits numbers that are not negative to 16 bits, of which only the top `bits` are
         /// promised. That is all that [`Format::pack`](crate::image::Format) reads.
         #[inline(always)]
@@ -187,15 +206,20 @@ pub(crate) fn keep_rolled() {
     core::hint::black_box(());
 }
 
-/// Hides a loop's counter from a board's compiler. It would keep a running sum for everything
-/// that depends on the counter, and has no registers for them.
+/// Hides a loop's counter from a board's compiler. It would keep a pointer or a running sum for
+/// everything that depends on the counter, and has no registers for them. That costs a Cortex-M4
+/// three more instructions a pixel.
 #[inline(always)]
-pub(crate) fn unsummed(counter: i32) -> i32 {
-    if cfg!(target_os = "none") {
-        core::hint::black_box(counter)
-    } else {
-        counter
+#[cfg_attr(target_os = "none", expect(unsafe_code))]
+pub(crate) fn hidden(counter: usize) -> usize {
+    #[cfg(target_os = "none")]
+    let mut counter = counter;
+    // SAFETY: there is no instruction, so every register and all memory stay as they are.
+    #[cfg(target_os = "none")]
+    unsafe {
+        core::arch::asm!("/* {} */", inout(reg) counter, options(pure, nomem, nostack, preserves_flags));
     }
+    counter
 }
 
 /// `[f(0), f(1), f(2)]`. Unlike `array::map` it is certain to be inlined, which kernels need.

@@ -137,21 +137,17 @@ impl Lighting {
         }
     }
 
-    /// The same lights for normals that have yet to be turned by `rotation`. Turning a few lights
-    /// back is cheaper than turning every normal. Not for lamps or highlights, which need places.
-    pub fn before(&self, rotation: &[[i32; 3]; 3]) -> Self {
-        let turn_back = |vector: [i32; 3]| {
-            three!(|i| (dot(three!(|j| One(rotation[j][i])), vector.map(One)) >> UNIT_BITS).0)
-        };
-        let mut turned = self.clone();
-        turned.up = turn_back(self.up);
-        if let Some(surround) = &mut turned.surround {
-            surround.axes = surround.axes.map(turn_back);
+    /// Makes them the same lights for normals that have yet to be turned by `rotation`. Turning a
+    /// few lights back is cheaper than turning every normal. Not for lamps or highlights, which
+    /// need places.
+    pub fn turn_back(&mut self, rotation: &[[i32; 3]; 3]) {
+        let axes = self.surround.iter_mut().flat_map(|it| &mut it.axes);
+        let sources = self.sources.iter_mut().map(|it| &mut it.vector);
+        for vector in sources.chain(axes).chain([&mut self.up]) {
+            let old = vector.map(One);
+            *vector = three!(|i| (dot(three!(|j| One(rotation[j][i])), old) >> UNIT_BITS).0);
+            keep_rolled();
         }
-        for source in &mut turned.sources {
-            source.vector = turn_back(source.vector);
-        }
-        turned
     }
 
     /// The first `CHANNELS` channels of the light at a point. Lamps need its position, and

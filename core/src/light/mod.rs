@@ -5,6 +5,7 @@
 
 mod equation;
 mod harmonics;
+mod kernel;
 mod lights;
 mod line;
 mod material;
@@ -16,5 +17,5 @@ pub(crate) use equation::Lighting;
 pub use harmonics::Harmonics;
 pub use lights::{Light, Lights};
 pub use material::{Blend, Material, Shading};
-pub(crate) use surface::{Sample, Surface};
-pub(crate) use unit::{UNIT_BITS, dot, normalize, renormalize};
+pub(crate) use surface::{Sample, Slots, Surface};
+pub(crate) use unit::{UNIT_BITS, dot, measured, normalize, renormalize};

@@ -15,7 +15,6 @@ pub struct Phong<'a>(pub &'a Surface<'a>);
 
 impl<'a> Shader for Phong<'a> {
     const SLOTS: Range<usize> = POSITION..DEPTH;
-    const IS_SIMPLE: bool = false;
     type Detail = <General<'a> as Shader>::Detail;
 
     #[inline(always)]
@@ -24,8 +23,13 @@ impl<'a> Shader for Phong<'a> {
     }
 
     #[inline(always)]
-    fn detail(&self, footprint: [u32; 2]) -> Option<Self::Detail> {
-        self.0.general.detail(footprint)
+    fn detail(&self) -> Self::Detail {
+        self.0.general.detail()
+    }
+
+    #[inline(always)]
+    fn refine(&self, levels: &mut Self::Detail, footprint: [u32; 2]) {
+        self.0.general.refine(levels, footprint);
     }
 
     #[inline(always)]

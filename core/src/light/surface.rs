@@ -1,55 +1,56 @@
 //! A material under the scene's lights: which kernel draws it, and what its vertices carry.
 
-use super::equation::{BRIGHTEST, Received, fraction};
-use super::phong::Phong;
+use super::equation::{BRIGHTEST, fraction};
+use super::kernel::Kernel;
 use super::{Lighting, Material, Shading, UNIT_BITS};
-use crate::image::{Color, Format, Ratio, Xrgb8888};
+use crate::image::{Color, Format, Ratio, Texels, Xrgb8888};
 use crate::lanes::{Lanes, One, three};
 use crate::math::{Fx, wide};
-use crate::raster::shaders::{General, Meter, Sheer, Smooth, Solid, Veil, can_tile, with_tiles};
+use crate::raster::Blend;
+use crate::raster::shaders::{General, can_tile};
 use crate::raster::vertex::{ALPHA, FULL, GLOSS, LIGHT, NORMAL, NORMAL_BITS, POSITION, SLOTS};
-use crate::raster::{Blend, Brush, Canvas, Depth, Fill};
 
 const LIGHT_BITS: u32 = General::LIGHT_BITS;
 const WHOLE: i32 = 1 << LIGHT_BITS;
 
-/// What a kernel wants in a vertex's slots.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Payload {
-    /// One channel of light.
-    Grey,
-    /// The finished colour, and alpha.
-    Color,
-    /// Light, alpha and highlights.
-    Light,
-    /// What the lighting equation needs.
-    Geometry,
+/// Points of a mesh, in the space of the lights.
+pub struct Sample<L> {
+    /// Unit vectors.
+    pub normal: [L; 3],
+    /// Wanted only if [`Surface::needs_position`].
+    pub position: Option<[L; 3]>,
 }
 
-/// A point of a mesh, in the space of the lights.
-pub struct Sample {
-    /// A unit vector.
-    pub normal: [i32; 3],
-    /// Wanted only if [`Surface::needs_position`].
-    pub position: Option<[i32; 3]>,
-    pub color: [u8; 4],
+/// Where the values of a sample's vertices go.
+pub trait Slots<L> {
+    fn set(&mut self, slot: usize, values: L);
+}
+
+impl Slots<One> for [i32; SLOTS] {
+    #[inline(always)]
+    fn set(&mut self, slot: usize, value: One) {
+        self[slot] = value.0;
+    }
 }
 
 pub struct Surface<'a> {
-    pub(super) lighting: &'a Lighting,
+    /// They may be replaced by others of the same colours.
+    pub lighting: &'a Lighting,
+    pub(super) kernel: Kernel,
     pub(super) general: General<'a>,
     pub(super) shininess: Option<i32>,
+    /// The colour that [`Kernel::Solid`] multiplies by.
+    pub(super) solid: u32,
     color: [i32; 3],
     specular: [i32; 3],
     alpha: i32,
-    /// What stands in for light on an unlit surface.
+    /// What an unlit surface reflects.
     unlit: Option<[i32; 3]>,
-    /// The colour that the one-channel solid kernel multiplies by.
-    solid: u32,
-    payload: Payload,
+    needs_position: bool,
 }
 
 impl<'a> Surface<'a> {
+    #[inline(never)]
     pub fn new(
         material: &'a Material<'a>,
         lighting: &'a Lighting,
@@ -58,195 +59,159 @@ impl<'a> Surface<'a> {
     ) -> Self {
         let is_lit = shading != Shading::Unlit;
         let emission = fraction(lighting.ratio, material.emission);
+        let glows = emission[0] | emission[1] | emission[2] != 0;
         let general = General {
             texture: material.texture.as_ref(),
-            emission_texture: material
-                .emission_texture
-                .as_ref()
-                .filter(|_| emission != [0; 3]),
+            emission_texture: material.emission_texture.as_ref().filter(|_| glows),
             emission,
             blend: material.blend,
         };
-        let specular = fraction(Ratio::ONE, material.specular).map(|channel| channel.min(WHOLE));
-        let shininess =
-            (is_lit && specular != [0; 3]).then(|| material.shininess.clamp(1, 1024).into());
-        let mut color = fraction(Ratio::ONE, material.color);
+        let specular = plain_fraction(material.specular, WHOLE);
+        let shines = is_lit && specular[0] | specular[1] | specular[2] != 0;
+        let mut color = plain_fraction(material.color, BRIGHTEST);
 
-        let is_opaque = general.blend == Blend::Opaque && general.emission_texture.is_none();
-        let is_masked = matches!(general.blend, Blend::Mask { .. });
-        let only_reflects = is_opaque && emission == [0; 3] && shininess.is_none();
+        let (is_opaque, is_matt) = (general.blend == Blend::Opaque, !glows && !shines);
         let white_peak = if is_lit {
             lighting.white_peak
         } else {
             Some(BRIGHTEST)
-        }
-        .filter(|_| only_reflects && !has_colors);
-        let payload = match (general.texture, white_peak) {
-            _ if shading == Shading::Phong => Payload::Geometry,
-            (Some(texture), Some(_)) if color == [color[0]; 3] && can_tile(texture) => {
-                Payload::Grey
-            }
-            // Grey light is limited before it meets the colour, so neither may pass the range.
-            (None, Some(peak)) if peak <= WHOLE + 2 && color.iter().all(|&c| c <= WHOLE) => {
-                color = [WHOLE; 3];
-                Payload::Grey
-            }
-            (None, _) if !is_masked && general.emission_texture.is_none() => Payload::Color,
-            _ => Payload::Light,
         };
-        Self {
+        let white_peak = white_peak.filter(|_| is_opaque && is_matt && !has_colors);
+        let tile = general.texture.filter(|it| is_matt && can_tile(it));
+        let has_palette = tile.is_some_and(|it| matches!(it.texels(), Texels::Paletted { .. }));
+        let kernel = match (general.texture, tile, white_peak) {
+            _ if shading == Shading::Phong => Kernel::Phong,
+            (_, Some(_), Some(_))
+                if has_palette && color[0] == color[1] && color[0] == color[2] =>
+            {
+                Kernel::GreyTile
+            }
+            (_, Some(_), _) if is_opaque => Kernel::Tile,
+            (_, Some(_), _) if has_palette => Kernel::Sheer,
+            // Grey light is limited before it meets the colour, so neither may pass the range.
+            (None, _, Some(peak)) if peak <= WHOLE + 2 && color.iter().all(|&c| c <= WHOLE) => {
+                color = [WHOLE; 3];
+                Kernel::Solid
+            }
+            (None, ..) if general.emission_texture.is_none() => match general.blend {
+                Blend::Opaque => Kernel::Smooth,
+                Blend::Alpha | Blend::Add => Kernel::Veil,
+                Blend::Mask { .. } => Kernel::General,
+            },
+            _ => Kernel::General,
+        };
+        let mut surface = Self {
             lighting,
+            kernel,
             general,
-            shininess,
+            shininess: shines.then(|| material.shininess.clamp(1, 1024).into()),
+            solid: 0,
             color,
             specular,
             alpha: wide::descale(material.alpha.clamp(Fx::ZERO, Fx::ONE).to_bits().into(), 8),
-            unlit: (!is_lit).then(|| fraction(lighting.ratio, Color::WHITE)),
-            solid: Xrgb8888::from_rgb(Ratio::ONE.encode(material.color)),
-            payload,
-        }
-    }
-
-    /// Lends `draw` the fastest kernel for this surface. `palette` is working memory.
-    pub fn with_kernel<F: Format, D: Depth>(
-        &self,
-        canvas: &mut Canvas<'_, F, D>,
-        palette: &mut [u32; 256],
-        draw: &mut dyn FnMut(&mut dyn Fill),
-    ) {
-        // Only a host, which packs for boards, has a use for the meter.
-        let Some(mut cycles) = canvas.cycles.filter(|_| cfg!(not(target_os = "none"))) else {
-            return self.choose_kernel(canvas, palette, draw);
+            unlit: None,
+            needs_position: is_lit && (kernel == Kernel::Phong || shines || lighting.has_lamps),
         };
-        self.choose_kernel(canvas, palette, &mut |kernel| {
-            draw(&mut Meter {
-                kernel,
-                cycles: &mut cycles,
-            })
-        });
-        canvas.cycles = Some(cycles);
-    }
-
-    fn choose_kernel<F: Format, D: Depth>(
-        &self,
-        canvas: &mut Canvas<'_, F, D>,
-        palette: &mut [u32; 256],
-        draw: &mut dyn FnMut(&mut dyn Fill),
-    ) {
-        let general = self.general;
-        let is_matt = general.emission == [0; 3] && self.shininess.is_none();
-        let is_plain = is_matt && general.blend == Blend::Opaque;
-        match (self.payload, general.texture) {
-            (Payload::Geometry, _) => draw(&mut Brush {
-                canvas,
-                shader: Phong(self),
-            }),
-            (Payload::Color, _) if !general.blend.writes_depth() => draw(&mut Brush {
-                canvas,
-                shader: Veil {
-                    adds: general.blend == Blend::Add,
-                },
-            }),
-            (Payload::Color, _) => draw(&mut Brush {
-                canvas,
-                shader: Smooth,
-            }),
-            (Payload::Grey, None) => draw(&mut Brush {
-                canvas,
-                shader: Solid::new::<F>(self.solid),
-            }),
-            (Payload::Grey, Some(texture)) => with_tiles::<F, D, 1>(texture, canvas, palette, draw),
-            (Payload::Light, Some(texture)) if is_plain && can_tile(texture) => {
-                with_tiles::<F, D, 3>(texture, canvas, palette, draw)
-            }
-            (Payload::Light, Some(texture))
-                if is_matt && let Some(shader) = Sheer::new(texture, general.blend) =>
-            {
-                draw(&mut Brush { canvas, shader })
-            }
-            (Payload::Light, _) => draw(&mut Brush {
-                canvas,
-                shader: general,
-            }),
+        if !is_lit {
+            let white = fraction(lighting.ratio, Color::WHITE);
+            surface.unlit = Some(surface.reflect(white.map(One)).map(|it| it.0));
         }
+        if kernel == Kernel::Solid {
+            surface.solid = Xrgb8888::from_rgb(Ratio::ONE.encode(material.color));
+        }
+        surface
     }
 
+    #[inline(always)]
     pub fn needs_position(&self) -> bool {
-        self.payload == Payload::Geometry || self.shininess.is_some() || self.lighting.has_lamps
-    }
-
-    /// The same surface under other lights of the same colours.
-    pub fn under(self, lighting: &'a Lighting) -> Self {
-        Self { lighting, ..self }
-    }
-
-    /// Fills in every slot that the kernel reads, except texture coordinates and depth.
-    #[inline(always)]
-    pub fn shade(&self, sample: &Sample, slots: &mut [i32; SLOTS]) {
-        if self.payload == Payload::Grey {
-            slots[LIGHT] =
-                to_steps(((self.receive::<1>(sample).diffuse[0] * self.color[0]) >> LIGHT_BITS).0);
-        } else {
-            self.shade_in_color(sample.normal, sample.position, sample.color, slots);
-        }
-    }
-
-    #[inline(never)]
-    fn shade_in_color(
-        &self,
-        normal: [i32; 3],
-        position: Option<[i32; 3]>,
-        color: [u8; 4],
-        slots: &mut [i32; SLOTS],
-    ) {
-        let sample = &Sample {
-            normal,
-            position,
-            color,
-        };
-        // From 255ths to 4096ths.
-        let tint = sample.color.map(|byte| (i32::from(byte) * 4112 + 128) >> 8);
-        slots[ALPHA] = (self.alpha * tint[3] + WHOLE / 2) >> LIGHT_BITS;
-        if self.payload == Payload::Geometry {
-            let dropped = UNIT_BITS - NORMAL_BITS;
-            for i in 0..3 {
-                slots[POSITION + i] = position.unwrap_or_default()[i];
-                slots[LIGHT + i] = to_steps(tint[i]);
-                slots[NORMAL + i] = (One(sample.normal[i]) + (1 << (dropped - 1))).0 >> dropped;
-            }
-            return;
-        }
-        let Received { diffuse, highlight } = self.receive::<3>(sample);
-        let (light, gloss) = (self.reflect(diffuse), self.gloss(highlight));
-        for i in 0..3 {
-            let light = (light[i] * tint[i]) >> LIGHT_BITS;
-            if self.payload == Payload::Color {
-                slots[LIGHT + i] = to_byte(
-                    (((light + self.general.emission[i]) * 255) >> (LIGHT_BITS - 8)) + gloss[i],
-                );
-            } else {
-                slots[LIGHT + i] = to_steps(light.0);
-                slots[GLOSS + i] = to_byte(gloss[i]);
-            }
-        }
+        self.needs_position
     }
 
     #[inline(always)]
-    fn receive<const CHANNELS: usize>(&self, sample: &Sample) -> Received<One> {
-        match self.unlit {
-            Some(light) => Received {
-                diffuse: light.map(One),
-                highlight: [One(0); 3],
-            },
+    pub fn is_lit(&self) -> bool {
+        self.unlit.is_none()
+    }
+
+    /// Whether its kernel reads texture coordinates.
+    pub fn is_textured(&self) -> bool {
+        !matches!(self.kernel, Kernel::Solid | Kernel::Smooth | Kernel::Veil)
+    }
+
+    /// Whether its vertices carry only [`Self::grey`].
+    pub fn is_grey(&self) -> bool {
+        matches!(self.kernel, Kernel::Solid | Kernel::GreyTile)
+    }
+
+    /// One channel of light.
+    #[inline(always)]
+    pub fn grey<L: Lanes>(&self, sample: &Sample<L>) -> L {
+        let light = match self.unlit {
+            Some([light, ..]) => sample.normal[0].splat(light << LIGHT_BITS),
             None => {
-                let shininess = if CHANNELS == 1 { None } else { self.shininess };
-                self.lighting.receive::<One, CHANNELS>(
-                    sample.normal.map(One),
-                    sample
-                        .position
-                        .map(|position| (position.map(One), shininess)),
-                )
+                let place = sample.position.map(|position| (position, None));
+                self.lighting.receive::<L, 1>(sample.normal, place).diffuse[0] * self.color[0]
             }
+        };
+        let dropped = 2 * LIGHT_BITS - FULL.ilog2();
+        ((light + (1 << (dropped - 1))) >> dropped).clamp(0, FULL)
+    }
+
+    /// Fills in every slot that the kernel reads, except texture coordinates and depth. `color`
+    /// has the vertices' red in its lowest byte and alpha in its highest.
+    #[inline(always)]
+    pub fn shade<L: Lanes>(&self, sample: &Sample<L>, color: L, slots: &mut impl Slots<L>) {
+        let zero = color.splat(0);
+        let (light, gloss) = match (self.unlit, sample.position) {
+            (Some(light), _) => (three!(|i| zero.splat(light[i])), [zero; 3]),
+            (_, Some(position)) if self.kernel == Kernel::Phong => {
+                let dropped = UNIT_BITS - NORMAL_BITS;
+                three!(|i| {
+                    slots.set(POSITION + i, position[i]);
+                    slots.set(
+                        NORMAL + i,
+                        (sample.normal[i] + (1 << (dropped - 1))) >> dropped,
+                    );
+                });
+                ([zero.splat(WHOLE); 3], [zero; 3])
+            }
+            (_, position) => {
+                let place = position.map(|position| (position, self.shininess));
+                let received = self.lighting.receive::<L, 3>(sample.normal, place);
+                let gloss = match self.shininess {
+                    Some(_) => self.gloss(received.highlight),
+                    None => [zero; 3],
+                };
+                (self.reflect(received.diffuse), gloss)
+            }
+        };
+        self.tint(light, gloss, color, slots);
+    }
+
+    /// [`Self::shade`] for a white vertex of an unlit surface.
+    pub fn shade_unlit(&self, slots: &mut [i32; SLOTS]) {
+        let light = self.unlit.unwrap_or_default().map(One);
+        self.tint(light, [One(0); 3], One(-1), slots);
+    }
+
+    #[inline(always)]
+    fn tint<L: Lanes>(&self, light: [L; 3], gloss: [L; 3], color: L, slots: &mut impl Slots<L>) {
+        let tinted = three!(|i| light[i] * (color.shr_unsigned(8 * i as u32) & 0xff));
+        if matches!(self.kernel, Kernel::Smooth | Kernel::Veil) {
+            three!(|i| {
+                let sum = tinted[i]
+                    + (gloss[i] << (LIGHT_BITS - 8))
+                    + (self.general.emission[i] * 255 + WHOLE / 2);
+                slots.set(LIGHT + i, (sum >> LIGHT_BITS).clamp(0, 255));
+            });
+            if self.kernel == Kernel::Smooth {
+                return;
+            }
+        } else {
+            three!(|i| slots.set(LIGHT + i, over_255(tinted[i] >> 4).clamp(0, FULL)));
+        }
+        slots.set(ALPHA, over_255(color.shr_unsigned(24) * self.alpha));
+        if self.kernel == Kernel::General {
+            three!(|i| slots.set(GLOSS + i, ((gloss[i] + 0x80) >> 8).clamp(0, 255)));
         }
     }
 
@@ -264,13 +229,16 @@ impl<'a> Surface<'a> {
     }
 }
 
-#[inline(always)]
-fn to_steps(light: i32) -> i32 {
-    let dropped = LIGHT_BITS - FULL.ilog2();
-    (light.wrapping_add(1 << (dropped - 1)) >> dropped).clamp(0, FULL)
+/// A colour that multiplies light, limited to `most`.
+#[cfg_attr(target_os = "none", inline(never))]
+fn plain_fraction(color: Color, most: i32) -> [i32; 3] {
+    let dropped = Fx::FRAC_NBITS - LIGHT_BITS;
+    let channel =
+        |it: Fx| (it.to_bits().max(0).min(most << dropped) + (1 << (dropped - 1))) >> dropped;
+    color.to_array().map(channel)
 }
 
 #[inline(always)]
-fn to_byte(fine: One) -> i32 {
-    ((fine + 0x80) >> 8).clamp(0, 255).0
+fn over_255<L: Lanes>(value: L) -> L {
+    (value * 257 + (1 << 15)) >> 16
 }

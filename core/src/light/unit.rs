@@ -12,10 +12,16 @@ pub fn dot<L: Lanes>(a: [L; 3], b: [L; 3]) -> L {
 }
 
 /// A vector of any length as a unit vector, within 1 part in 3000.
+#[inline(always)]
+pub fn normalize<L: Lanes>(vector: [L; 3]) -> [L; 3] {
+    measured(vector).unit
+}
+
+/// [`measure`], which a board keeps one copy of.
 #[cfg_attr(not(target_os = "none"), inline(always))]
 #[cfg_attr(target_os = "none", inline(never))]
-pub fn normalize<L: Lanes>(vector: [L; 3]) -> [L; 3] {
-    measure(vector).unit
+pub fn measured<L: Lanes>(vector: [L; 3]) -> Measured<L> {
+    measure(vector)
 }
 
 /// A vector's direction, and one over its length as `inverse × 2^(power - 29)`.

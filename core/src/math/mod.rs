@@ -25,7 +25,6 @@ mod vector;
 pub(crate) mod wide;
 
 pub use affine::Affine;
-pub(crate) use affine::Cofactors;
 pub use angle::Angle;
 pub use functions::{exp2, fine_log2, log2, mul, recip, sqrt};
 pub use quaternion::Quaternion;

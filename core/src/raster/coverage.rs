@@ -5,23 +5,32 @@
 //! enough that the sum of their errors stays below that step, so rounding up to the next pixel
 //! centre gives what exact arithmetic would.
 
-use core::ops::Range;
+use bytemuck::{Pod, Zeroable};
 
-use super::vertex::SUBPIXEL_BITS;
+use super::vertex::{SUBPIXEL_BITS, Zone};
 use crate::lanes::keep_rolled;
 use crate::math::reciprocal::INVERSES;
 use crate::math::wide::{self, IS_ARMV6M};
 
-const HALF_PIXEL: i32 = 1 << (SUBPIXEL_BITS - 1);
+pub const HALF_PIXEL: i32 = 1 << (SUBPIXEL_BITS - 1);
 /// Triangles narrower and shorter than this many subpixels need only 32-bit arithmetic.
-const SMALL_EXTENT: i32 = 1000;
-
-/// A row's first covered column, and the one after its last.
-pub type Span = [u16; 2];
+pub const SMALL_EXTENT: i32 = 1000;
 /// The most rows that are covered at a time. A small triangle fits.
 pub const SPAN_ROWS: usize = 64;
 
 type Point = [i32; 2];
+
+/// The covered pixels of a row.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Span {
+    /// Indices in the band's buffers. It is empty unless the first is less.
+    pub start: u32,
+    pub end: u32,
+    /// Its first pixel, from the one that holds the triangle's top corner.
+    pub x: i32,
+    pub y: i32,
+}
 
 /// The pixels that may be drawn.
 #[derive(Clone, Copy)]
@@ -31,109 +40,158 @@ pub struct Window {
     pub bottom: i32,
 }
 
+impl Window {
+    #[inline(always)]
+    pub fn zone(&self, [x, y]: Point) -> Zone {
+        let (mut row, rows) = (first_pixel(y) - self.top, self.bottom - self.top);
+        if row as u32 > rows as u32 {
+            row = rows & !(row >> 31);
+        }
+        if x as u32 <= (self.width << SUBPIXEL_BITS) as u32 {
+            return Zone::new(row as u16, 0);
+        }
+        core::hint::cold_path();
+        Zone::new(row as u16, if x < 0 { Zone::LEFT } else { Zone::RIGHT })
+    }
+}
+
 /// The first pixel whose centre is not before `subpixel`.
 #[inline(always)]
 pub fn first_pixel(subpixel: i32) -> i32 {
     (subpixel + HALF_PIXEL - 1) >> SUBPIXEL_BITS
 }
 
-/// A triangle's corners, from top to bottom.
-#[derive(Clone, Copy)]
-pub struct Outline(pub [Point; 3]);
-
-impl Outline {
-    /// Twice the area in square subpixels, negative if the corners run anticlockwise on the screen.
-    /// They may be in any order.
-    #[inline(always)]
-    pub fn area([a, b, c]: [Point; 3]) -> i64 {
-        let [bx, by, cx, cy] = [b[0] - a[0], b[1] - a[1], c[0] - a[0], c[1] - a[1]];
-        let offset = 1 << 14;
-        if IS_ARMV6M && ((bx + offset) | (by + offset) | (cx + offset) | (cy + offset)) >> 15 == 0 {
-            return (bx * cy - cx * by).into();
-        }
-        wide::product(bx, cy) - wide::product(cx, by)
-    }
-
-    /// Whether the corners, in any order, all lie between the same two rows or columns of centres.
-    #[inline(always)]
-    pub fn is_speck(corners: [Point; 3]) -> bool {
-        let [a, b, c] = corners.map(|[x, y]| (first_pixel(x), first_pixel(y)));
-        ((a.0 == b.0) & (a.0 == c.0)) | ((a.1 == b.1) & (a.1 == c.1))
-    }
-
-    /// Those of the window's rows whose centres it crosses.
-    #[inline(always)]
-    pub(super) fn rows(&self, window: &Window) -> Range<i32> {
-        first_pixel(self.0[0][1]).max(window.top)..first_pixel(self.0[2][1]).min(window.bottom)
-    }
-
-    /// Its height or its reach to either side, in subpixels: at least half of its width.
-    #[inline(always)]
-    pub(super) fn extent(&self) -> i32 {
-        let [a, b, c] = self.0;
-        (c[1] - a[1])
-            .max((b[0] - a[0]).abs())
-            .max((c[0] - a[0]).abs())
-    }
-
-    /// Its area, if 32-bit edges that are not cut to the window will do.
-    #[inline(always)]
-    pub(super) fn small_area(&self, window: &Window) -> Option<i32> {
-        let [a, b, c] = self.0;
-        let [bx, by, cx, cy] = [b[0] - a[0], b[1] - a[1], c[0] - a[0], c[1] - a[1]];
-        let is_near = |dx: i32| ((dx + SMALL_EXTENT / 2) as u32) < SMALL_EXTENT as u32;
-        let right = window.width.min(SmallEdge::MAX_X) << SUBPIXEL_BITS;
-        let is_inside = |x: i32| x as u32 <= right as u32;
-        let is_small = cy < SMALL_EXTENT && is_near(bx) && is_near(cx);
-        (is_small && is_inside(a[0]) && is_inside(b[0]) && is_inside(c[0]))
-            .then(|| bx * cy - cx * by)
-    }
-
-    /// Fills in one span for each row from `top` down. The middle corner is to the left of the
-    /// long edge if the area is negative.
-    #[inline(always)]
-    pub(super) fn cover<E: Edge>(
-        &self,
-        bends_left: bool,
-        top: i32,
-        width: i32,
-        spans: &mut [Span],
-    ) {
-        let [a, b, c] = self.0;
-        let upper_rows = ((first_pixel(b[1]) - top).max(0) as usize).min(spans.len());
-        let (upper, lower) = spans.split_at_mut(upper_rows);
-        let mut long = E::new(a, c, top);
-        let mut walk = |part: &mut [Span], from: Point, to: Point, top: i32| {
-            if !part.is_empty() {
-                let mut short = E::new(from, to, top);
-                for span in part {
-                    span[usize::from(bends_left)] = long.next_column(width);
-                    span[usize::from(!bends_left)] = short.next_column(width);
-                    keep_rolled();
-                }
-            }
-        };
-        walk(upper, a, b, top);
-        walk(lower, b, c, top + upper_rows as i32);
+/// Twice the area in square subpixels, negative if the corners run anticlockwise on the screen.
+#[inline(always)]
+pub fn area([a, b, c]: [Point; 3]) -> i64 {
+    let [bx, by, cx, cy] = [b[0] - a[0], b[1] - a[1], c[0] - a[0], c[1] - a[1]];
+    let offset = 1 << 14;
+    if !IS_ARMV6M {
+        wide::product(bx, cy) + wide::product(cx, a[1] - b[1])
+    } else if ((bx + offset) | (by + offset) | (cx + offset) | (cy + offset)) >> 15 == 0 {
+        (bx * cy - cx * by).into()
+    } else {
+        wide::dot(&[bx, cx], &[cy, -by])
     }
 }
 
-pub trait Edge {
-    /// The edge at `row`, whose centre it must cross.
-    fn new(from: Point, to: Point, row: i32) -> Self;
+/// A triangle's top corner, and the ways from it to the middle and the bottom one.
+#[derive(Clone, Copy)]
+pub struct Outline {
+    pub top: Point,
+    pub to_middle: Point,
+    pub to_bottom: Point,
+}
+
+impl Outline {
+    #[inline(always)]
+    pub fn new([a, b, c]: [Point; 3]) -> Self {
+        Self {
+            top: a,
+            to_middle: [b[0] - a[0], b[1] - a[1]],
+            to_bottom: [c[0] - a[0], c[1] - a[1]],
+        }
+    }
+
+    /// Where the top corner is within its pixel.
+    #[inline(always)]
+    pub fn offset(&self) -> Point {
+        let mask = (1 << SUBPIXEL_BITS) - 1;
+        [self.top[0] & mask, self.top[1] & mask]
+    }
+
+    /// Fills in one span for each of the window's rows from `row` down. `upper_rows` of them are
+    /// above the middle corner, which is left of the long edge if the area is negative.
+    #[inline(always)]
+    pub fn cover<E: Edge>(
+        &self,
+        window: &Window,
+        (row, upper_rows): (i32, usize),
+        bends_left: bool,
+        spans: &mut [Span],
+    ) {
+        let ([x, y], [bx, by], [cx, cy]) = (self.offset(), self.to_middle, self.to_bottom);
+        let mut walker = Walker {
+            index: row
+                .wrapping_mul(window.width)
+                .wrapping_add(self.top[0] >> SUBPIXEL_BITS),
+            y: row + window.top - (self.top[1] >> SUBPIXEL_BITS),
+            width: window.width,
+        };
+        let down = |walker: &Walker| (walker.y << SUBPIXEL_BITS) + HALF_PIXEL - y;
+        let long = E::new(x, self.to_bottom, down(&walker));
+        let mut edges = [long; 2];
+        let turn = |edges: &mut [E; 2], short| match bends_left {
+            true => edges[0] = short,
+            false => edges[1] = short,
+        };
+        let (upper, lower) = spans.split_at_mut(upper_rows.min(spans.len()));
+        if !upper.is_empty() {
+            turn(&mut edges, E::new(x, self.to_middle, down(&walker)));
+            walker.walk(&mut edges, upper);
+        }
+        if !lower.is_empty() {
+            let short = E::new(x + bx, [cx - bx, cy - by], down(&walker) - by);
+            turn(&mut edges, short);
+            walker.walk(&mut edges, lower);
+        }
+    }
+
+    /// Cuts spans at the window's sides.
+    #[inline(never)]
+    pub fn trim(top_x: i32, window: &Window, spans: &mut [Span]) {
+        let left = -(top_x >> SUBPIXEL_BITS);
+        let right = left + window.width;
+        for span in spans {
+            let origin = span.start.wrapping_sub(span.x as u32);
+            let end = (span.end.wrapping_sub(origin) as i32).min(right);
+            span.x = span.x.max(left).min(right);
+            span.start = origin.wrapping_add_signed(span.x);
+            span.end = origin.wrapping_add_signed(end.max(span.x));
+            keep_rolled();
+        }
+    }
+}
+
+/// The next row, at the column of the top corner.
+struct Walker {
+    index: i32,
+    y: i32,
+    width: i32,
+}
+
+impl Walker {
+    #[inline(always)]
+    fn walk<E: Edge>(&mut self, [left, right]: &mut [E; 2], spans: &mut [Span]) {
+        for span in spans {
+            let x = left.next_column();
+            *span = Span {
+                start: self.index.wrapping_add(x) as u32,
+                end: self.index.wrapping_add(right.next_column()) as u32,
+                x,
+                y: self.y,
+            };
+            (self.index, self.y) = (self.index.wrapping_add(self.width), self.y + 1);
+            keep_rolled();
+        }
+    }
+}
+
+pub trait Edge: Copy {
+    /// The edge that starts at `x` and goes `way`, so many subpixels `down`.
+    fn new(x: i32, way: Point, down: i32) -> Self;
     /// The first column whose centre is not left of the edge. Then steps down a row.
-    fn next_column(&mut self, width: i32) -> u16;
+    fn next_column(&mut self) -> i32;
 }
 
 /// In pixels with 20 fraction bits.
+#[derive(Clone, Copy)]
 pub struct SmallEdge {
-    x: u32,
+    x: i32,
     slope: i32,
 }
 
 impl SmallEdge {
-    const MAX_X: i32 = 4095;
-
     /// At most 3 below the truth for short edges, and 1 below for tall ones.
     #[inline(always)]
     fn slope(dx: i32, dy: i32, has_divide: bool) -> i32 {
@@ -141,56 +199,55 @@ impl SmallEdge {
             Some(inverse) if !has_divide => {
                 dx * (inverse >> 10) + ((dx * (inverse & 0x3ff)) >> 10) - 1
             }
-            _ => (dx << 20) / dy.max(1) + (dx >> 31),
+            _ if dy > 0 => (dx << 20) / dy + (dx >> 31),
+            _ => 0,
         }
     }
 }
 
 impl Edge for SmallEdge {
     #[inline(always)]
-    fn new(from: Point, to: Point, row: i32) -> Self {
-        let slope = Self::slope(to[0] - from[0], to[1] - from[1], !IS_ARMV6M);
-        let down = (row << SUBPIXEL_BITS) + HALF_PIXEL - from[1];
-        let start = ((from[0] + HALF_PIXEL) as u32) << (20 - SUBPIXEL_BITS);
+    fn new(x: i32, [dx, dy]: Point, down: i32) -> Self {
+        let slope = Self::slope(dx, dy, !IS_ARMV6M);
+        let start = (x + HALF_PIXEL) << (20 - SUBPIXEL_BITS);
         Self {
-            x: start.wrapping_add_signed(((slope * down) >> SUBPIXEL_BITS) - 1),
+            x: start + (slope.wrapping_mul(down) >> SUBPIXEL_BITS) - 1,
             slope,
         }
     }
 
     #[inline(always)]
-    fn next_column(&mut self, _: i32) -> u16 {
+    fn next_column(&mut self) -> i32 {
         let column = self.x >> 20;
-        self.x = self.x.wrapping_add_signed(self.slope);
-        column as u16
+        self.x = self.x.wrapping_add(self.slope);
+        column
     }
 }
 
 /// In pixels with 40 fraction bits.
+#[derive(Clone, Copy)]
 pub struct LargeEdge {
     x: i64,
     slope: i64,
 }
 
 impl Edge for LargeEdge {
-    fn new(from: Point, to: Point, row: i32) -> Self {
-        let dx = to[0] - from[0];
-        let steepness =
-            ((u64::from(dx.unsigned_abs()) << 40) / (to[1] - from[1]).max(1) as u64) as i64;
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn new(x: i32, [dx, dy]: Point, down: i32) -> Self {
+        let steepness = ((u64::from(dx.unsigned_abs()) << 40) / dy.max(1) as u64) as i64;
         let slope = if dx < 0 { !steepness } else { steepness };
-        let down = (row << SUBPIXEL_BITS) + HALF_PIXEL - from[1];
-        let start = i64::from(from[0] + HALF_PIXEL) << (40 - SUBPIXEL_BITS);
+        let start = i64::from(x + HALF_PIXEL) << (40 - SUBPIXEL_BITS);
         Self {
-            x: start + ((slope * i64::from(down)) >> SUBPIXEL_BITS) - 1,
+            x: start + (slope.wrapping_mul(down.into()) >> SUBPIXEL_BITS) - 1,
             slope,
         }
     }
 
     #[inline(always)]
-    fn next_column(&mut self, width: i32) -> u16 {
+    fn next_column(&mut self) -> i32 {
         let column = (self.x >> 40) as i32;
-        self.x += self.slope;
-        column.min(width).max(0) as u16
+        self.x = self.x.wrapping_add(self.slope);
+        column
     }
 }
 
@@ -207,34 +264,25 @@ mod tests {
             top: 0,
             bottom: 5,
         };
-        let mut rows = [[b'.'; 6]; 5];
-        for (&triangle, mark) in triangles.iter().zip(b'a'..) {
-            let mut outline = Outline(triangle);
-            outline.0.sort_by_key(|corner| corner[1]);
-            let (rows_crossed, bends_left) = (outline.rows(&window), Outline::area(outline.0) < 0);
-            let mut spans = std::vec![[0; 2]; rows_crossed.len()];
-            match outline.small_area(&window) {
-                Some(_) => outline.cover::<SmallEdge>(
-                    bends_left,
-                    rows_crossed.start,
-                    window.width,
-                    &mut spans,
-                ),
-                None => outline.cover::<LargeEdge>(
-                    bends_left,
-                    rows_crossed.start,
-                    window.width,
-                    &mut spans,
-                ),
+        let mut pixels = [b'.'; 30];
+        for (mut corners, mark) in triangles.iter().copied().zip(b'a'..) {
+            corners.sort_by_key(|corner| corner[1]);
+            let [top, middle, bottom] = corners.map(|corner| window.zone(corner).row());
+            let (outline, rows) = (Outline::new(corners), (top, (middle - top) as usize));
+            let mut spans = std::vec![Span::zeroed(); (bottom - top) as usize];
+            match outline.to_bottom[1] < SMALL_EXTENT {
+                true => outline.cover::<SmallEdge>(&window, rows, area(corners) < 0, &mut spans),
+                false => outline.cover::<LargeEdge>(&window, rows, area(corners) < 0, &mut spans),
             }
-            for (y, [left, right]) in rows_crossed.zip(spans) {
-                for pixel in &mut rows[y as usize][left.into()..right.into()] {
+            Outline::trim(outline.top[0], &window, &mut spans);
+            for span in spans {
+                for pixel in &mut pixels[span.start as usize..span.end as usize] {
                     *pixel = if *pixel == b'.' { mark } else { b'#' };
                 }
             }
         }
-        rows.iter()
-            .map(|row| String::from_utf8_lossy(row).into())
+        let rows = pixels.chunks(6);
+        rows.map(|row| String::from_utf8_lossy(row).into())
             .collect()
     }
 

@@ -6,14 +6,14 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Style;
 use super::plane::{Plane, Weights};
-use super::vertex::{DEPTH, LIGHT, SLOTS, SMALL_BITS, UV, Vertex};
-use crate::lanes::three;
+use super::style::Style;
+use super::vertex::{DEPTH, SLOTS, UV};
 use crate::math::reciprocal::Reciprocal;
 use crate::math::wide;
 
-const SHORTEST_PIECE_BITS: i32 = 2;
+/// Each is about √2 times the one before.
+const LENGTHS: [u8; 16] = [4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 96, 96, 96, 96, 96, 96];
 
 /// How to get each corrected slot's value back from its plane.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -22,9 +22,9 @@ pub struct Perspective {
     /// Scaled so that the nearest corner has 30 bits.
     q: Plane,
     least_q: i32,
-    /// A piece's length has half of this many bits, less the leading zeros of q.
+    /// Less the leading zeros of q, this is a place in [`LENGTHS`].
     flatness: i32,
-    longest_piece_bits: i32,
+    longest: u32,
     /// A plane holds `(value - base) << boost`, times q. The boost spends all 30 bits on the
     /// triangle's own range of values.
     base: [i32; DEPTH],
@@ -32,7 +32,7 @@ pub struct Perspective {
 }
 
 /// 1/q at one pixel.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Divider {
     mantissa: i32,
     zeros: u32,
@@ -48,35 +48,28 @@ impl Divider {
 
 impl Perspective {
     /// Starts a triangle whose corners' nearness is in proportion to `q`. Returns q as
-    /// [`Self::plane`] wants it.
+    /// [`Self::times_q`] wants it.
     pub fn start(&mut self, weights: &Weights, q: [i32; 3], style: &Style) -> [i32; 3] {
         let spare_bits = (q[0] | q[1] | q[2] | 1).leading_zeros();
         let q = q.map(|q| ((q as u32) << spare_bits >> 2) as i32);
         self.q = weights.plane(q);
         self.least_q = q[0].min(q[1]).min(q[2]).max(1);
         // A piece of n pixels errs by n² |dq/dx| / 4q of them.
-        self.flatness = self.q.dx.unsigned_abs().leading_zeros() as i32 + 2 - style.tolerance_bits;
-        self.longest_piece_bits = if style.has_mips { 5 } else { 6 };
+        self.flatness = self.q.dx.unsigned_abs().leading_zeros() as i32 - 2 - style.tolerance_bits;
+        self.longest = if style.has_mips { 32 } else { 96 };
         q
     }
 
-    /// The plane of a slot that is corrected.
-    pub fn plane(
-        &mut self,
-        weights: &Weights,
-        q: [i32; 3],
-        vertices: &[&Vertex; 3],
-        slot: usize,
-    ) -> Plane {
-        let widen = if slot < LIGHT { 0 } else { SMALL_BITS };
-        let [a, b, c] = three!(|i| vertices[i].slots[slot] << widen);
+    /// What the plane of a corrected slot goes through, in place of its values.
+    #[inline(always)]
+    pub fn times_q(&mut self, slot: usize, [a, b, c]: [i32; 3], q: [i32; 3]) -> [i32; 3] {
         let (to_b, to_c) = (b.wrapping_sub(a), c.wrapping_sub(a));
         let boost = (to_b.unsigned_abs() | to_c.unsigned_abs() | 1)
             .leading_zeros()
             .saturating_sub(2);
         (self.base[slot], self.boost[slot]) = (a, boost);
         let times_q = |difference: i32, q| (wide::product(difference << boost, q) >> 30) as i32;
-        weights.plane([0, times_q(to_b, q[1]), times_q(to_c, q[2])])
+        [0, times_q(to_b, q[1]), times_q(to_c, q[2])]
     }
 
     #[cfg_attr(all(target_arch = "arm", not(target_has_atomic = "32")), inline(never))]
@@ -93,12 +86,11 @@ impl Perspective {
         }
     }
 
-    /// The base-2 logarithm of the longest piece that may start here.
+    /// The most pixels in a piece that starts here.
     #[inline(always)]
-    pub fn piece_bits(&self, divider: Divider) -> u32 {
-        ((self.flatness - divider.zeros as i32) >> 1)
-            .max(SHORTEST_PIECE_BITS)
-            .min(self.longest_piece_bits) as u32
+    pub fn longest_piece(&self, divider: Divider) -> usize {
+        let place = (self.flatness - divider.zeros as i32).clamp(0, LENGTHS.len() as i32 - 1);
+        u32::from(LENGTHS[place as usize]).min(self.longest) as usize
     }
 
     /// A slot's value, from what its plane holds at the divider's pixel.

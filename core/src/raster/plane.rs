@@ -5,17 +5,18 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::vertex::{DEPTH, LIGHT, SMALL_BITS, SUBPIXEL_BITS, Vertex};
-use crate::lanes::three;
+use super::coverage::{HALF_PIXEL, Outline};
+use super::vertex::{SMALL_BITS, SUBPIXEL_BITS, UV_BITS};
+use crate::lanes::keep_rolled;
 use crate::math::reciprocal::Reciprocal;
 use crate::math::wide::{self, IS_ARMV6M};
 
-/// Sums wrap: a sliver's plane is steep and its origin far away, but the values at covered
-/// pixels fit, and so come out right.
+/// Sums wrap: a sliver's plane is steep, but the values at covered pixels fit, and so come out
+/// right.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Plane {
-    /// The value at the frame's first pixel.
+    /// The value at the pixel that holds the top corner.
     pub origin: i32,
     pub dx: i32,
     pub dy: i32,
@@ -25,20 +26,17 @@ impl Plane {
     #[inline(always)]
     pub fn at(&self, x: i32, y: i32) -> i32 {
         self.origin
-            .wrapping_add(self.dx.wrapping_mul(x))
             .wrapping_add(self.dy.wrapping_mul(y))
+            .wrapping_add(self.dx.wrapping_mul(x))
     }
 }
 
-/// The weights of the second and third corners.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+/// The weights of the middle and bottom corners.
+#[derive(Clone, Copy)]
 pub struct Weights {
-    /// At `pixel`, per column and per row.
+    /// At the top corner's pixel, per column and per row.
     terms: [[i32; 2]; 3],
     fraction_bits: u32,
-    /// The pixel that holds the first corner.
-    pixel: [i32; 2],
 }
 
 impl Weights {
@@ -47,117 +45,135 @@ impl Weights {
 
     /// For small triangles, in 32-bit products. Values land within 1/30 pixel of their place.
     #[inline(always)]
-    pub fn coarse(corners: [[i32; 2]; 3], area: i32) -> Self {
+    pub fn coarse(outline: &Outline, area: i32) -> Self {
         let Reciprocal { mantissa, shift } = Reciprocal::coarse(area.unsigned_abs());
         let mantissa = if area < 0 { -mantissa } else { mantissa };
-        let shift = shift - SMALL_BITS;
-        let half = (1 << shift) >> 1;
-        Self::new(corners, SMALL_BITS, |term| {
-            (term * mantissa + half) >> shift
-        })
+        Self {
+            terms: Self::terms(outline, mantissa, (shift - SMALL_BITS) % 32),
+            fraction_bits: SMALL_BITS,
+        }
     }
 
     /// For any triangle.
     #[inline(never)]
-    pub fn fine(corners: [[i32; 2]; 3], area: i64) -> Self {
-        let mut weights = Self::new(corners, 0, |term| term);
+    pub fn fine(outline: &Outline, area: i64) -> Self {
         let ([area], area_shift) = wide::fit([area], 30);
         let Reciprocal { mantissa, shift } = Reciprocal::fine(area.unsigned_abs());
-        let terms: [i32; 6] = bytemuck::cast(weights.terms);
-        let (terms, term_shift) = wide::fit(
-            terms.map(|term| wide::product(term, mantissa * area.signum())),
-            30,
-        );
-        weights.terms = bytemuck::cast(terms);
-        weights.fraction_bits = (shift as i32 + area_shift - term_shift).clamp(1, 62) as u32;
-        weights
-    }
-
-    #[inline(always)]
-    fn new([a, b, c]: [[i32; 2]; 3], fraction_bits: u32, over_area: impl Fn(i32) -> i32) -> Self {
-        let step = 1 << SUBPIXEL_BITS;
-        let [bx, by, cx, cy] = [b[0] - a[0], b[1] - a[1], c[0] - a[0], c[1] - a[1]];
-        let [x, y] = [
-            step / 2 - (a[0] & (step - 1)),
-            step / 2 - (a[1] & (step - 1)),
-        ];
-        let terms = [
-            [over_area(x * cy - y * cx), over_area(y * bx - x * by)],
-            [over_area(step * cy), over_area(-step * by)],
-            [over_area(-step * cx), over_area(step * bx)],
-        ];
+        let mut terms = Self::terms(outline, 1, 0);
+        let all = terms.as_flattened_mut();
+        let largest = all.iter().fold(1, |all, term| all | term.unsigned_abs());
+        let boost = largest.leading_zeros() - 1;
+        for term in all {
+            let product = wide::product((*term * area.signum()) << boost, mantissa);
+            *term = ((product + (1 << 31)) >> 32) as i32;
+            keep_rolled();
+        }
         Self {
             terms,
-            fraction_bits,
-            pixel: [a[0] >> SUBPIXEL_BITS, a[1] >> SUBPIXEL_BITS],
+            fraction_bits: ((shift + boost) as i32 + area_shift - 32).clamp(1, 62) as u32,
         }
     }
 
-    /// These weights, which the caller knows to be coarse, so that the compiler knows too.
     #[inline(always)]
-    pub fn as_coarse(&self) -> Self {
-        Self {
-            fraction_bits: SMALL_BITS,
-            ..*self
-        }
-    }
-
-    /// The plane of one of the vertices' slots.
-    #[inline(always)]
-    pub fn of_slot(&self, vertices: &[&Vertex; 3], slot: usize) -> Plane {
-        let values = three!(|i| vertices[i].slots[slot]);
-        match (LIGHT..DEPTH).contains(&slot) {
-            true if self.fraction_bits == SMALL_BITS => self.small_plane(values),
-            true => self.plane(three!(|i| values[i] << SMALL_BITS)),
-            false if self.fraction_bits == SMALL_BITS && !IS_ARMV6M => {
-                self.as_coarse().plane_inline(values)
-            }
-            false => self.plane(values),
-        }
+    fn terms(outline: &Outline, factor: i32, shift: u32) -> [[i32; 2]; 3] {
+        let ([bx, by], [cx, cy], [x, y]) = (outline.to_middle, outline.to_bottom, outline.offset());
+        let [x, y] = [HALF_PIXEL - x, HALF_PIXEL - y];
+        let [bx, by, cx, cy] = [bx * factor, by * factor, cx * factor, cy * factor];
+        let step = |term: i32| (term << SUBPIXEL_BITS) >> shift;
+        [
+            [(x * cy - y * cx) >> shift, (y * bx - x * by) >> shift],
+            [step(cy), step(-by)],
+            [step(-cx), step(bx)],
+        ]
     }
 
     /// The plane through three values that differ by less than 2³¹.
-    #[inline(never)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn plane(&self, values: [i32; 3]) -> Plane {
-        // A constant shift spares a Cortex-M0+ a call.
-        if IS_ARMV6M && self.fraction_bits == SMALL_BITS {
-            self.as_coarse().plane_inline(values)
+        let half = 1 << (self.fraction_bits - 1);
+        self.assemble(values, |[to_b, to_c], [of_b, of_c]| {
+            let sum = wide::product(to_b, of_b) + wide::product(to_c, of_c) + half;
+            wide_shift(sum, self.fraction_bits)
+        })
+    }
+
+    /// The rest are for coarse weights only. This is [`Self::plane`], rounded down.
+    #[inline(always)]
+    pub fn wide_plane(&self, values: [i32; 3]) -> Plane {
+        // Six long products are too much code to repeat on a Cortex-M0+.
+        if IS_ARMV6M {
+            self.wide_plane_apart(values)
         } else {
-            self.plane_inline(values)
+            self.wide_plane_here(values)
         }
     }
 
+    #[inline(never)]
+    fn wide_plane_apart(self, values: [i32; 3]) -> Plane {
+        self.wide_plane_here(values)
+    }
+
     #[inline(always)]
-    fn plane_inline(&self, [a, b, c]: [i32; 3]) -> Plane {
-        let (to_b, to_c) = (b.wrapping_sub(a), c.wrapping_sub(a));
-        self.assemble(a, |[of_b, of_c]| {
-            let half = 1 << (self.fraction_bits - 1);
-            let sum = wide::product(to_b, of_b) + wide::product(to_c, of_c);
-            ((sum + half) >> self.fraction_bits) as i32
+    fn wide_plane_here(&self, values: [i32; 3]) -> Plane {
+        self.assemble(values, |[to_b, to_c], [of_b, of_c]| {
+            ((wide::product(to_b, of_b) + wide::product(to_c, of_c)) >> SMALL_BITS) as i32
         })
     }
 
     /// The plane through three small values, with `SMALL_BITS` more fraction bits.
     #[inline(always)]
-    fn small_plane(&self, [a, b, c]: [i32; 3]) -> Plane {
-        let (to_b, to_c) = (b.wrapping_sub(a), c.wrapping_sub(a));
-        self.assemble(a << SMALL_BITS, |[of_b, of_c]| {
-            to_b.wrapping_mul(of_b)
-                .wrapping_add(to_c.wrapping_mul(of_c))
+    pub fn small_plane(&self, values: [i32; 3]) -> Plane {
+        let mut plane = self.assemble(values, narrow_sum);
+        plane.origin = (plane.origin.wrapping_sub(values[0])).wrapping_add(values[0] << SMALL_BITS);
+        plane
+    }
+
+    /// Depth's plane in 32-bit products: within half a step of 16-bit depth, and 1/4 pixel.
+    #[inline(always)]
+    pub fn short_plane(&self, values: [i32; 3]) -> Plane {
+        const DROPPED: u32 = 14;
+        const REST: u32 = SMALL_BITS - DROPPED;
+        self.assemble(values, |[to_b, to_c], [of_b, of_c]| {
+            narrow_sum(
+                [to_b >> DROPPED, to_c >> DROPPED],
+                [of_b >> REST, of_c >> REST],
+            )
+        })
+    }
+
+    /// A texture coordinate's plane in 32-bit products, which may be out by whole repeats.
+    #[inline(always)]
+    pub fn repeating_plane(&self, values: [i32; 3]) -> Plane {
+        const SPARE: u32 = 32 - UV_BITS;
+        const DROPPED: u32 = SMALL_BITS - SPARE;
+        self.assemble(values, |[to_b, to_c], weights| {
+            narrow_sum([to_b >> DROPPED, to_c >> DROPPED], weights) >> SPARE
         })
     }
 
     #[inline(always)]
-    fn assemble(&self, first: i32, weigh: impl Fn([i32; 2]) -> i32) -> Plane {
-        let [here, across, down] = self.terms;
-        let local = Plane {
-            origin: first.wrapping_add(weigh(here)),
-            dx: weigh(across),
-            dy: weigh(down),
-        };
+    fn assemble(&self, [a, b, c]: [i32; 3], weigh: impl Fn([i32; 2], [i32; 2]) -> i32) -> Plane {
+        let (rises, [here, across, down]) = ([b.wrapping_sub(a), c.wrapping_sub(a)], self.terms);
         Plane {
-            origin: local.at(-self.pixel[0], -self.pixel[1]),
-            ..local
+            origin: a.wrapping_add(weigh(rises, here)),
+            dx: weigh(rises, across),
+            dy: weigh(rises, down),
         }
+    }
+}
+
+#[inline(always)]
+fn narrow_sum([to_b, to_c]: [i32; 2], [of_b, of_c]: [i32; 2]) -> i32 {
+    (to_b.wrapping_mul(of_b)).wrapping_add(to_c.wrapping_mul(of_c))
+}
+
+/// The low word of a shift, for which a Cortex-M0+ would otherwise make a call.
+#[inline(always)]
+fn wide_shift(value: i64, bits: u32) -> i32 {
+    let (high, low) = ((value >> 32) as i32, value as u32);
+    match bits {
+        _ if !IS_ARMV6M => (value >> (bits % 64)) as i32,
+        1..32 => (high << (32 - bits)) | (low >> bits) as i32,
+        _ => high >> (bits % 32),
     }
 }

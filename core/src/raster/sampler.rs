@@ -7,81 +7,83 @@ use crate::lanes::Lanes;
 /// Two of a texel's four bytes, with room for each to be multiplied by up to 256.
 pub const ALTERNATE_BYTES: i32 = 0x00ff_00ff;
 
-/// One mip level of a texture.
-#[derive(Clone, Copy)]
-pub struct Level {
-    /// Where its texels start.
-    start: usize,
-    /// Base-2 logarithms of its width and height.
-    pub side_bits: [u32; 2],
+/// The sides of the largest level that moves less than two texels a pixel, as base-2 logarithms.
+#[inline(always)]
+pub fn choose_level(texture: &Texture<'_>, footprint: [u32; 2]) -> [u32; 2] {
+    let [across, down] = texture.side_bits(0);
+    let longer = across.max(down);
+    // One logarithm serves both axes.
+    let fastest = (footprint[0] >> (longer - across)) | (footprint[1] >> (longer - down));
+    let level = ((fastest | 1).ilog2() + longer).saturating_sub(UV_BITS);
+    texture.side_bits(level.min(u32::from(texture.levels()) - 1))
 }
 
-impl Level {
-    /// The largest level that moves less than two texels a pixel.
+/// One mip level of a texture.
+#[derive(Clone, Copy)]
+pub struct Level<'a> {
+    texels: Texels<'a>,
+    side_bits: [u32; 2],
+    wrap: [Wrap; 2],
+    filter: Filter,
+}
+
+impl<'a> Level<'a> {
     #[inline(always)]
-    pub fn of(texture: &Texture<'_>, footprint: [u32; 2]) -> Self {
-        let mut level = 0;
-        if texture.levels() > 1 {
-            let [across, down] = texture.side_bits(0);
-            let bits = ((footprint[0] | 1).ilog2() + across).max((footprint[1] | 1).ilog2() + down);
-            level = bits
-                .saturating_sub(UV_BITS)
-                .min(u32::from(texture.levels()) - 1);
-        }
+    pub fn new(texture: &Texture<'a>, side_bits: [u32; 2]) -> Self {
         Self {
-            start: texture.level_start(level),
-            side_bits: texture.side_bits(level),
+            texels: match texture.texels() {
+                Texels::Direct(colors) => Texels::Direct(Texture::level(colors, side_bits)),
+                Texels::Paletted { indices, palette } => Texels::Paletted {
+                    indices: Texture::level(indices, side_bits),
+                    palette,
+                },
+            },
+            side_bits,
+            wrap: texture.wrap,
+            filter: texture.filter,
         }
     }
 
     /// `0xAARRGGBB` at the coordinates, by the texture's own filter and wrap modes.
-    #[inline(always)]
-    pub fn sample<L: Lanes>(&self, texture: &Texture<'_>, u: L, v: L) -> L {
-        let ([across, down], [wrap_u, wrap_v]) = (self.side_bits, texture.wrap);
-        if texture.filter == Filter::Nearest {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn sample<L: Lanes>(&self, u: L, v: L) -> L {
+        let ([across, down], [wrap_u, wrap_v]) = (self.side_bits, self.wrap);
+        if self.filter == Filter::Nearest {
             let (x, y) = (u >> (UV_BITS - across), v >> (UV_BITS - down));
-            return self.fetch(
-                texture,
-                wrapped(x, across, wrap_u) | (wrapped(y, down, wrap_v) << across),
-            );
+            return self.fetch(wrapped(x, across, wrap_u) | (wrapped(y, down, wrap_v) << across));
         }
         let (x, right_weight) = between_texels(u, across);
         let (y, lower_weight) = between_texels(v, down);
         let (left, right) = (wrapped(x, across, wrap_u), wrapped(x + 1, across, wrap_u));
-        let (upper, lower) = (
-            wrapped(y, down, wrap_v) << across,
-            wrapped(y + 1, down, wrap_v) << across,
-        );
-        let above = mix(
-            self.fetch(texture, upper | left),
-            self.fetch(texture, upper | right),
-            right_weight,
-        );
-        let below = mix(
-            self.fetch(texture, lower | left),
-            self.fetch(texture, lower | right),
-            right_weight,
-        );
-        mix(above, below, lower_weight)
+        let upper = wrapped(y, down, wrap_v) << across;
+        let lower = wrapped(y + 1, down, wrap_v) << across;
+        // Away from the edges, a vector's lanes read two neighbours at a time.
+        let [[a, b], [c, d]] = match self.texels {
+            Texels::Direct(colors) if L::COUNT > 1 && !L::any(left.at_least(right)) => [
+                (upper | left).look_up_pairs(colors),
+                (lower | left).look_up_pairs(colors),
+            ],
+            _ => [
+                [self.fetch(upper | left), self.fetch(upper | right)],
+                [self.fetch(lower | left), self.fetch(lower | right)],
+            ],
+        };
+        mix(
+            mix(a, b, right_weight),
+            mix(c, d, right_weight),
+            lower_weight,
+        )
     }
 
     #[inline(always)]
-    fn fetch<L: Lanes>(&self, texture: &Texture<'_>, index: L) -> L {
-        match texture.texels() {
-            Texels::Direct(colors) => index.look_up(self.part_of(colors), |color| color),
+    fn fetch<L: Lanes>(&self, index: L) -> L {
+        match self.texels {
+            Texels::Direct(colors) => index.look_up(colors, |color| color),
             Texels::Paletted { indices, palette } => {
-                index.look_up(self.part_of(indices), |entry| palette[usize::from(entry)])
+                index.look_up(indices, |entry| palette[usize::from(entry)])
             }
         }
-    }
-
-    /// This level's texels, out of all the texture's.
-    #[inline(always)]
-    pub fn part_of<'a, T>(&self, texels: &'a [T]) -> &'a [T] {
-        let count = 1 << (self.side_bits[0] + self.side_bits[1]);
-        texels
-            .get(self.start..self.start + count)
-            .unwrap_or_default()
     }
 }
 

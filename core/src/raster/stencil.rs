@@ -1,18 +1,16 @@
 //! Finding a mesh's pixels again after it has been drawn, by their depth.
 
-use core::ops::Range;
-
-use super::plane::Plane;
-use super::vertex::{DEPTH, LIGHT, SMALL_BITS, Vertex};
-use super::{Canvas, Depth, Fill, Style, Triangle};
+use super::coverage::Span;
+use super::vertex::{DEPTH, LIGHT, SMALL_BITS};
+use super::{Canvas, Depth, Fill, Needs, Triangle};
 use crate::image::Format;
+use crate::lanes::{Kernel, Lanes, One, Simd, Word};
 
 /// Writes `tag` and a byte of light wherever a triangle has the very depth that a canvas holds.
 pub struct Tagger<'a, D> {
     depth: &'a [D],
     tags: &'a mut [u16],
-    width: usize,
-    top: i32,
+    simd: Simd,
     tag: u16,
     most_light: i32,
 }
@@ -24,49 +22,73 @@ impl<'a, D: Depth> Tagger<'a, D> {
         tag: u16,
         is_lit: bool,
     ) -> Self {
-        let window = canvas.window();
         Self {
             depth: canvas.depth(),
             tags,
-            width: window.width as usize,
-            top: window.top,
+            simd: canvas.simd,
             tag,
             most_light: if is_lit { 255 } else { 0 },
         }
     }
 
-    #[inline(never)]
-    fn cover(&mut self, triangle: &Triangle, [nearness, light]: [Plane; 2]) {
-        for (&[left, right], y) in triangle.spans().iter().zip(triangle.top..) {
-            let start = ((y - self.top) as usize).wrapping_mul(self.width);
-            let span = start.wrapping_add(left.into())..start.wrapping_add(right.into());
-            let (Some(depth), Some(tags)) = (self.depth.get(span.clone()), self.tags.get_mut(span))
-            else {
-                continue;
-            };
-            let [mut near, mut lit] = [nearness, light].map(|plane| plane.at(left.into(), y));
-            for (&depth, tag) in depth.iter().zip(tags) {
-                let own = self.tag | (lit >> SMALL_BITS).max(0).min(self.most_light) as u16;
-                let is_seen = near as u32 >> D::DROPPED_BITS == depth.into();
-                *tag = if is_seen { own } else { *tag };
-                (near, lit) = (near.wrapping_add(nearness.dx), lit.wrapping_add(light.dx));
+    /// Tags whole vectors of a span from `index` on, and returns where it stopped.
+    #[inline(always)]
+    fn tag<L: Lanes>(
+        &mut self,
+        zero: L,
+        triangle: &Triangle,
+        span: &Span,
+        mut index: usize,
+    ) -> usize {
+        let (planes, end) = (&triangle.planes, span.end as usize);
+        let mut left = zero.splat(span.end.wrapping_sub(index as u32) as i32) - zero.indices();
+        let x = zero.indices() + span.x + (index as u32).wrapping_sub(span.start) as i32;
+        let mut near = x * planes[DEPTH].dx + planes[DEPTH].at(0, span.y);
+        let mut lit = x * planes[LIGHT].dx + planes[LIGHT].at(0, span.y);
+        while index < end
+            && let Some(depth) = self.depth.get(index..index + L::COUNT)
+            && let Some(tags) = self.tags.get_mut(index..index + L::COUNT)
+        {
+            let (own, held) = (near >> D::DROPPED_BITS, D::load(zero, depth));
+            let mut is_seen = own.at_least(held) & held.at_least(own);
+            if L::COUNT > 1 {
+                is_seen = is_seen & zero.less(left);
+            }
+            let tag = (lit >> SMALL_BITS).clamp(0, self.most_light) | i32::from(self.tag);
+            Word::store(L::select(is_seen, tag, u16::load(zero, tags)), tags);
+            let count = L::COUNT as i32;
+            near = near + planes[DEPTH].dx.wrapping_mul(count);
+            lit = lit + planes[LIGHT].dx.wrapping_mul(count);
+            (left, index) = (left - count, index + L::COUNT);
+        }
+        index
+    }
+}
+
+impl<D: Depth> Kernel for (&mut Tagger<'_, D>, &Triangle) {
+    #[inline(always)]
+    fn run<L: Lanes>(self, zero: L) {
+        let (tagger, triangle) = self;
+        for span in triangle.spans() {
+            let reached = tagger.tag(zero, triangle, span, span.start as usize);
+            if L::COUNT > 1 && reached < span.end as usize {
+                tagger.tag(One(0), triangle, span, reached);
             }
         }
     }
 }
 
 impl<D: Depth> Fill for Tagger<'_, D> {
-    fn needs(&self) -> (Range<usize>, bool) {
-        (LIGHT..LIGHT + 1, false)
+    fn needs(&self) -> Needs {
+        Needs {
+            slots: LIGHT..LIGHT + 1,
+            has_mips: false,
+            repeats: false,
+            has_short_depth: D::DROPPED_BITS > 0,
+        }
     }
 
     fn fill(&mut self, triangle: &Triangle) {
-        self.cover(triangle, [DEPTH, LIGHT].map(|slot| triangle.planes[slot]));
-    }
-
-    fn fill_small(&mut self, triangle: &mut Triangle, vertices: &[&Vertex; 3], _: &Style) {
-        let weights = triangle.weights.as_coarse();
-        let planes = [DEPTH, LIGHT].map(|slot| weights.of_slot(vertices, slot));
-        self.cover(triangle, planes);
+        self.simd.run((self, triangle));
     }
 }

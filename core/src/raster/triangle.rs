@@ -1,43 +1,22 @@
 //! A triangle's set-up: the same for every surface and canvas.
 
-use core::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
 
-use super::coverage::{LargeEdge, SPAN_ROWS, SmallEdge, Span};
+use super::coverage::{self, LargeEdge, Outline, SMALL_EXTENT, SPAN_ROWS, SmallEdge, Span};
 use super::perspective::Perspective;
 use super::plane::{Plane, Weights};
-use super::vertex::{DEPTH, DEPTH_FLOOR, FULL, LIGHT, SLOTS, SMALL_BITS, SUBPIXEL_BITS, Vertex};
-use super::{Fill, Outline, Window};
-use crate::lanes::three;
-use crate::math::wide;
-
-/// Across more subpixels than this, a texture coordinate's rounded step would drift visibly.
-const LONGEST_LINEAR_EXTENT: i32 = 128 << SUBPIXEL_BITS;
-
-/// What a surface needs of set-up.
-#[derive(Clone)]
-pub struct Style {
-    /// Those that it reads, besides depth. They start at or before `LIGHT`.
-    pub slots: Range<usize>,
-    pub has_mips: bool,
-    /// Otherwise depth is not 1/distance, and everything is linear on the screen.
-    pub is_perspective: bool,
-    /// Perspective may be ignored where that moves a texel by about `2^-tolerance_bits` pixel,
-    /// or changes light by `2^(4 - tolerance_bits)` steps. At least 2.
-    pub tolerance_bits: i32,
-}
+use super::style::Style;
+use super::vertex::{DEPTH, DEPTH_FLOOR, LIGHT, SLOTS, SMALL_BITS, UV, Vertex, Zone};
+use super::{Fill, Window};
+use crate::lanes::{keep_rolled, three};
 
 /// What kernels read. It is large, so it is kept and refilled.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Triangle {
-    /// The row of the first span.
-    pub(super) top: i32,
     span_count: u32,
     /// Slots before this one are perspective-correct: 0, `LIGHT` or `DEPTH`.
     pub(super) corrected: u32,
-    pub(super) weights: Weights,
     pub(super) planes: [Plane; SLOTS],
     pub(super) perspective: Perspective,
     spans: [Span; SPAN_ROWS],
@@ -46,26 +25,28 @@ pub struct Triangle {
 impl Triangle {
     #[inline(always)]
     pub(super) fn spans(&self) -> &[Span] {
-        &self.spans[..(self.span_count as usize).min(SPAN_ROWS)]
+        &self.spans[..self.span_count as usize % SPAN_ROWS]
     }
 
     /// How many pixels its spans hold.
     pub(super) fn pixels(&self) -> u32 {
-        self.spans()
+        let lengths = self
+            .spans()
             .iter()
-            .map(|&[left, right]| u32::from(right.saturating_sub(left)))
-            .sum()
+            .map(|it| it.end.saturating_sub(it.start));
+        lengths.inspect(|_| keep_rolled()).sum()
     }
 
     /// The first `channels` of its light, if they are the same all over it.
+    #[inline(always)]
     pub(super) fn even_light(&self, channels: usize) -> Option<[i32; 3]> {
         let planes = three!(|i| self.planes[LIGHT + i % channels.max(1)]);
         let is_even =
-            self.corrected as usize != DEPTH && planes.iter().all(|plane| plane.dx | plane.dy == 0);
-        is_even.then(|| planes.map(|plane| plane.origin >> SMALL_BITS))
+            planes.iter().all(|plane| plane.dx | plane.dy == 0) && self.corrected as usize != DEPTH;
+        is_even.then_some(three!(|i| planes[i].origin >> SMALL_BITS))
     }
 
-    /// Whether it crossed any row of the window. The vertices may be in any order.
+    /// The vertices may be in any order. None may need clipping.
     #[inline(always)]
     pub fn draw(
         &mut self,
@@ -73,7 +54,7 @@ impl Triangle {
         window: &Window,
         style: &Style,
         fill: &mut dyn Fill,
-    ) -> bool {
+    ) {
         if a.screen[1] > b.screen[1] {
             (a, b) = (b, a);
         }
@@ -83,24 +64,58 @@ impl Triangle {
                 (a, b) = (b, a);
             }
         }
-        let outline = Outline([a.screen, b.screen, c.screen]);
-        let rows = outline.rows(window);
-        if rows.is_empty() {
-            return false;
+        let outline = Outline::new([a.screen, b.screen, c.screen]);
+        let ([bx, by], [cx, cy]) = (outline.to_middle, outline.to_bottom);
+        let area = bx.wrapping_mul(cy).wrapping_sub(cx.wrapping_mul(by));
+        // Within 1 of the greater magnitude, or above it.
+        let reach = (bx ^ (bx >> 31)) | (cx ^ (cx >> 31));
+        if cy | (reach << 1) >= SMALL_EXTENT || area.unsigned_abs() < Weights::MIN_COARSE_AREA {
+            return self.draw_large(&[a, b, c], window, style, fill);
         }
-        self.top = rows.start;
-        let vertices = [a, b, c];
-        match outline.small_area(window) {
-            Some(area) if area.unsigned_abs() >= Weights::MIN_COARSE_AREA => {
-                let count = (rows.end - rows.start) as usize % SPAN_ROWS;
-                self.span_count = count as u32;
-                self.weights = Weights::coarse(outline.0, area);
-                outline.cover::<SmallEdge>(area < 0, rows.start, 0, &mut self.spans[..count]);
-                fill.fill_small(self, &vertices, style);
+
+        let (top, zones) = (a.zone.row(), [a.zone, b.zone, c.zone]);
+        self.span_count = (c.zone.row() - top) as u32;
+        let spans = &mut self.spans[..self.span_count as usize % SPAN_ROWS];
+        let rows = (top, (b.zone.row() - top) as usize);
+        outline.cover::<SmallEdge>(window, rows, area < 0, spans);
+        if Zone::any(zones) != 0 {
+            Outline::trim(outline.top[0], window, spans);
+        }
+
+        let (weights, values) = (Weights::coarse(&outline, area), |slot: usize| {
+            [a.slots[slot], b.slots[slot], c.slots[slot]]
+        });
+        self.planes[DEPTH] = match style.has_short_depth {
+            true => weights.short_plane(values(DEPTH)),
+            false => weights.wide_plane(values(DEPTH)),
+        };
+        let corrected = match style.is_plainly_linear(values(DEPTH), cy | reach) {
+            true => 0,
+            false => style.slots_to_correct(&[a, b, c]),
+        };
+        if corrected > 0 {
+            // A copy, so that the weights need an address only here.
+            self.set_up(&[a, b, c], &{ weights }, style, corrected);
+        } else {
+            self.corrected = 0;
+            for slot in LIGHT..style.small_end() {
+                self.planes[slot] = weights.small_plane(values(slot));
+                keep_rolled();
             }
-            _ => self.draw_large(&vertices, window, style, fill),
+            if style.slots.start < LIGHT {
+                let uvs = [values(UV), values(UV + 1)];
+                if style.may_repeat(uvs) {
+                    self.planes[UV] = weights.repeating_plane(uvs[0]);
+                    self.planes[UV + 1] = weights.repeating_plane(uvs[1]);
+                } else {
+                    for slot in style.slots.start..LIGHT {
+                        self.planes[slot] = weights.wide_plane(values(slot));
+                        keep_rolled();
+                    }
+                }
+            }
         }
-        true
+        fill.fill(self);
     }
 
     #[inline(never)]
@@ -111,96 +126,62 @@ impl Triangle {
         style: &Style,
         fill: &mut dyn Fill,
     ) {
-        let outline = outline_of(vertices);
-        let (area, bottom) = (Outline::area(outline.0), outline.rows(window).end);
-        if area == 0 {
+        let (outline, zones) = (outline_of(vertices), three!(|i| vertices[i].zone));
+        let area = coverage::area(three!(|i| vertices[i].screen));
+        let [mut top, middle, bottom] = three!(|i| zones[i].row());
+        if area == 0 || top >= bottom {
             return;
         }
-        self.weights = Weights::fine(outline.0, area);
-        self.set_up(vertices, style);
-        while self.top < bottom {
-            let count = ((bottom - self.top) as usize).min(SPAN_ROWS);
+        let (weights, corrected) = (
+            Weights::fine(&outline, area),
+            style.slots_to_correct(vertices),
+        );
+        self.set_up(vertices, &weights, style, corrected);
+        self.planes[DEPTH] = weights.plane(three!(|i| vertices[i].slots[DEPTH]));
+        while top < bottom {
+            let count = ((bottom - top) as usize).min(SPAN_ROWS - 1);
             self.span_count = count as u32;
-            outline.cover::<LargeEdge>(area < 0, self.top, window.width, &mut self.spans[..count]);
-            fill.fill(self);
-            self.top += count as i32;
+            let (rows, spans) = (
+                (top, (middle - top).max(0) as usize),
+                &mut self.spans[..count],
+            );
+            outline.cover::<LargeEdge>(window, rows, area < 0, spans);
+            if Zone::any(zones) != 0 {
+                Outline::trim(outline.top[0], window, spans);
+            }
+            fill.fill_large(self);
+            top += count as i32;
         }
     }
 
-    /// Finds the planes for [`Fill::fill`].
+    /// Finds the planes of all that the kernel reads but depth.
     #[inline(never)]
-    pub(super) fn set_up(&mut self, vertices: &[&Vertex; 3], style: &Style) {
-        let (weights, end) = (&self.weights, style.slots.end.min(DEPTH));
-        let corrected = slots_to_correct(vertices, style.slots.clone(), style);
+    fn set_up(
+        &mut self,
+        vertices: &[&Vertex; 3],
+        weights: &Weights,
+        style: &Style,
+        corrected: usize,
+    ) {
         self.corrected = corrected as u32;
+        let mut q = [0; 3];
         if corrected > 0 {
-            let q = self
-                .perspective
-                .start(weights, nearness(vertices, style), style);
-            for slot in style.slots.start..end.min(corrected) {
-                self.planes[slot] = self.perspective.plane(weights, q, vertices, slot);
-            }
+            let nearness = three!(|i| vertices[i].slots[DEPTH].wrapping_sub(DEPTH_FLOOR));
+            q = self.perspective.start(weights, style.q(nearness), style);
         }
-        for slot in (corrected.max(style.slots.start)..end).chain([DEPTH]) {
-            self.planes[slot] = weights.of_slot(vertices, slot);
+        for slot in style.slots.start..style.small_end() {
+            let widen = if slot < LIGHT { 0 } else { SMALL_BITS };
+            let mut values = three!(|i| vertices[i].slots[slot] << widen);
+            if slot < corrected {
+                values = self.perspective.times_q(slot, values, q);
+            }
+            self.planes[slot] = weights.plane(values);
+            keep_rolled();
         }
     }
 }
 
 #[inline(always)]
 fn outline_of(vertices: &[&Vertex; 3]) -> Outline {
-    Outline(three!(|i| vertices[i].screen))
-}
-
-/// In proportion to 1/distance.
-#[inline(always)]
-fn nearness(vertices: &[&Vertex; 3], style: &Style) -> [i32; 3] {
-    if style.is_perspective {
-        three!(|i| vertices[i].slots[DEPTH].wrapping_sub(DEPTH_FLOOR))
-    } else {
-        [1; 3]
-    }
-}
-
-/// A quick test that most small triangles pass, and that implies [`slots_to_correct`] is 0.
-#[inline(always)]
-pub(super) fn is_plainly_linear(vertices: &[&Vertex; 3], is_textured: bool, style: &Style) -> bool {
-    let [a, b, c] = three!(|i| vertices[i].slots[DEPTH]);
-    let spread = a.max(b).max(c).wrapping_sub(a.min(b).min(c));
-    let allowed = a.min(b).min(c).wrapping_sub(DEPTH_FLOOR) >> (style.tolerance_bits + 2);
-    // That allows for a range of 256: all of light's, or 16 pixels.
-    spread <= allowed && (!is_textured || outline_of(vertices).extent() <= FULL)
-}
-
-/// Where the slots that need perspective end: at 0, `LIGHT` or `DEPTH`.
-///
-/// Linear stepping errs by at most a quarter of a value's range, times q's relative spread.
-#[inline(never)]
-pub(super) fn slots_to_correct(
-    vertices: &[&Vertex; 3],
-    slots: Range<usize>,
-    style: &Style,
-) -> usize {
-    let range = |[a, b, c]: [i32; 3]| a.max(b).max(c).wrapping_sub(a.min(b).min(c));
-    let q = nearness(vertices, style);
-    let allowed =
-        i64::from(q[0].min(q[1]).min(q[2]) >> (style.tolerance_bits - 2)) << SUBPIXEL_BITS;
-    let shows = |of_value: i32| wide::product(of_value, range(q)) > allowed;
-    let (extent, is_textured) = (outline_of(vertices).extent(), slots.start < LIGHT);
-    if !shows(extent) {
-        return if is_textured && extent > LONGEST_LINEAR_EXTENT {
-            LIGHT
-        } else {
-            0
-        };
-    }
-    let small_slots = LIGHT..slots.end.min(DEPTH);
-    let widest = small_slots
-        .map(|slot| range(three!(|i| vertices[i].slots[slot])))
-        .fold(0, i32::max);
-    match (shows(widest), is_textured) {
-        (true, _) => DEPTH,
-        (false, true) => LIGHT,
-        (false, false) => 0,
-    }
+    Outline::new(three!(|i| vertices[i].screen))
 }

@@ -43,5 +43,48 @@ pub const DEPTH_RANGE: i32 = 63 << 25;
 pub struct Vertex {
     /// Right and down from the frame's corner, within ±2¹⁸.
     pub screen: [i32; 2],
+    pub zone: Zone,
     pub slots: [i32; SLOTS],
+}
+
+/// Where a vertex lies beside a band, in one word, so that few tests dismiss most triangles.
+///
+/// The low half counts the band's rows whose centres are above it. The high half has a bit for
+/// each limit that it is beyond.
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Zone(u32);
+
+impl Zone {
+    pub const LEFT: u16 = 1;
+    pub const RIGHT: u16 = 2;
+    /// The first of geometry's bits, one for each clip plane. With any, `screen` means nothing.
+    pub const CLIPPED: u16 = 4;
+
+    #[inline(always)]
+    pub const fn new(row: u16, beyond: u16) -> Self {
+        Self(row as u32 | (beyond as u32) << 16)
+    }
+
+    #[inline(always)]
+    pub const fn row(self) -> i32 {
+        (self.0 & 0xffff) as i32
+    }
+
+    #[inline(always)]
+    pub const fn beyond(self) -> u16 {
+        (self.0 >> 16) as u16
+    }
+
+    /// The limits that some corner is beyond.
+    #[inline(always)]
+    pub const fn any([a, b, c]: [Self; 3]) -> u16 {
+        Self(a.0 | b.0 | c.0).beyond()
+    }
+
+    /// The limits that every corner is beyond.
+    #[inline(always)]
+    pub const fn all([a, b, c]: [Self; 3]) -> u16 {
+        Self(a.0 & b.0 & c.0).beyond()
+    }
 }

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use crate::image::{Format, Texture, Xrgb8888};
 use crate::lanes::{Lanes, three};
-use crate::raster::sampler::Level;
+use crate::raster::sampler::{Level, choose_level};
 use crate::raster::vertex::{ALPHA, DEPTH, FULL, GLOSS, LIGHT, SLOTS, SMALL_BITS, UV};
 use crate::raster::{Blend, Shader};
 
@@ -33,35 +33,30 @@ impl General<'_> {
     #[inline(always)]
     pub fn combine<F: Format, L: Lanes>(
         &self,
-        levels: &[Option<Level>; 2],
+        levels: &[Option<Level<'_>>; 2],
         slots: &[L; SLOTS],
         light: [L; 3],
         gloss: [L; 3],
         (old, passed): (L, L::Mask),
     ) -> (L, L::Mask) {
-        let mut texels = [slots[UV].splat(-1); 2];
-        for (i, texture) in [self.texture, self.emission_texture]
-            .into_iter()
-            .enumerate()
-        {
-            if let (Some(texture), Some(level)) = (texture, &levels[i]) {
-                texels[i] = level.sample(texture, slots[UV], slots[UV + 1]);
-            }
-        }
-        let (albedo, mut glow) = (
-            Xrgb8888::unpack(texels[0]),
-            three!(|i| old.splat(255 * self.emission[i])),
-        );
-        if self.emission_texture.is_some() {
-            let bytes = Xrgb8888::unpack(texels[1]);
-            glow = three!(|i| bytes[i] * self.emission[i]);
+        let (u, v) = (slots[UV], slots[UV + 1]);
+        let texel = match &levels[0] {
+            Some(level) => level.sample(u, v),
+            None => old.splat(-1),
+        };
+        let (albedo, mut glow) = (Xrgb8888::unpack(texel), [old.splat(255); 3]);
+        if let Some(level) = &levels[1] {
+            glow = Xrgb8888::unpack(level.sample(u, v));
         }
         let color = three!(|i| {
-            let sum = (albedo[i] * light[i] + glow[i]) >> (Self::LIGHT_BITS - 8);
+            let sum = (albedo[i] * light[i] + glow[i] * self.emission[i]) >> (Self::LIGHT_BITS - 8);
             (sum + gloss[i] + 0x80).clamp(0, 0xffff)
         });
+        if self.blend == Blend::Opaque {
+            return (F::pack(color), passed);
+        }
         // 257 / 65536 is 1 / 255.
-        let alpha = texels[0].shr_unsigned(24) * 257 * Self::fraction(slots[ALPHA]);
+        let alpha = texel.shr_unsigned(24) * 257 * Self::fraction(slots[ALPHA]);
         self.blend.apply::<F, L>(
             color,
             ((alpha + (1 << 19)) >> 20).clamp(0, FULL),
@@ -71,10 +66,9 @@ impl General<'_> {
     }
 }
 
-impl Shader for General<'_> {
+impl<'a> Shader for General<'a> {
     const SLOTS: Range<usize> = UV..DEPTH;
-    const IS_SIMPLE: bool = false;
-    type Detail = [Option<Level>; 2];
+    type Detail = [Option<Level<'a>>; 2];
 
     #[inline(always)]
     fn has_mips(&self) -> bool {
@@ -84,10 +78,24 @@ impl Shader for General<'_> {
             .any(|texture| texture.levels() > 1)
     }
 
-    #[inline]
-    fn detail(&self, footprint: [u32; 2]) -> Option<Self::Detail> {
-        let level = |texture: Option<&Texture<'_>>| Some(Level::of(texture?, footprint));
-        Some([level(self.texture), level(self.emission_texture)])
+    #[inline(always)]
+    fn detail(&self) -> Self::Detail {
+        let largest = |texture: &Texture<'a>| Level::new(texture, texture.side_bits(0));
+        [
+            self.texture.map(largest),
+            self.emission_texture.map(largest),
+        ]
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn refine(&self, levels: &mut Self::Detail, footprint: [u32; 2]) {
+        if let Some(texture) = self.texture {
+            levels[0] = Some(Level::new(texture, choose_level(texture, footprint)));
+        }
+        if let Some(texture) = self.emission_texture {
+            levels[1] = Some(Level::new(texture, choose_level(texture, footprint)));
+        }
     }
 
     #[inline(always)]

@@ -1,10 +1,6 @@
 //! Adds up what triangles would cost a Cortex-M0+, so that the packer can fit a model to a board.
 
-use core::ops::Range;
-
-use crate::raster::triangle::slots_to_correct;
-use crate::raster::vertex::Vertex;
-use crate::raster::{Fill, Style, Triangle};
+use crate::raster::{Fill, Needs, Triangle};
 
 /// Stands before a kernel and counts for it.
 pub struct Meter<'a> {
@@ -14,8 +10,8 @@ pub struct Meter<'a> {
 
 impl Meter<'_> {
     /// Kernels differ in how many slots they read. The figures were fitted to an emulated RP2040.
-    fn count(&mut self, triangle: &Triangle, is_small: bool, has_perspective: bool) {
-        let slots = self.kernel.needs().0.len() as u32;
+    fn count(&mut self, triangle: &Triangle, is_small: bool) {
+        let slots = self.kernel.needs().slots.len() as u32;
         let per_pixel = match slots {
             ..=3 => 40,
             4 => 100,
@@ -24,7 +20,7 @@ impl Meter<'_> {
             7..=9 => 480,
             _ => 1900,
         };
-        let (set_up, per_row) = match (is_small, has_perspective) {
+        let (set_up, per_row) = match (is_small, triangle.corrected > 0) {
             (true, false) => (900 + 260 * slots, 50 + 30 * slots),
             (false, false) => (3500 + 450 * slots, 150 + 30 * slots),
             (_, true) => (4000 + 700 * slots, 900 + 160 * slots),
@@ -36,21 +32,17 @@ impl Meter<'_> {
 }
 
 impl Fill for Meter<'_> {
-    fn needs(&self) -> (Range<usize>, bool) {
+    fn needs(&self) -> Needs {
         self.kernel.needs()
     }
 
     fn fill(&mut self, triangle: &Triangle) {
-        self.count(triangle, false, triangle.corrected > 0);
+        self.count(triangle, true);
         self.kernel.fill(triangle);
     }
 
-    fn fill_small(&mut self, triangle: &mut Triangle, vertices: &[&Vertex; 3], style: &Style) {
-        self.count(
-            triangle,
-            true,
-            slots_to_correct(vertices, style.slots.clone(), style) > 0,
-        );
-        self.kernel.fill_small(triangle, vertices, style);
+    fn fill_large(&mut self, triangle: &Triangle) {
+        self.count(triangle, false);
+        self.kernel.fill_large(triangle);
     }
 }

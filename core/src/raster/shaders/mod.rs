@@ -5,13 +5,17 @@
 
 mod general;
 mod meter;
+mod palette;
 mod solid;
+mod tile;
 mod tiled;
 
 pub use general::General;
 pub use meter::Meter;
+pub use palette::{Palettes, with_palette};
 pub use solid::{Smooth, Solid, Veil};
-pub use tiled::{Sheer, can_tile, with_tiles};
+pub use tile::can_tile;
+pub use tiled::{Lit, Sheer, Tiled};
 
 use super::sampler::ALTERNATE_BYTES;
 use crate::image::Format;

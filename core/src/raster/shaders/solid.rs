@@ -17,9 +17,7 @@ impl Shader for Smooth {
     type Detail = ();
 
     #[inline(always)]
-    fn detail(&self, _: [u32; 2]) -> Option<()> {
-        Some(())
-    }
+    fn detail(&self) {}
 
     #[inline(always)]
     fn shade<F: Format, L: Lanes>(
@@ -45,8 +43,8 @@ impl Shader for Veil {
     type Detail = Blend;
 
     #[inline(always)]
-    fn detail(&self, _: [u32; 2]) -> Option<Blend> {
-        Some(if self.adds { Blend::Add } else { Blend::Alpha })
+    fn detail(&self) -> Blend {
+        if self.adds { Blend::Add } else { Blend::Alpha }
     }
 
     #[inline(always)]
@@ -112,9 +110,7 @@ impl Shader for Solid {
     type Detail = ();
 
     #[inline(always)]
-    fn detail(&self, _: [u32; 2]) -> Option<()> {
-        Some(())
-    }
+    fn detail(&self) {}
 
     #[inline(always)]
     fn shade<F: Format, L: Lanes>(

@@ -2,112 +2,81 @@
 
 use core::ops::Range;
 
+use super::tile::Tile;
 use super::{half, modulate_evenly};
-use crate::image::{Filter, Format, Texels, Texture, Wrap, Xrgb8888};
-use crate::lanes::{Lanes, One, keep_rolled, three};
-use crate::raster::sampler::Level;
-use crate::raster::vertex::{ALPHA, LIGHT, SLOTS, SMALL_BITS, UV, UV_BITS, Vertex};
-use crate::raster::{Blend, Brush, Canvas, Depth, Fill, Shader, Style, Triangle};
+use crate::image::{Format, Texture, Xrgb8888};
+use crate::lanes::{Lanes, three};
+use crate::raster::sampler::choose_level;
+use crate::raster::vertex::{ALPHA, LIGHT, SLOTS, SMALL_BITS, UV};
+use crate::raster::{Blend, Shader};
 
-/// Whether [`with_tiles`] draws this texture rightly.
-pub fn can_tile(texture: &Texture<'_>) -> bool {
-    // Prescaled coordinates have only so many bits left for the texel.
-    let [across, down] = texture.side_bits(0);
-    let fits = across <= 32 - UV_BITS && across + down <= 32 - ROW_SHIFT;
-    fits && texture.filter == Filter::Nearest && texture.wrap == [Wrap::Repeat; 2]
+/// What a [`Tiled`] surface makes of its texels.
+pub trait Ink {
+    /// What the texture stores.
+    type Texel: Copy;
+    /// Where the slots that it reads end.
+    const END: usize;
+    /// As in [`Shader`].
+    const IS_SIMPLE: bool = true;
+    /// As in [`Shader`].
+    const BIAS: i32 = 1 << (SMALL_BITS - 1);
+
+    fn color(&self, texel: Self::Texel) -> u32;
+
+    #[inline(always)]
+    fn writes_depth(&self) -> bool {
+        true
+    }
+
+    /// As in [`Shader`].
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        color: L,
+        slots: &[L; SLOTS],
+        old: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask);
 }
 
-/// Lends `draw` the kernel for this texture. `lit` is working memory.
-pub fn with_tiles<F: Format, D: Depth, const CHANNELS: usize>(
-    texture: &Texture<'_>,
-    canvas: &mut Canvas<'_, F, D>,
-    lit: &mut [u32; 256],
-    draw: &mut dyn FnMut(&mut dyn Fill),
-) {
-    match texture.texels() {
-        Texels::Direct(texels) => draw(&mut Brush {
-            canvas,
-            shader: Tiled::<CHANNELS, u32> {
-                texture,
-                texels,
-                palette: (),
-            },
-        }),
-        Texels::Paletted { indices, palette } => {
-            let shader = Tiled::<CHANNELS, u8> {
-                texture,
-                texels: indices,
-                palette,
-            };
-            draw(&mut PaletteBrush {
-                brush: Brush { canvas, shader },
-                lit,
-                light: None,
-            });
+pub struct Tiled<'a, I: Ink> {
+    texture: &'a Texture<'a>,
+    texels: &'a [I::Texel],
+    largest: Tile<'a, I::Texel>,
+    pub ink: I,
+}
+
+impl<'a, I: Ink> Tiled<'a, I> {
+    /// `texels` are the texture's.
+    pub fn new(texture: &'a Texture<'a>, texels: &'a [I::Texel], ink: I) -> Self {
+        Self {
+            texture,
+            texels,
+            largest: Tile::new(texels, texture.side_bits(0)),
+            ink,
+        }
+    }
+
+    /// The same texture in another ink.
+    #[inline(always)]
+    pub fn with<J: Ink<Texel = I::Texel>>(&self, ink: J) -> Tiled<'a, J> {
+        Tiled {
+            texture: self.texture,
+            texels: self.texels,
+            largest: self.largest,
+            ink,
         }
     }
 }
 
-/// The texture times the light. With no channels of light, its colours are finished words.
-struct Tiled<'a, const CHANNELS: usize, T: Texel> {
-    texture: &'a Texture<'a>,
-    texels: &'a [T],
-    palette: T::Palette<'a>,
-}
-
-/// What a texture stores: a colour, or a place in a palette.
-pub trait Texel: Copy {
-    type Palette<'a>: Copy;
-
-    fn color(self, palette: Self::Palette<'_>) -> u32;
-}
-
-impl Texel for u32 {
-    type Palette<'a> = ();
-
-    #[inline(always)]
-    fn color(self, (): ()) -> u32 {
-        self
-    }
-}
-
-impl Texel for u8 {
-    type Palette<'a> = &'a [u32; 256];
-
-    #[inline(always)]
-    fn color(self, palette: &[u32; 256]) -> u32 {
-        palette[usize::from(self)]
-    }
-}
-
-/// Coordinates are prescaled so that constant shifts turn them into an index. This is v's.
-const ROW_SHIFT: u32 = 12;
-
-/// A mip level, as [`Tiled`] addresses it.
-#[derive(Clone, Copy)]
-pub struct Tile<'a, T: Texel> {
-    texels: &'a [T],
-    palette: T::Palette<'a>,
-    column_bits: u32,
-    last_column: i32,
-    /// Left and then right, to bring the row's place in the index to `ROW_SHIFT`.
-    row_shifts: [u32; 2],
-}
-
-impl<T: Texel> Tile<'_, T> {
-    #[inline(always)]
-    fn texel<L: Lanes>(&self, slots: &[L; SLOTS]) -> L {
-        let index = ((slots[UV] >> UV_BITS) & self.last_column)
-            | ((slots[UV + 1] >> ROW_SHIFT) & !self.last_column);
-        let palette = self.palette;
-        index.look_up(self.texels, |texel| texel.color(palette))
-    }
-}
-
-impl<'a, const CHANNELS: usize, T: Texel> Shader for Tiled<'a, CHANNELS, T> {
-    const SLOTS: Range<usize> = UV..LIGHT + CHANNELS;
-    const IS_SIMPLE: bool = true;
-    type Detail = Tile<'a, T>;
+impl<'a, I: Ink> Shader for Tiled<'a, I>
+where
+    I::Texel: 'a,
+{
+    const SLOTS: Range<usize> = UV..I::END;
+    const IS_SIMPLE: bool = I::IS_SIMPLE;
+    const BIAS: i32 = I::BIAS;
+    const REPEATS: bool = true;
+    type Detail = Tile<'a, I::Texel>;
 
     #[inline(always)]
     fn has_mips(&self) -> bool {
@@ -115,96 +84,28 @@ impl<'a, const CHANNELS: usize, T: Texel> Shader for Tiled<'a, CHANNELS, T> {
     }
 
     #[inline(always)]
-    fn detail(&self, footprint: [u32; 2]) -> Option<Tile<'a, T>> {
-        let level = Level::of(self.texture, footprint);
-        let [column_bits, row_bits] = level.side_bits;
-        let (index_bits, unshifted_bits) = (column_bits + row_bits, UV_BITS - ROW_SHIFT);
-        Some(Tile {
-            texels: Some(level.part_of(self.texels)).filter(|texels| !texels.is_empty())?,
-            palette: self.palette,
-            column_bits,
-            last_column: (1 << column_bits) - 1,
-            row_shifts: [
-                index_bits.saturating_sub(unshifted_bits),
-                unshifted_bits.saturating_sub(index_bits),
-            ],
-        })
+    fn detail(&self) -> Self::Detail {
+        self.largest
     }
 
     #[inline(always)]
-    fn prescale(tile: &Tile<'a, T>, slot: usize, value: i32) -> i32 {
-        match slot {
-            UV => value.wrapping_shl(tile.column_bits),
-            _ if slot == UV + 1 => value
-                .wrapping_shl(tile.row_shifts[0])
-                .wrapping_shr(tile.row_shifts[1]),
-            _ => value,
-        }
+    fn refine(&self, tile: &mut Self::Detail, footprint: [u32; 2]) {
+        *tile = level(self.texture, self.texels, footprint);
     }
 
     #[inline(always)]
-    fn shade<F: Format, L: Lanes>(
-        &self,
-        tile: &Tile<'a, T>,
-        slots: &[L; SLOTS],
-        _: L,
-        passed: L::Mask,
-    ) -> (L, L::Mask) {
-        let texel = tile.texel(slots);
-        (
-            modulate::<F, L, CHANNELS>(texel, three!(|i| slots[LIGHT + i] >> SMALL_BITS)),
-            passed,
-        )
-    }
-}
-
-/// A paletted tile that is blended or cut out: leaves, glows and soft shadows.
-pub struct Sheer<'a>(Tiled<'a, 3, u8>, Blend);
-
-impl<'a> Sheer<'a> {
-    /// `None` for a texture that it cannot draw.
-    pub fn new(texture: &'a Texture<'a>, blend: Blend) -> Option<Self> {
-        let Texels::Paletted {
-            indices: texels,
-            palette,
-        } = texture.texels()
-        else {
-            return None;
-        };
-        can_tile(texture).then_some(Self(
-            Tiled {
-                texture,
-                texels,
-                palette,
-            },
-            blend,
-        ))
-    }
-}
-
-impl<'a> Shader for Sheer<'a> {
-    const SLOTS: Range<usize> = UV..ALPHA + 1;
-    const IS_SIMPLE: bool = false;
-    type Detail = Tile<'a, u8>;
-
-    #[inline(always)]
-    fn has_mips(&self) -> bool {
-        self.0.has_mips()
-    }
-
-    #[inline(always)]
-    fn detail(&self, footprint: [u32; 2]) -> Option<Self::Detail> {
-        self.0.detail(footprint)
+    fn can_draw(tile: &Self::Detail) -> bool {
+        !tile.is_empty()
     }
 
     #[inline(always)]
     fn prescale(tile: &Self::Detail, slot: usize, value: i32) -> i32 {
-        Tiled::<3, u8>::prescale(tile, slot, value)
+        tile.prescale(slot, value)
     }
 
     #[inline(always)]
     fn writes_depth(&self) -> bool {
-        self.1.writes_depth()
+        self.ink.writes_depth()
     }
 
     #[inline(always)]
@@ -215,87 +116,148 @@ impl<'a> Shader for Sheer<'a> {
         old: L,
         passed: L::Mask,
     ) -> (L, L::Mask) {
-        let (texel, zero) = (tile.texel(slots), old.splat(0));
-        let cover = texel.shr_unsigned(24);
+        let color = tile.texel(slots, |texel| self.ink.color(texel));
+        self.ink.shade::<F, L>(color, slots, old, passed)
+    }
+}
+
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn level<'a, T: Copy>(texture: &Texture<'_>, texels: &'a [T], footprint: [u32; 2]) -> Tile<'a, T> {
+    Tile::new(texels, choose_level(texture, footprint))
+}
+
+/// Where texels get their colours: from themselves, or from a palette.
+pub trait Colors: Copy {
+    type Texel: Copy;
+
+    fn of(self, texel: Self::Texel) -> u32;
+}
+
+impl Colors for () {
+    type Texel = u32;
+
+    #[inline(always)]
+    fn of(self, texel: u32) -> u32 {
+        texel
+    }
+}
+
+impl<W: Copy + Into<u32>> Colors for &[W; 256] {
+    type Texel = u8;
+
+    #[inline(always)]
+    fn of(self, texel: u8) -> u32 {
+        self[usize::from(texel)].into()
+    }
+}
+
+/// Colours times `CHANNELS` channels of light. With none, they are finished words.
+pub struct Lit<const CHANNELS: usize, C>(pub C);
+
+impl<const CHANNELS: usize, C: Colors> Ink for Lit<CHANNELS, C> {
+    type Texel = C::Texel;
+    const END: usize = LIGHT + CHANNELS;
+
+    #[inline(always)]
+    fn color(&self, texel: C::Texel) -> u32 {
+        self.0.of(texel)
+    }
+
+    #[inline(always)]
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        color: L,
+        slots: &[L; SLOTS],
+        _: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        let light = three!(|i| slots[LIGHT + i] >> SMALL_BITS);
+        let word = match CHANNELS {
+            0 => color,
+            1 => modulate_evenly::<F, L>(color, light[0]),
+            _ => {
+                let bytes = Xrgb8888::unpack(color);
+                F::pack(three!(|i| bytes[i] * light[i] + half::<F>()))
+            }
+        };
+        (word, passed)
+    }
+}
+
+/// A palette times white light in one product, for 16-bit formats. Each entry holds six bits of
+/// green, six of red and five of blue, with room above each for five bits of light.
+pub struct Spread<'a>(pub &'a [u32; 256]);
+
+impl Spread<'_> {
+    pub fn entry(color: u32) -> u32 {
+        let [_, red, green, blue] = color.to_be_bytes().map(u32::from);
+        let scaled = |byte: u32, most: u32| (byte * (most * 257) + (1 << 15)) >> 16;
+        scaled(green, 63) << 21 | scaled(red, 62) << 10 | scaled(blue, 31)
+    }
+}
+
+impl Ink for Spread<'_> {
+    type Texel = u8;
+    const END: usize = LIGHT + 1;
+    /// Light is rounded up, which makes good the rounding down of the product.
+    const BIAS: i32 = 15 << (SMALL_BITS - 1);
+
+    #[inline(always)]
+    fn color(&self, texel: u8) -> u32 {
+        self.0.of(texel)
+    }
+
+    #[inline(always)]
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        color: L,
+        slots: &[L; SLOTS],
+        _: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        let lit = (color * (slots[LIGHT] >> (SMALL_BITS + 3))).shr_unsigned(5) & 0x07e0_f81f;
+        (F::arrange(lit | lit.shr_unsigned(16)), passed)
+    }
+}
+
+/// A palette that is blended or cut out: leaves, glows and soft shadows.
+pub struct Sheer<'a>(pub &'a [u32; 256], pub Blend);
+
+impl Ink for Sheer<'_> {
+    type Texel = u8;
+    const END: usize = ALPHA + 1;
+    const IS_SIMPLE: bool = false;
+
+    #[inline(always)]
+    fn color(&self, texel: u8) -> u32 {
+        self.0.of(texel)
+    }
+
+    #[inline(always)]
+    fn writes_depth(&self) -> bool {
+        self.1.writes_depth()
+    }
+
+    #[inline(always)]
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        color: L,
+        slots: &[L; SLOTS],
+        old: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        let cover = color.shr_unsigned(24);
         // Much of such a texture is clear. A mask with no cut-off draws even that.
-        let shows = passed & cover.at_least(zero + i32::from(self.1 != Blend::Mask { cutoff: 0 }));
+        let least = old.splat((self.1 != Blend::Mask { cutoff: 0 }).into());
+        let shows = passed & cover.at_least(least);
         if !L::any(shows) {
             return (old, shows);
         }
-        let bytes = Xrgb8888::unpack(texel);
-        let color = three!(|i| bytes[i] * rounded(slots[LIGHT + i]) + 0x80);
+        let bytes = Xrgb8888::unpack(color);
+        let color = three!(|i| bytes[i] * (slots[LIGHT + i] >> SMALL_BITS) + 0x80);
         // 257 / 65536 is 1 / 255.
-        let alpha = (cover * 257 * rounded(slots[ALPHA]) + (1 << 15)) >> 16;
+        let alpha = (cover * 257 * (slots[ALPHA] >> SMALL_BITS) + (1 << 15)) >> 16;
         self.1.apply::<F, L>(color, alpha, old, shows)
-    }
-}
-
-/// A small slot, from 0 to `FULL`. Set-up's errors are less than the half that rounds it.
-#[inline(always)]
-fn rounded<L: Lanes>(slot: L) -> L {
-    (slot + (1 << (SMALL_BITS - 1))) >> SMALL_BITS
-}
-
-/// The texel's word under `CHANNELS` channels of light.
-#[inline(always)]
-fn modulate<F: Format, L: Lanes, const CHANNELS: usize>(texel: L, light: [L; 3]) -> L {
-    match CHANNELS {
-        0 => texel,
-        1 => modulate_evenly::<F, L>(texel, light[0]),
-        _ => {
-            let bytes = Xrgb8888::unpack(texel);
-            F::pack(three!(|i| bytes[i] * light[i] + half::<F>()))
-        }
-    }
-}
-
-/// Draws a paletted texture. Where a large triangle has even light, as walls and floors do, it
-/// lights the palette instead of the pixels, with the same result.
-struct PaletteBrush<'a, 'b, 'c, F: Format, D, const CHANNELS: usize> {
-    brush: Brush<'b, 'c, F, D, Tiled<'a, CHANNELS, u8>>,
-    lit: &'b mut [u32; 256],
-    /// The light that `lit` is under.
-    light: Option<[i32; 3]>,
-}
-
-/// Lighting the palette costs as much as it saves on about this many pixels.
-const BREAK_EVEN: u32 = 300;
-
-impl<F: Format, D: Depth, const CHANNELS: usize> Fill for PaletteBrush<'_, '_, '_, F, D, CHANNELS> {
-    fn needs(&self) -> (Range<usize>, bool) {
-        self.brush.needs()
-    }
-
-    fn fill(&mut self, triangle: &Triangle) {
-        let Tiled {
-            texture,
-            texels,
-            palette,
-        } = self.brush.shader;
-        let even = triangle.even_light(CHANNELS);
-        let Some(light) = even.filter(|_| even == self.light || triangle.pixels() > BREAK_EVEN)
-        else {
-            return self.brush.fill(triangle);
-        };
-        if self.light.replace(light) != even {
-            for (lit, &color) in self.lit.iter_mut().zip(palette) {
-                *lit = modulate::<F, One, CHANNELS>(One(color as i32), light.map(One)).0 as u32;
-                keep_rolled();
-            }
-        }
-        let shader = Tiled::<0, u8> {
-            texture,
-            texels,
-            palette: self.lit,
-        };
-        Brush {
-            canvas: self.brush.canvas,
-            shader,
-        }
-        .fill(triangle);
-    }
-
-    fn fill_small(&mut self, triangle: &mut Triangle, vertices: &[&Vertex; 3], style: &Style) {
-        self.brush.fill_small(triangle, vertices, style);
     }
 }

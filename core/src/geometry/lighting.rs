@@ -1,0 +1,232 @@
+//! Filling in the slots of a cluster's vertices, a vector of them at a time.
+
+use super::clusters::Vertices;
+use super::orientation::Orientation;
+use super::placement::join;
+use super::{Cluster, Mesh};
+use crate::lanes::{Kernel, Lanes, MOST, One, Simd, keep_rolled, three};
+use crate::light::{Sample, Slots, Surface, normalize};
+use crate::math::wide;
+use crate::raster::vertex::{LIGHT, UV};
+
+/// Vertex numbers within a cluster. The last is repeated, to fill a vector.
+pub struct Numbers {
+    all: [u16; Cluster::MAX_VERTICES + MOST],
+    count: usize,
+}
+
+impl Numbers {
+    #[inline(always)]
+    pub fn of(is_wanted: &[bool]) -> Self {
+        let (mut all, mut count) = ([0; Cluster::MAX_VERTICES + MOST], 0);
+        for (&is_wanted, number) in is_wanted.iter().zip(0..) {
+            all[count % Cluster::MAX_VERTICES] = number;
+            count += usize::from(is_wanted);
+            keep_rolled();
+        }
+        let count = count.min(Cluster::MAX_VERTICES);
+        let last = all[count.saturating_sub(1)];
+        all[count..count + MOST - 1].fill(last);
+        Self { all, count }
+    }
+}
+
+/// What lights a mesh's vertices.
+pub struct Lighter<'a> {
+    pub mesh: &'a Mesh<'a>,
+    pub surface: &'a Surface<'a>,
+    pub orientation: &'a Orientation,
+    pub simd: Simd,
+}
+
+/// What all corners of a flat triangle share: its normal in the mesh, and its middle in view space.
+type Face = [[i32; 3]; 2];
+
+impl Lighter<'_> {
+    /// Lights some of the vertices of the cluster that starts at `first`.
+    pub fn light(&self, first: usize, numbers: &Numbers, is_back: bool, vertices: &mut Vertices) {
+        let count = numbers.count;
+        self.run(
+            self.simd,
+            (first, &numbers.all, count),
+            is_back,
+            None,
+            vertices,
+        );
+    }
+
+    /// Lights one triangle with its own normal.
+    #[inline(never)]
+    pub fn light_flat(
+        &self,
+        first: usize,
+        triangle: [usize; 3],
+        is_back: bool,
+        vertices: &mut Vertices,
+    ) {
+        let (mut corners, mut middle) = ([[0; 3]; 3], [0_i32; 3]);
+        for (corner, number) in corners.iter_mut().zip(triangle) {
+            let part = |all: &[[i16; 3]]| all.get(first + number).copied().unwrap_or_default();
+            let (position, fine) = (part(self.mesh.positions), part(self.mesh.fine));
+            *corner = join(&position, &fine);
+            let [position, fine] = [position, fine].map(|it| it.map(|c| One(c.into())));
+            let place = self.orientation.locate(position, Some(fine));
+            let third = three!(|i| place[i] >> 2);
+            middle = three!(|i| (third[i] + middle[i]).0);
+            keep_rolled();
+        }
+        let middle = middle.map(|it| (wide::product(it, 0x5555_5555) >> 30) as i32);
+        let [a, b, c] = corners;
+        let edge = |to: [i32; 3]| three!(|i| (to[i] >> 1) - (a[i] >> 1));
+        let (normal, _) = wide::fit(wide::cross(&edge(b), &edge(c)), 30);
+        let face = [normalize(normal.map(One)).map(|c| c.0), middle];
+        let numbers = triangle.map(|number| number as u16);
+        self.run(
+            Simd::SCALAR,
+            (first, &numbers, 3),
+            is_back,
+            Some(&face),
+            vertices,
+        );
+    }
+
+    #[inline(never)]
+    fn run(
+        &self,
+        simd: Simd,
+        (first, numbers, count): (usize, &[u16], usize),
+        is_back: bool,
+        face: Option<&Face>,
+        vertices: &mut Vertices,
+    ) {
+        if self.surface.is_textured() {
+            let uvs = from(self.mesh.uvs, first);
+            for &number in numbers.iter().take(count) {
+                let slots = &mut vertices[usize::from(number) % Cluster::MAX_VERTICES].slots;
+                [slots[UV], slots[UV + 1]] =
+                    uvs.get(usize::from(number)).copied().unwrap_or_default();
+                keep_rolled();
+            }
+        }
+        let batch = Batch {
+            lighter: self,
+            first,
+            numbers,
+            count,
+            is_back,
+            face,
+            vertices,
+        };
+        if self.surface.is_grey() {
+            simd.run(Lanewise::<true>(batch));
+        } else {
+            simd.run(Lanewise::<false>(batch));
+        }
+    }
+}
+
+struct Batch<'a> {
+    lighter: &'a Lighter<'a>,
+    first: usize,
+    numbers: &'a [u16],
+    count: usize,
+    is_back: bool,
+    face: Option<&'a Face>,
+    vertices: &'a mut Vertices,
+}
+
+struct Lanewise<'a, const IS_GREY: bool>(Batch<'a>);
+
+impl<const IS_GREY: bool> Kernel for Lanewise<'_, IS_GREY> {
+    #[inline(always)]
+    fn run<L: Lanes>(self, zero: L) {
+        let Batch {
+            lighter,
+            first,
+            numbers,
+            count,
+            is_back,
+            face,
+            vertices,
+        } = self.0;
+        let Lighter {
+            mesh,
+            surface,
+            orientation,
+            ..
+        } = lighter;
+        let (normals, colors) = (from(mesh.normals, first), from(mesh.colors, first));
+        let (positions, fine) = (from(mesh.positions, first), from(mesh.fine, first));
+        let is_plain =
+            surface.is_lit() && orientation.turned_lights.is_some() && face.is_none() && !is_back;
+        for numbers in numbers
+            .chunks_exact(L::COUNT)
+            .take(count.div_ceil(L::COUNT))
+        {
+            let lanes = zero.load_u16(numbers);
+            let mut sample = Sample {
+                normal: [zero; 3],
+                position: None,
+            };
+            if is_plain {
+                sample.normal = gather(lanes, normals);
+            } else if surface.is_lit() {
+                let normal = match face {
+                    Some([normal, _]) => three!(|i| zero.splat(normal[i])),
+                    None => gather(lanes, normals),
+                };
+                let sign = if is_back { -1 } else { 1 };
+                sample.normal = orientation.toward_lights(three!(|i| normal[i] * sign));
+                if surface.needs_position() {
+                    sample.position = Some(match (face, fine) {
+                        (Some([_, middle]), _) => three!(|i| zero.splat(middle[i])),
+                        (_, []) => orientation.locate(gather(lanes, positions), None),
+                        _ => {
+                            orientation.locate(gather(lanes, positions), Some(gather(lanes, fine)))
+                        }
+                    });
+                }
+            }
+            let mut slots = Scatter { numbers, vertices };
+            if IS_GREY {
+                slots.set(LIGHT, surface.grey(&sample));
+            } else {
+                let color = |number: i32| {
+                    colors
+                        .get(number as usize)
+                        .map_or(-1, |&it| i32::from_le_bytes(it))
+                };
+                surface.shade(&sample, lanes.map(color), &mut slots);
+            }
+            keep_rolled();
+        }
+    }
+}
+
+fn from<T>(all: &[T], first: usize) -> &[T] {
+    all.get(first..).unwrap_or_default()
+}
+
+#[inline(always)]
+fn gather<L: Lanes>(numbers: L, vectors: &[[i16; 3]]) -> [L; 3] {
+    let Some(last) = vectors.len().checked_sub(1) else {
+        return [numbers.splat(0); 3];
+    };
+    three!(|i| numbers.map(|number| vectors[(number as usize).min(last)][i].into()))
+}
+
+struct Scatter<'a> {
+    numbers: &'a [u16],
+    vertices: &'a mut Vertices,
+}
+
+impl<L: Lanes> Slots<L> for Scatter<'_> {
+    #[inline(always)]
+    fn set(&mut self, slot: usize, values: L) {
+        let mut words = [0; MOST];
+        values.store_u32(&mut words);
+        for (&number, word) in self.numbers.iter().zip(words).take(L::COUNT) {
+            self.vertices[usize::from(number) % Cluster::MAX_VERTICES].slots[slot] = word as i32;
+        }
+    }
+}

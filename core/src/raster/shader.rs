@@ -1,0 +1,76 @@
+//! What a kind of surface gives the pixel loop.
+
+use core::ops::Range;
+
+use super::vertex::{SLOTS, SMALL_BITS};
+use crate::image::Format;
+use crate::lanes::Lanes;
+
+/// Runs `body` for each slot that the shader reads, unrolled so that slots can live in registers.
+macro_rules! for_each_slot {
+    ($shader:ty, |$slot:ident| $body:expr) => {
+        for_each_slot!($shader, $slot, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12)
+    };
+    ($shader:ty, $slot:ident, $body:expr, $($index:literal)*) => {
+        $(if const { $index == DEPTH || <$shader>::SLOTS.start <= $index && <$shader>::SLOTS.end > $index } {
+            let $slot: usize = $index;
+            $body;
+        })*
+    };
+}
+
+pub(super) use for_each_slot;
+
+/// A kind of surface.
+pub trait Shader {
+    /// The slots that it reads, besides depth.
+    const SLOTS: Range<usize>;
+    /// A simple shader keeps every pixel, and is cheap enough to deserve a second loop for
+    /// triangles that need no perspective.
+    const IS_SIMPLE: bool = false;
+    /// Added to small slots. Half a step rounds them, and keeps set-up's errors from taking them
+    /// out of range in a shader that does not clamp.
+    const BIAS: i32 = (Self::IS_SIMPLE as i32) << (SMALL_BITS - 1);
+    /// Whether whole repeats of its texture coordinates make no difference.
+    const REPEATS: bool = false;
+    /// The mip levels in use.
+    type Detail: Copy;
+
+    #[inline(always)]
+    fn has_mips(&self) -> bool {
+        false
+    }
+
+    /// Its largest levels.
+    fn detail(&self) -> Self::Detail;
+
+    /// Chooses levels for texture coordinates that move by `footprint` a pixel.
+    #[inline(always)]
+    fn refine(&self, _detail: &mut Self::Detail, _footprint: [u32; 2]) {}
+
+    /// Whether it can draw with these levels. Asking once spares each pixel the question.
+    #[inline(always)]
+    fn can_draw(_detail: &Self::Detail) -> bool {
+        true
+    }
+
+    /// Scales a slot's start or step, to save doing so at each pixel.
+    #[inline(always)]
+    fn prescale(_detail: &Self::Detail, _slot: usize, value: i32) -> i32 {
+        value
+    }
+
+    #[inline(always)]
+    fn writes_depth(&self) -> bool {
+        true
+    }
+
+    /// The word that replaces `old`, and where it does, given where the depth test `passed`.
+    fn shade<F: Format, L: Lanes>(
+        &self,
+        detail: &Self::Detail,
+        slots: &[L; SLOTS],
+        old: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask);
+}

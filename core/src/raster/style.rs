@@ -1,0 +1,120 @@
+//! What a kernel needs of set-up, and which of set-up's short cuts would not show.
+
+use core::ops::Range;
+
+use super::vertex::{DEPTH, DEPTH_FLOOR, FULL, LIGHT, SUBPIXEL_BITS, UV_BITS, Vertex};
+use crate::lanes::{keep_rolled, three};
+use crate::math::wide;
+
+/// Across more subpixels than this, a texture coordinate's rounded step would drift visibly.
+const LONGEST_LINEAR_EXTENT: i32 = 128 << SUBPIXEL_BITS;
+
+/// What a kernel says of itself.
+pub struct Needs {
+    /// Those that it reads, besides depth. They start at or before `LIGHT`, and end after it.
+    pub slots: Range<usize>,
+    pub has_mips: bool,
+    /// Whether whole repeats of its texture coordinates make no difference.
+    pub repeats: bool,
+    pub has_short_depth: bool,
+}
+
+pub struct Style {
+    pub slots: Range<usize>,
+    pub(super) has_mips: bool,
+    pub(super) has_short_depth: bool,
+    /// Otherwise depth is not 1/distance, and everything is linear on the screen.
+    pub is_perspective: bool,
+    /// Perspective may be ignored where that moves a texel by about `2^-tolerance_bits` pixel,
+    /// or changes light by `2^(4 - tolerance_bits)` steps.
+    pub(super) tolerance_bits: i32,
+    /// The extent in subpixels up to which depths alone show a triangle to be linear.
+    level_extent: i32,
+    /// Texture coordinates that differ by less than half of this may use 32-bit products.
+    repeating_range: u32,
+}
+
+impl Style {
+    /// `is_fast` allows errors of about 1/4 pixel.
+    pub fn new(needs: Needs, is_perspective: bool, is_fast: bool) -> Self {
+        Self {
+            has_mips: needs.has_mips,
+            has_short_depth: needs.has_short_depth && is_fast,
+            is_perspective,
+            tolerance_bits: if is_fast { 2 } else { 3 },
+            level_extent: if needs.slots.start < LIGHT {
+                FULL
+            } else {
+                i32::MAX
+            },
+            // A step that is out by a whole repeat would choose the wrong mip level.
+            repeating_range: u32::from(needs.repeats && is_fast) << UV_BITS,
+            slots: needs.slots,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn small_end(&self) -> usize {
+        self.slots.end.clamp(LIGHT + 1, DEPTH)
+    }
+
+    #[inline(always)]
+    pub(super) fn may_repeat(&self, [u, v]: [[i32; 3]; 2]) -> bool {
+        let rise = |from: i32, to: i32| to.wrapping_sub(from).wrapping_add(1 << (UV_BITS - 1));
+        let all = rise(u[0], u[1]) | rise(u[0], u[2]) | rise(v[0], v[1]) | rise(v[0], v[2]);
+        (all as u32) < self.repeating_range
+    }
+
+    /// In proportion to 1/distance.
+    #[inline(always)]
+    pub(super) fn q(&self, nearness: [i32; 3]) -> [i32; 3] {
+        if self.is_perspective {
+            nearness
+        } else {
+            [1; 3]
+        }
+    }
+
+    /// A quick test that most small triangles pass. It allows for a range of 256: all of light's,
+    /// or 16 pixels.
+    #[inline(always)]
+    pub(super) fn is_plainly_linear(&self, [a, b, c]: [i32; 3], extent: i32) -> bool {
+        let allowed =
+            (a.wrapping_sub(DEPTH_FLOOR) as u32).wrapping_shr(self.tolerance_bits as u32 + 2);
+        let least = (a as u32).wrapping_sub(allowed);
+        let is_level = |other: i32| (other as u32).wrapping_sub(least) <= allowed << 1;
+        is_level(b) && is_level(c) && extent < self.level_extent
+    }
+
+    /// Where the slots that need perspective end: at 0, `LIGHT` or `DEPTH`. The vertices run from
+    /// top to bottom.
+    ///
+    /// Linear stepping errs by at most a quarter of a value's range, times q's relative spread.
+    #[inline(never)]
+    pub(super) fn slots_to_correct(&self, vertices: &[&Vertex; 3]) -> usize {
+        let range = |[a, b, c]: [i32; 3]| a.max(b).max(c).wrapping_sub(a.min(b).min(c));
+        let q = self.q(three!(
+            |i| vertices[i].slots[DEPTH].wrapping_sub(DEPTH_FLOOR)
+        ));
+        let least = q[0].min(q[1]).min(q[2]);
+        let allowed = i64::from(least >> (self.tolerance_bits - 2)) << SUBPIXEL_BITS;
+        let shows = |of_value: i32| wide::product(of_value, range(q)) > allowed;
+        let [a, b, c] = three!(|i| vertices[i].screen);
+        let extent = (c[1] - a[1])
+            .max((b[0] - a[0]).abs())
+            .max((c[0] - a[0]).abs());
+        let textured = if self.slots.start < LIGHT { LIGHT } else { 0 };
+        if !shows(extent) {
+            return if extent > LONGEST_LINEAR_EXTENT {
+                textured
+            } else {
+                0
+            };
+        }
+        let widest = (LIGHT..self.small_end())
+            .map(|slot| range(three!(|i| vertices[i].slots[slot])))
+            .inspect(|_| keep_rolled())
+            .fold(0, i32::max);
+        if shows(widest) { DEPTH } else { textured }
+    }
+}
