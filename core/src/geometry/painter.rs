@@ -16,7 +16,7 @@ use crate::lanes::Simd;
 use crate::light::{Material, Shading, Surface};
 use crate::math::Affine;
 use crate::raster::shaders::Palettes;
-use crate::raster::{Canvas, Depth, Tagger, Triangle, Window};
+use crate::raster::{Canvas, Depth, Segment, Tagger, Triangle, Window};
 
 /// A painter's working memory, about 9 KiB. Each thread needs its own. What it holds between
 /// uses does not matter.
@@ -125,14 +125,14 @@ impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
 
     /// Draws a line.
     pub fn line(&mut self, line: &Line) {
-        let material = Material {
-            alpha: line.alpha,
-            blend: line.blend,
-            ..Material::matt(line.color)
-        };
-        if let Some(quad) = &mut Quad::of_line(line, self.view, &self.canvas.window()) {
-            self.quad(quad, &material);
+        if let Some(segment) = line.project(self.view) {
+            self.segment(&segment);
         }
+    }
+
+    /// The same for one that is projected already.
+    pub(crate) fn segment(&mut self, segment: &Segment) {
+        segment.draw(self.canvas);
     }
 
     /// Draws a billboard, unlit whatever the material's shading.

@@ -1,29 +1,13 @@
-//! Lines and billboards: shapes that always face the camera.
+//! Billboards: rectangles that always face the camera.
 
-use super::clip::{Polygon, clip_line};
+use super::clip::Polygon;
 use super::pen::Pen;
 use super::projector::{Corner, Projector};
 use super::{Mesh, View};
-use crate::image::Color;
-use crate::light::{Blend, Surface};
-use crate::math::{Angle, Direction, Factor, Fx, Vec3, wide};
+use crate::light::Surface;
+use crate::math::{Angle, Direction, Factor, Fx, Vec3};
 use crate::raster::Window;
-use crate::raster::vertex::{SUBPIXEL_BITS, UV};
-
-/// A straight, unlit line of even width on the screen, tested against depth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Line {
-    /// In world space.
-    pub ends: [Vec3; 2],
-    /// In pixels, up to 256, measured along a row or a column. At 1 it has no gaps or doubles.
-    pub width: Fx,
-    /// Above 1 it glows.
-    pub color: Color,
-    /// Used unless `blend` is opaque.
-    pub alpha: Fx,
-    /// How it covers what is behind it.
-    pub blend: Blend,
-}
+use crate::raster::vertex::UV;
 
 /// A rectangle that faces the camera, with the whole texture on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,29 +29,6 @@ pub struct Quad {
 }
 
 impl Quad {
-    pub fn of_line(line: &Line, view: &View, window: &Window) -> Option<Self> {
-        let (projector, ends) =
-            Projector::around(view, line.ends.map(|end| view.to_view * end), window);
-        let [from, to] = clip_line(&projector, ends)?;
-        let length = |axis: usize| from.vertex.screen[axis].abs_diff(to.vertex.screen[axis]);
-        let across = usize::from(length(0) >= length(1));
-        let width = wide::descale(
-            line.width.to_bits().into(),
-            (Fx::FRAC_NBITS - SUBPIXEL_BITS) as i32,
-        );
-        let width = width.clamp(0, 256 << SUBPIXEL_BITS);
-        let mut corners = [from, to, to, from];
-        for (corner, offset) in corners.iter_mut().zip([0, 0, width, width]) {
-            corner.vertex.screen[across] += offset - width / 2;
-            corner.vertex.zone = window.zone(corner.vertex.screen);
-        }
-        Some(Self {
-            projector,
-            corners,
-            is_projected: true,
-        })
-    }
-
     pub fn of_billboard(billboard: &Billboard, view: &View, window: &Window) -> Option<Self> {
         let center = view.to_view * billboard.center;
         let (sin, cos) = billboard.roll.sin_cos();

@@ -7,12 +7,13 @@ use crate::geometry::{self, Billboard, Line, Mesh, Painter, Scratch};
 use crate::image::{Format, Xrgb8888};
 use crate::light::Material;
 use crate::math::Affine;
-use crate::raster::{Canvas, Depth};
+use crate::raster::{Canvas, Depth, Segment};
 
 /// A [`Painter`] for any canvas.
 pub(super) trait Paint {
     fn mesh(&mut self, mesh: &Mesh<'_>, material: &Material<'_>, transform: &Affine);
     fn line(&mut self, line: &Line);
+    fn segment(&mut self, segment: &Segment);
     fn billboard(&mut self, billboard: &Billboard, material: &Material<'_>);
 }
 
@@ -23,6 +24,10 @@ impl<F: Format, D: Depth> Paint for Painter<'_, '_, F, D> {
 
     fn line(&mut self, line: &Line) {
         self.line(line);
+    }
+
+    fn segment(&mut self, segment: &Segment) {
+        self.segment(segment);
     }
 
     fn billboard(&mut self, billboard: &Billboard, material: &Material<'_>) {

@@ -10,7 +10,7 @@ use super::arena::Arena;
 use super::band::Paint;
 use super::scenery::Scenery;
 use super::sheet::{self, Sheet};
-use crate::cartridge::{BillboardRecord, Instance, LineRecord, Node, Role};
+use crate::cartridge::{BillboardRecord, Instance, LineRecord, NONE, Node, Role};
 use crate::geometry::{Billboard, Camera, Line};
 use crate::light::Blend;
 use crate::math::{Affine, Direction, Fx, Vec3};
@@ -27,6 +27,7 @@ const BEFORE_SHEET: u32 = 5;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Item {
+    /// A line has its [`Segment`](crate::raster::Segment) here instead.
     transform: Affine,
     /// The layer, then nearness within a blended layer.
     order: [u32; 2],
@@ -128,24 +129,19 @@ impl<'a, 's> Objects<'a, 's> {
                 (transform, layer, transform.translation, rows)
             }
             Object::Line(record) => {
-                let transform = self.scenery.poses.of(record.node);
-                let Line {
-                    ends, width, blend, ..
-                } = self.line(record, &transform);
-                let center = ends[0].lerp(ends[1], Fx::ONE / 2);
-                (
-                    transform,
-                    layer(blend != Blend::Opaque, center),
-                    center,
-                    self.rows_between(ends, width),
-                )
+                let line = self.line(record);
+                let (segment, height) = (line.project(&self.scenery.view)?, settings.size.height());
+                let [top, bottom] = segment.rows().map(|it| it.clamp(0, height.into()) as u16);
+                let center = line.ends[0].lerp(line.ends[1], Fx::ONE / 2);
+                let layer = layer(line.blend != Blend::Opaque, center);
+                (bytemuck::cast(segment), layer, center, top..bottom)
             }
             Object::Billboard(record) => {
                 let transform = self.scenery.poses.of(record.node);
                 let center = transform * record.center;
                 let [width, height] = record.size.map(Fx::saturating_abs);
                 let reach = up.times(width / 2 + height / 2);
-                let rows = self.rows_between([center + reach, center - reach], Fx::ZERO);
+                let rows = self.rows_between([center + reach, center - reach]);
                 (
                     transform,
                     layer(cartridge.is_blended(record.material), center),
@@ -166,23 +162,27 @@ impl<'a, 's> Objects<'a, 's> {
         })
     }
 
-    /// The rows within `margin` pixels of a straight line; all of them if it passes the eye.
-    fn rows_between(&self, ends: [Vec3; 2], margin: Fx) -> Range<u16> {
+    /// The rows near a straight line; all of them if it passes the eye.
+    fn rows_between(&self, ends: [Vec3; 2]) -> Range<u16> {
         let height = self.scenery.state.settings.size.height();
         let [Some([_, a]), Some([_, b])] = ends.map(|end| self.scenery.view.project(end)) else {
             return 0..height;
         };
-        let margin = margin.saturating_add(Fx::ONE * 2);
+        let margin = Fx::ONE * 2;
         let row = |y: Fx| y.saturating_to_num::<u16>().min(height);
         row(a.min(b).saturating_sub(margin))..row(a.max(b).saturating_add(margin))
     }
 
-    fn line(&self, record: &LineRecord, transform: &Affine) -> Line {
+    pub fn line(&self, record: &LineRecord) -> Line {
+        let pose = |end| match record.node {
+            NONE => end,
+            node => self.scenery.poses.of(node) * end,
+        };
         let width = self.scenery.picture.pixels(record.width).max(Fx::ZERO);
         // A line thinner than a pixel would break up, so it fades instead.
         let alpha = record.alpha.saturating_mul(width.min(Fx::ONE));
         Line {
-            ends: record.ends.map(|end| *transform * end),
+            ends: record.ends.map(pose),
             width: width.max(Fx::ONE),
             color: record.color,
             alpha,
@@ -194,7 +194,7 @@ impl<'a, 's> Objects<'a, 's> {
         }
     }
 
-    /// Draws those of `items` that reach some rows, and counts them.
+    /// Draws those of `items` that reach some rows, and counts all but the lines.
     pub fn draw(&self, items: &[Item], rows: &Range<u16>, painter: &mut dyn Paint) -> u32 {
         let cartridge = &self.scenery.state.cartridge;
         let mut count = 0;
@@ -202,8 +202,9 @@ impl<'a, 's> Objects<'a, 's> {
             .iter()
             .filter(|item| item.rows[0] < rows.end && item.rows[1] > rows.start)
         {
-            count += 1;
-            match self.object(item.object) {
+            let object = self.object(item.object);
+            count += u32::from(!matches!(object, Some(Object::Line(_))));
+            match object {
                 Some(Object::Instance(instance)) => {
                     let mesh = self.scenery.mesh(instance.mesh);
                     if let (Some(mesh), Some(material)) =
@@ -212,7 +213,7 @@ impl<'a, 's> Objects<'a, 's> {
                         painter.mesh(&mesh, &material, &item.transform);
                     }
                 }
-                Some(Object::Line(record)) => painter.line(&self.line(record, &item.transform)),
+                Some(Object::Line(_)) => painter.segment(bytemuck::cast_ref(&item.transform)),
                 Some(Object::Billboard(record)) => {
                     if let Some(material) = cartridge.material(record.material) {
                         let (center, size, roll) =

@@ -13,6 +13,7 @@ use crate::image::{Ratio, Rows, Xrgb8888};
 use crate::light::{Lights, Material};
 use crate::math::Affine;
 use crate::post::{BloomSettings, StarSettings, Tone};
+use crate::raster::Segment;
 
 /// One frame's camera, lights, lens and objects. It has nothing of what the sky, shadows, sand,
 /// lightning, a whiteboard or labels draw, though it has their light.
@@ -93,10 +94,14 @@ impl<'a> Survey<'a> {
             let pose = scenery.poses.of(it.node);
             return Some(Thing::Mesh(it, scenery.mesh(it.mesh)?, pose));
         }
+        let lines: &[LineRecord] = cartridge.records();
+        if let Some(record) = lines.get(index - instances.len()) {
+            return Some(Thing::Line(Objects::new(scenery).line(record)));
+        }
         let mut caught = None;
         Objects::new(scenery).draw(&[*item], &(0..u16::MAX), &mut caught);
         if let Some(Thing::Billboard(_, material)) = &mut caught {
-            let first = instances.len() + cartridge.records::<LineRecord>().len();
+            let first = instances.len() + lines.len();
             let records: &[BillboardRecord] = cartridge.records();
             *material = records.get(index - first)?.material;
         }
@@ -104,13 +109,13 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// Catches a line or a billboard in place of drawing it.
+/// Catches a billboard in place of drawing it.
 impl Paint for Option<Thing<'_>> {
     fn mesh(&mut self, _: &Mesh<'_>, _: &Material<'_>, _: &Affine) {}
 
-    fn line(&mut self, line: &Line) {
-        *self = Some(Thing::Line(*line));
-    }
+    fn line(&mut self, _: &Line) {}
+
+    fn segment(&mut self, _: &Segment) {}
 
     fn billboard(&mut self, billboard: &Billboard, _: &Material<'_>) {
         *self = Some(Thing::Billboard(*billboard, 0));

@@ -160,10 +160,13 @@ impl Caster<'_> {
         for (index, centre) in self.centres(DVec2::ZERO, DVec2::INFINITY) {
             let t = (centre - from)[along] / (to - from)[along];
             let distance = self.optics.distance_between(distances, t);
-            if (0.0..1.0).contains(&t)
-                && centre.distance(from.lerp(to, t)) < line.width.real() / 2.0
-                && self.shows(index, distance)
-            {
+            let (aside, half) = (centre.distance(from.lerp(to, t)), line.width.real() / 2.0);
+            let cover = match line.blend {
+                Blend::Alpha | Blend::Add => (aside + 0.5).min(half) - (aside - 0.5).max(-half),
+                _ => f64::from(aside < half),
+            };
+            if (0.0..1.0).contains(&t) && cover > 0.0 && self.shows(index, distance) {
+                let fragment = fragment.with_w(fragment.w * cover);
                 self.blend(index, distance, fragment, line.blend);
             }
         }

@@ -197,7 +197,9 @@ proptest! {
             let total: u32 = (0..side).map(|across| u32::from(picture.colors[index(across)][0])).sum();
             let [from, to] = ends.map(|end| end[along] - (step as f64 + 0.5 - f64::from(SIDE / 2)));
             if from.abs().min(to.abs()) > 0.125 {
-                assert_eq!(total, if from * to < 0.0 { 64 } else { 0 }, "step {step}");
+                // Two pixels share a step, and each is rounded.
+                let expected = if from * to < 0.0 { 63..=65 } else { 0..=0 };
+                assert!(expected.contains(&total), "step {step}: {total}");
             }
         }
     }
