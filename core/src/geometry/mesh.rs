@@ -139,12 +139,18 @@ impl Mesh<'_> {
 
     /// The corners of a cluster's triangles, in the mesh's own space.
     pub fn corners(&self, cluster: &Cluster) -> impl Iterator<Item = [Vec3; 3]> {
+        let triangles = self.vertex_numbers(cluster);
+        triangles.map(|it| it.map(|vertex| self.position(vertex)))
+    }
+
+    /// The same as places in the mesh's arrays.
+    pub(super) fn vertex_numbers(&self, cluster: &Cluster) -> impl Iterator<Item = [usize; 3]> {
         let triangles = self.triangles.get(cluster.first_triangle as usize..);
         let triangles = triangles.unwrap_or_default().iter();
         let first = cluster.first_vertex as usize;
         triangles
             .take(cluster.triangle_count.into())
-            .map(move |it| it.map(|vertex| self.position(first.saturating_add(vertex.into()))))
+            .map(move |it| it.map(|vertex| first.saturating_add(vertex.into())))
     }
 
     /// From 65,536ths of the grid's step.

@@ -4,6 +4,7 @@
 //! whether a flat triangle holds the origin, which is exact, so no ray slips between neighbours.
 
 use super::{Bounds, Camera, Mesh, Projection};
+use crate::lanes::three;
 use crate::math::{Affine, Direction, Fx, Vec3, wide};
 
 /// A half-line in world space.
@@ -75,10 +76,12 @@ impl Ray {
             })
         };
         let clusters = pierces(&mesh.bounds).then_some(mesh.clusters)?.iter();
+        let sieve = Sieve::new(mesh, &to_ray);
         let (distance, [a, b, c]) = clusters
             .filter(|cluster| pierces(&cluster.bounds))
-            .flat_map(|cluster| mesh.corners(cluster))
-            .map(|corners| corners.map(|corner| to_ray * corner))
+            .flat_map(|cluster| mesh.vertex_numbers(cluster))
+            .filter(|vertices| sieve.passes(mesh, vertices))
+            .map(|vertices| vertices.map(|vertex| to_ray * mesh.position(vertex)))
             .filter_map(|corners| Some((distance_to(corners)?, corners)))
             .min_by_key(|&(distance, _)| distance)?;
         let normal = (b - a).normalized().cross((c - a).normalized());
@@ -97,6 +100,47 @@ impl Ray {
         let aside = if is_steep { Direction::X } else { Direction::Y };
         let right = aside.cross(back).normalized();
         Affine::linear([right, back.cross(right), back])
+    }
+}
+
+/// Throws out, in 32-bit products, the triangles that lie well to one side of a ray.
+struct Sieve {
+    /// From the mesh's grid to each of the two axes across the ray, in a unit of their own.
+    rows: [[i32; 3]; 2],
+    /// Where the ray is on those axes, give or take all rounding.
+    spans: [[i32; 2]; 2],
+}
+
+impl Sieve {
+    fn new(mesh: &Mesh<'_>, to_ray: &Affine) -> Self {
+        /// Half a step in each of three factors of 13 bits, and in each coordinate of 15.
+        const SLACK: i32 = 1 << 17;
+        let fitted = [0, 1].map(|axis| wide::fit(to_ray.rows[axis].bits().map(i64::from), 13));
+        let spans = [0, 1].map(|axis| {
+            // A step of the grid is 2^(exponent + 1) of a length's last bit.
+            let shift = fitted[axis].1 + i32::from(mesh.exponent.clamp(-30, 15)) + 1 - 24;
+            let ray = -i64::from(to_ray.translation.bits()[axis]);
+            let rounding = 2 + i64::from(wide::descale(1 << 13, 22 - fitted[axis].1));
+            let [least, most] = [ray - rounding, ray + rounding].map(|it| wide::descale(it, shift));
+            [least.saturating_sub(SLACK), most.saturating_add(SLACK)]
+        });
+        Self {
+            rows: fitted.map(|(row, _)| row),
+            spans,
+        }
+    }
+
+    fn passes(&self, mesh: &Mesh<'_>, vertices: &[usize; 3]) -> bool {
+        self.rows
+            .iter()
+            .zip(self.spans)
+            .all(|(row, [least, most])| {
+                let [a, b, c] = three!(|corner| {
+                    let [x, y, z] = *mesh.positions.get(vertices[corner]).unwrap_or(&[0; 3]);
+                    row[0] * i32::from(x) + row[1] * i32::from(y) + row[2] * i32::from(z)
+                });
+                a.min(b).min(c) <= most && a.max(b).max(c) >= least
+            })
     }
 }
 
