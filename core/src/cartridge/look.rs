@@ -56,6 +56,8 @@ record! {
         glow: Color,
         /// The height of that centre, from -1 at the frame's bottom to 1 at its top.
         glow_height: Fx,
+        /// Its width and its height, over the usual ones.
+        glow_size: [Fx; 2],
     }
 }
 

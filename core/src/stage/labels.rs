@@ -3,11 +3,10 @@
 use core::convert::Infallible;
 use core::fmt::Write;
 
-use embedded_graphics::mono_font::{MonoFont, MonoTextStyle, iso_8859_1 as fonts};
+use embedded_graphics::mono_font::{MonoFont, iso_8859_1 as fonts};
 use embedded_graphics::pixelcolor::BinaryColor;
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::Rectangle;
-use embedded_graphics::text::{Baseline, Text};
 
 use crate::cartridge::Label;
 use crate::image::{Format, Rows};
@@ -83,8 +82,10 @@ impl Lettering {
 
     pub fn text<F: Format>(&self, rows: &mut Rows<'_, F>, text: &str) {
         for (line, text) in (0..).zip(text.lines()) {
-            let left = self.left(text.chars().count() as i32);
-            self.write(rows, text, left, line, self.color);
+            if self.touches(rows, line, 1) {
+                let left = self.left(text.chars().count() as i32);
+                self.write(rows, text, left, line, self.color);
+            }
         }
     }
 
@@ -102,6 +103,9 @@ impl Lettering {
         });
         let last = [Fx::ZERO, Fx::ZERO, Fx::ZERO, Fx::ONE];
         for (line, row) in (0..).zip(entries.into_iter().chain([last])) {
+            if !self.touches(rows, line, 1) {
+                continue;
+            }
             for ((column, entry), color) in (0..).zip(row).zip(COLUMN_COLORS) {
                 let x = left + column * (ENTRY_WIDTH + 1) * self.advance() + self.advance() / 3;
                 let color = if line == 3 { self.color } else { color };
@@ -126,18 +130,29 @@ impl Lettering {
         line: i32,
         color: [u8; 3],
     ) {
-        if !self.touches(rows, line, 1) {
-            return;
-        }
         let spare = self.line_height - self.font.character_size.height as i32 * self.dot;
         let mut pen = Pen {
             rows: rows.reborrow(),
             origin: Point::new(x, self.anchor.y + line * self.line_height + spare / 2),
             dot: self.dot,
-            color,
+            words: [color, color.map(|channel| channel / 8)].map(F::from_rgb),
         };
-        let style = MonoTextStyle::new(self.font, BinaryColor::On);
-        let Ok(_) = Text::with_baseline(text, Point::zero(), style, Baseline::Top).draw(&mut pen);
+        let size = self.font.character_size;
+        for letter in text.chars() {
+            // The fonts hold Latin-1 without its control codes, 16 glyphs to a row. Their own
+            // look-up counts through them all.
+            let glyph = match u32::from(letter) {
+                code @ 0x20..0x80 => code - 0x20,
+                code @ 0xa0..0x100 => code - 0x40,
+                _ => u32::from(b'?') - 0x20,
+            };
+            if glyph != 0 {
+                let [x, y] = [glyph % 16 * size.width, glyph / 16 * size.height];
+                let area = Rectangle::new(Point::new(x as i32, y as i32), size);
+                let Ok(()) = self.font.image.draw_sub_image(&mut pen, &area);
+            }
+            pen.origin.x += self.advance();
+        }
     }
 }
 
@@ -166,16 +181,17 @@ pub(super) fn fill<F: Format>(
     [x, y, width, height]: [i32; 4],
     color: [u8; 3],
 ) {
+    fill_with(rows, [x, y, width, height], F::from_rgb(color));
+}
+
+#[inline(never)]
+fn fill_with<F: Format>(rows: &mut Rows<'_, F>, [x, y, width, height]: [i32; 4], word: F::Word) {
     let (range, stride) = (rows.range(), i32::from(rows.frame_size().width()));
     let (left, right) = (x.clamp(0, stride), (x + width).clamp(0, stride));
-    let word = F::from_rgb(color);
     for y in y.max(range.start.into())..(y + height).min(range.end.into()) {
         let start = (y - i32::from(range.start)) * stride;
         let span = (start + left) as usize..(start + right) as usize;
-        rows.pixels_mut()
-            .get_mut(span)
-            .unwrap_or_default()
-            .fill(word);
+        (rows.pixels_mut().get_mut(span).unwrap_or_default()).fill(word);
     }
 }
 
@@ -184,7 +200,29 @@ struct Pen<'a, F: Format> {
     rows: Rows<'a, F>,
     origin: Point,
     dot: i32,
-    color: [u8; 3],
+    /// Of the dots and of their shadows.
+    words: [F::Word; 2],
+}
+
+impl<F: Format> Pen<'_, F> {
+    /// Dots come from the top down, so a shadow never covers one.
+    #[inline(never)]
+    fn mark(&mut self, x: i32, y: i32) {
+        let (side, stride) = (self.dot, i32::from(self.rows.frame_size().width()));
+        let (x, y) = (self.origin.x + x * side, self.origin.y + y * side);
+        if side > 1 {
+            for (word, y) in self.words.into_iter().zip([y, y + side]) {
+                fill_with(&mut self.rows, [x, y, side, side], word);
+            }
+        } else if (0..stride).contains(&x) {
+            let index = (y - i32::from(self.rows.range().start)).wrapping_mul(stride) + x;
+            for (word, index) in self.words.into_iter().zip([index, index + stride]) {
+                if let Some(pixel) = self.rows.pixels_mut().get_mut(index as usize) {
+                    *pixel = word;
+                }
+            }
+        }
+    }
 }
 
 impl<F: Format> Dimensions for Pen<'_, F> {
@@ -201,12 +239,23 @@ impl<F: Format> DrawTarget for Pen<'_, F> {
         &mut self,
         dots: I,
     ) -> Result<(), Infallible> {
-        let (side, shadow) = (self.dot, self.color.map(|channel| channel / 8));
-        // Dots come from the top down, so a shadow never covers one.
-        for Pixel(dot, _) in dots {
-            let Point { x, y } = self.origin + dot * side;
-            fill(&mut self.rows, [x, y + side, side, side], shadow);
-            fill(&mut self.rows, [x, y, side, side], self.color);
+        let lit = dots.into_iter().filter(|dot| dot.1.is_on());
+        lit.for_each(|Pixel(dot, _)| self.mark(dot.x, dot.y));
+        Ok(())
+    }
+
+    fn fill_contiguous<I: IntoIterator<Item = BinaryColor>>(
+        &mut self,
+        area: &Rectangle,
+        dots: I,
+    ) -> Result<(), Infallible> {
+        let mut dots = dots.into_iter();
+        for y in area.rows() {
+            for x in area.columns() {
+                if dots.next() == Some(BinaryColor::On) {
+                    self.mark(x, y);
+                }
+            }
         }
         Ok(())
     }
@@ -215,6 +264,15 @@ impl<F: Format> DrawTarget for Pen<'_, F> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn glyphs_are_where_the_fonts_say() {
+        for font in FONTS {
+            assert_eq!(font.image.size().width, 16 * font.character_size.width);
+            let places = ['!', '~', '¡', 'ÿ'].map(|it| font.glyph_mapping.index(it));
+            assert_eq!(places, [1, 0x5e, 0x61, 0xbf]);
+        }
+    }
 
     #[test]
     fn entries_keep_their_width() {

@@ -145,5 +145,8 @@ fn backdrop(table: &Background) -> Backdrop {
         colors: [top, middle, bottom].map(bake::color),
         glow: color(table.glow),
         glow_height: fixed(table.glow_height.unwrap_or_default().0),
+        glow_size: (table.glow_size)
+            .map_or([1.0; 2], |it| it.0.map(|it| it.0))
+            .map(fixed),
     }
 }

@@ -99,6 +99,7 @@ tables! {
         bottom: Rgb,
         glow: Rgb,
         glow_height: Number<-1, 1>,
+        glow_size: Pair<Positive<16>>,
     }
     Floor {
         color: Rgb,

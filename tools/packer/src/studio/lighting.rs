@@ -19,6 +19,7 @@ pub const BACKDROP: Backdrop = Backdrop {
     ],
     glow: Color::lit("0.11", "0.15", "0.25"),
     glow_height: Fx::lit("0.15"),
+    glow_size: [Fx::ONE; 2],
 };
 
 /// Its pool of light lies under the model, in place of a floor that a slow board cannot afford.
