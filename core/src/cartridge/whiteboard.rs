@@ -22,8 +22,10 @@ record! {
         diameter: Fx,
         /// The place in [`Spacing::ALL`](crate::whiteboard::Spacing::ALL) that it starts with.
         spacing: u16,
-        /// 1 if its texture is filtered.
+        /// 1 if its texture is filtered, as on the desktop.
         is_filtered: u16,
+        /// How much of its inks' light spreads over the paper, if it is flat and not filtered.
+        halo: Fx,
         /// Its colours.
         style: Style,
         /// A [`Drawing`](crate::whiteboard::Drawing) that is on it from the start, or nothing.

@@ -6,82 +6,20 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::layout::Purpose;
 use super::log::{Ends, Log};
 use super::sheet::{self, Area, EVERYWHERE};
 use super::trail::{Action, Event, Trail};
-use super::{HEIGHT, Nib, PENS, Sample, Sheet, Stamp};
+use super::{Layout, Nib, PENS, Sample, Sheet};
 use crate::image::{Filter, Texels, Texture, Wrap};
-use crate::math::Fx;
 
 const NOWHERE: Area = [0..0, 0..0];
-
-/// The sizes of a [`Board`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layout {
-    size: [u16; 2],
-    events: u32,
-    is_filtered: bool,
-}
-
-impl Layout {
-    /// The most samples that can be kept for undo.
-    pub const MAX_SAMPLES: u32 = 1 << 20;
-
-    /// A sheet of up to [`Sheet::MAX_SIDE`] texels each way, and undo for so many samples.
-    pub const fn new(columns: u16, rows: u16, samples: u32) -> Option<Self> {
-        match (columns, rows, samples) {
-            (1..=Sheet::MAX_SIDE, 1..=Sheet::MAX_SIDE, 1..=Self::MAX_SAMPLES) => Some(Self {
-                size: [columns, rows],
-                events: samples,
-                is_filtered: false,
-            }),
-            _ => None,
-        }
-    }
-
-    /// The same with mip levels and bilinear filtering in [`Board::into_texture`].
-    pub const fn filtered(self) -> Self {
-        Self {
-            is_filtered: true,
-            ..self
-        }
-    }
-
-    /// How many `u32`s [`Board::new`] needs.
-    pub const fn words(self) -> usize {
-        let base = self.size[0] as usize * self.size[1] as usize;
-        let bytes =
-            size_of::<Head>() + self.events as usize * size_of::<Event>() + self.texels() + base;
-        bytes.div_ceil(4)
-    }
-
-    /// The part of [`Board::into_texture`] that the sheet fills, across and down.
-    pub fn coverage(self) -> [Fx; 2] {
-        [0, 1].map(|axis| Fx::saturating_from_num(self.size[axis]) / self.sides()[axis] as i32)
-    }
-
-    /// A texture's sides are powers of two.
-    const fn sides(self) -> [usize; 2] {
-        [
-            self.size[0].next_power_of_two() as usize,
-            self.size[1].next_power_of_two() as usize,
-        ]
-    }
-
-    const fn texels(self) -> usize {
-        let [mut across, mut down] = self.sides();
-        let mut texels = across * down;
-        while self.is_filtered && across * down > 1 {
-            (across, down) = (across.div_ceil(2), down.div_ceil(2));
-            texels += across * down;
-        }
-        texels
-    }
-}
+/// [`Board::catch_up`] takes so many calls to go down the whole sheet.
+const STRIPS: u16 = 30;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-struct Head {
+pub(super) struct Head {
     ends: Ends,
     notes: Notes,
 }
@@ -91,10 +29,30 @@ struct Head {
 pub(super) struct Notes {
     changes: u32,
     /// Where the mip levels are out of date.
-    stale: [[u16; 2]; 2],
+    stale: Patch,
+    /// Where an undo or a redo has yet to show.
+    behind: Patch,
     pub trails: [Trail; PENS],
     /// The pens as they were before the log's oldest event.
     pub base_trails: [Trail; PENS],
+}
+
+/// An [`Area`] as it is stored.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Patch([[u16; 2]; 2]);
+
+impl Patch {
+    fn area(self) -> Area {
+        self.0.map(|[start, end]| start.into()..end.into())
+    }
+
+    /// Grows to hold what there is of `area` on a sheet of this size.
+    fn add(&mut self, area: &Area, size: [u16; 2]) {
+        let whole = size.map(|side| 0..side.into());
+        let both = sheet::overlap(&sheet::union(&self.area(), area), &whole);
+        self.0 = both.map(|it| [it.start as u16, it.end as u16]);
+    }
 }
 
 /// A whiteboard. All of its state is in the memory that it is lent, so it may be made afresh for
@@ -131,6 +89,11 @@ impl<'a> Board<'a> {
 
     /// What is on it.
     pub fn sheet(&mut self) -> Sheet<'_> {
+        Sheet::within(self.shown, self.layout.size, self.layout.sides()[0])
+    }
+
+    /// The same for as long as its memory is lent.
+    pub fn into_sheet(self) -> Sheet<'a> {
         Sheet::within(self.shown, self.layout.size, self.layout.sides()[0])
     }
 
@@ -186,6 +149,7 @@ impl<'a> Board<'a> {
         (self.notes.trails, self.notes.base_trails) = Default::default();
         self.base.rows(&EVERYWHERE).for_each(|row| row.fill(0));
         self.repaint(&EVERYWHERE);
+        self.count_change();
     }
 
     /// Lifts every pen, and takes back the stroke that began last. Returns whether there was one.
@@ -207,17 +171,33 @@ impl<'a> Board<'a> {
         start.map(|start| self.toggle(start)).is_some()
     }
 
+    /// On a [gradual](Layout::gradual) board, repaints the next 30th of the sheet's height that an
+    /// undo or a redo has changed. Call it once a tick.
+    pub fn catch_up(&mut self) {
+        let mut strip = self.notes.behind;
+        let [top, bottom] = &mut strip.0[1];
+        if top < bottom {
+            *bottom = (top.saturating_add(self.layout.size[1].div_ceil(STRIPS))).min(*bottom);
+            self.notes.behind.0[1][0] = *bottom;
+            self.repaint(&strip.area());
+        }
+    }
+
     /// It as a texture, with colours from [`Style::fill_palette`](super::Style::fill_palette).
+    /// `None` unless its layout is [textured](Layout::textured) or [filtered](Layout::filtered).
     pub fn into_texture(self, palette: &'a [u32; 256]) -> Option<Texture<'a>> {
-        let (sides, stale) = (self.layout.sides(), self.stale());
-        sheet::shrink(self.shown, sides, stale);
+        let (sides, purpose) = (self.layout.sides(), self.layout.purpose);
+        if purpose == Purpose::Sheet {
+            return None;
+        }
+        sheet::shrink(self.shown, sides, self.notes.stale.area());
         self.notes.stale = Zeroable::zeroed();
         let texels = Texels::Paletted {
             indices: self.shown,
             palette,
         };
         let mut texture = Texture::new(sides[0] as u16, sides[1] as u16, texels).ok()?;
-        if self.layout.is_filtered {
+        if purpose == Purpose::FilteredTexture {
             (texture.filter, texture.wrap) = (Filter::Bilinear, [Wrap::Clamp; 2]);
         }
         Some(texture)
@@ -236,10 +216,10 @@ impl<'a> Board<'a> {
                 &EVERYWHERE,
             );
         }
-        let mut trails = self.notes.trails;
-        let area = paint(&mut self.sheet(), &mut trails, event, &EVERYWHERE);
-        self.notes.trails = trails;
-        self.touch(&area);
+        let mut sheet = Sheet::within(self.shown, self.layout.size, self.layout.sides()[0]);
+        let area = paint(&mut sheet, &mut self.notes.trails, event, &EVERYWHERE);
+        self.notes.stale.add(&area, self.layout.size);
+        self.count_change();
     }
 
     /// Undoes or redoes the stroke that starts at this place in the log.
@@ -254,17 +234,15 @@ impl<'a> Board<'a> {
                 break;
             }
             self.log.get_mut(index).toggle_undone();
-            trail.follow(
-                event,
-                |_| true,
-                |stamp, _| area = sheet::union(&area, &self.base.area(&stamp)),
-            );
+            let reach = reach(&self.base, &trail, event);
+            area = sheet::union(&area, &reach);
+            trail.advance(event);
         }
-        self.repaint(if first.action() == Action::Clear {
-            &EVERYWHERE
-        } else {
-            &area
-        });
+        match self.layout.is_gradual {
+            true => self.notes.behind.add(&area, self.layout.size),
+            false => self.repaint(&area),
+        }
+        self.count_change();
     }
 
     pub(super) fn repaint(&mut self, area: &Area) {
@@ -277,20 +255,19 @@ impl<'a> Board<'a> {
         for event in self.log.iter() {
             paint(&mut sheet, &mut trails, event, area);
         }
-        self.touch(area);
+        self.notes.stale.add(area, self.layout.size);
     }
 
-    fn stale(&self) -> Area {
-        self.notes
-            .stale
-            .map(|[start, end]| start.into()..end.into())
-    }
-
-    fn touch(&mut self, area: &Area) {
-        let whole = self.layout.size.map(|side| 0..side.into());
-        let stale = sheet::overlap(&sheet::union(&self.stale(), area), &whole);
-        self.notes.stale = stale.map(|it| [it.start as u16, it.end as u16]);
+    fn count_change(&mut self) {
         self.notes.changes = self.notes.changes.wrapping_add(1);
+    }
+}
+
+/// The texels that an event may change, if it comes next on `trail`.
+fn reach(sheet: &Sheet<'_>, trail: &Trail, event: Event) -> Area {
+    match event.action() {
+        Action::Clear => EVERYWHERE,
+        _ => trail.ends(event).map_or(NOWHERE, |it| sheet.around(it)),
     }
 }
 
@@ -299,28 +276,15 @@ fn paint(sheet: &mut Sheet<'_>, trails: &mut [Trail; PENS], event: Event, limit:
     if event.is_undone() {
         return NOWHERE;
     }
+    let trail = &mut trails[event.pen()];
+    let area = sheet::overlap(&reach(sheet, trail, event), limit);
     if event.action() == Action::Clear {
-        sheet.rows(limit).for_each(|row| row.fill(0));
-        return limit.clone();
+        sheet.rows(&area).for_each(|row| row.fill(0));
+    } else if !area.iter().any(|it| it.is_empty()) {
+        trail.mark(event, |stamp, nib| {
+            sheet.stamp_within(&stamp, nib.color(), &area)
+        });
     }
-    let (rows, mut area) = (sheet.size()[1], NOWHERE);
-    // A curve stays within its chord's length of either end.
-    let matters = |ends: [Sample; 2]| {
-        let [from, to] = ends.map(Sample::stamp);
-        let reach = from.center[0].dist(to.center[0])
-            + from.center[1].dist(to.center[1])
-            + from.diameter.max(to.diameter);
-        let texel = |points: Fx| points.to_num::<i32>() * i32::from(rows) / HEIGHT;
-        let slack = i32::from(rows) / HEIGHT + 2;
-        (0..2).all(|axis| {
-            let [least, most] = [-reach, reach].map(|it| texel(from.center[axis] + it));
-            ((least - slack).max(0) as usize) < limit[axis].end
-                && most + slack >= limit[axis].start as i32
-        })
-    };
-    trails[event.pen()].follow(event, matters, |stamp: Stamp, nib| {
-        area = sheet::union(&area, &sheet.area(&stamp));
-        sheet.stamp_within(&stamp, nib.color(), limit);
-    });
+    trail.advance(event);
     area
 }

@@ -23,8 +23,11 @@ impl Log<'_> {
         (self.ends.length as usize).min(self.slots.len())
     }
 
+    /// For an index of at most the number of slots.
     fn slot(&self, index: usize) -> usize {
-        (self.ends.oldest as usize % self.slots.len() + index) % self.slots.len()
+        let count = self.slots.len();
+        let slot = (self.ends.oldest as usize).min(count - 1) + index;
+        slot.checked_sub(count).unwrap_or(slot)
     }
 
     pub fn get(&self, index: usize) -> Event {

@@ -2,7 +2,8 @@
 //!
 //! A pen's [`Sample`]s become round [`Stamp`]s, in points: 448ths of the board's height, from its
 //! top left corner. The stamps do not depend on the [`Sheet`] that they land on, so every viewer
-//! sees the same line. A [`Board`] keeps the samples too, for undo and for saving.
+//! sees the same line. A [`Board`] keeps the samples too, for undo and for saving. It shows as a
+//! texture, or through a [`Lightbox`].
 //!
 //! ```
 //! use halation_core::math::Fx;
@@ -23,14 +24,18 @@
 
 mod board;
 mod drawing;
+mod layout;
+mod lightbox;
 mod log;
 mod sheet;
 mod stamp;
 mod style;
 mod trail;
 
-pub use board::{Board, Layout};
+pub use board::Board;
 pub use drawing::{Drawing, DrawingError};
+pub use layout::Layout;
+pub use lightbox::Lightbox;
 pub use sheet::Sheet;
 pub use stamp::{Sample, Spacing, Stamp, stamps};
 pub use style::Style;

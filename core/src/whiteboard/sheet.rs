@@ -6,6 +6,7 @@
 use core::ops::Range;
 
 use super::{HEIGHT, Sample, Stamp};
+use crate::lanes::keep_rolled;
 use crate::math::{Fx, wide};
 
 pub(super) const COVER_BITS: u32 = 5;
@@ -15,6 +16,8 @@ const BITS: u32 = 5;
 const TEXEL: i32 = 1 << BITS;
 /// A thinner stamp could fall between texels.
 const LEAST_RADIUS: i32 = TEXEL * 5 / 8;
+
+const SCALE_BITS: u32 = 17;
 
 /// Columns and rows.
 pub(super) type Area = [Range<usize>; 2];
@@ -27,6 +30,8 @@ pub struct Sheet<'a> {
     texels: &'a mut [u8],
     size: [u16; 2],
     stride: usize,
+    /// The texels in a point, with [`SCALE_BITS`] fraction bits.
+    scale: i32,
 }
 
 impl<'a> Sheet<'a> {
@@ -42,11 +47,7 @@ impl<'a> Sheet<'a> {
         let texels = texels.get_mut(..stride.checked_mul(rows.into())?)?;
         let is_sound = size.iter().all(|it| (1..=Self::MAX_SIDE).contains(it))
             && stride >= usize::from(columns);
-        is_sound.then_some(Self {
-            texels,
-            size,
-            stride,
-        })
+        is_sound.then(|| Self::within(texels, size, stride))
     }
 
     /// The same for sizes that are known to be sound.
@@ -55,6 +56,7 @@ impl<'a> Sheet<'a> {
             texels,
             size,
             stride,
+            scale: ((size[1] as i32) << SCALE_BITS) / HEIGHT,
         }
     }
 
@@ -65,14 +67,9 @@ impl<'a> Sheet<'a> {
 
     /// A row's texels, or none past the last.
     pub fn row(&self, y: u16) -> &[u8] {
-        let row = self
-            .texels
-            .chunks(self.stride)
-            .nth(y.into())
-            .unwrap_or_default();
-        row.get(..self.size[0].into())
-            .filter(|_| y < self.size[1])
-            .unwrap_or_default()
+        let start = usize::from(y) * self.stride;
+        let row = self.texels.get(start..start + usize::from(self.size[0]));
+        row.filter(|_| y < self.size[1]).unwrap_or_default()
     }
 
     /// Marks it in one of eight inks, or rubs it out with `None`.
@@ -80,38 +77,57 @@ impl<'a> Sheet<'a> {
         self.stamp_within(stamp, ink, &EVERYWHERE);
     }
 
-    /// The texels that a stamp may change.
-    pub(super) fn area(&self, stamp: &Stamp) -> Area {
-        let (center, radius) = self.place(stamp);
+    /// The texels that the stamps between two samples may change. Their curve strays from its
+    /// chord by less than a quarter of that.
+    pub(super) fn around(&self, ends: [Sample; 2]) -> Area {
+        let [from, to] = ends.map(|it| it.sixteenths());
+        let chord = (from[0] - to[0]).abs() + (from[1] - to[1]).abs();
+        let widest = from[2].max(to[2]).max(0);
+        // In whole points, the product fits 32 bits. The rounding is outward.
+        let (margin, scale) = (chord / 4 + widest / 2 + 32, self.scale >> 4);
         [0, 1].map(|axis| {
-            let texel = |it: i32| (it >> BITS).clamp(0, self.size[axis].into()) as usize;
-            texel(center[axis] - radius)..texel(center[axis] + radius + TEXEL)
+            let texel = |sixteenths: i32, more: i32| {
+                let texel = ((sixteenths >> 4) * scale) >> (SCALE_BITS - 4);
+                (texel + more).clamp(0, self.size[axis].into()) as usize
+            };
+            let (least, most) = (from[axis].min(to[axis]), from[axis].max(to[axis]));
+            texel(least - margin, -1)..texel(most + margin, 3)
         })
     }
 
-    fn place(&self, stamp: &Stamp) -> ([i32; 2], i32) {
-        let scale = (i32::from(self.size[1]) << (BITS + 12)) / HEIGHT;
-        let scaled = |it: Fx| wide::descale(wide::product(it.to_bits(), scale), 28);
-        let diameter = stamp.diameter.min(Sample::DIAMETERS[1]);
-        (
-            stamp.center.map(scaled),
-            scaled(diameter / 2).max(LEAST_RADIUS),
-        )
-    }
-
     pub(super) fn stamp_within(&mut self, stamp: &Stamp, ink: Option<u8>, limit: &Area) {
-        let ([x, y], radius) = self.place(stamp);
-        let area = overlap(&self.area(stamp), limit);
+        // A place is at most 2¹⁵ points out, and so 2²⁴ of these.
+        let scaled = |it: Fx| {
+            let bits = Fx::FRAC_NBITS + SCALE_BITS - BITS;
+            ((wide::product(it.to_bits(), self.scale) + (1 << (bits - 1))) >> bits) as i32
+        };
+        let radius = scaled(stamp.diameter.min(Sample::DIAMETERS[1]) >> 1).max(LEAST_RADIUS);
+        let span = |axis: usize| {
+            let (center, end) = (scaled(stamp.center[axis]), usize::from(self.size[axis]));
+            let texel = |it: i32| (it >> BITS).max(0) as usize;
+            let first = texel(center - radius).max(limit[axis].start);
+            let span = first..texel(center + radius + TEXEL).min(limit[axis].end.min(end));
+            (!span.is_empty()).then(|| (span, ((first as i32) << BITS) + TEXEL / 2 - center))
+        };
+        let Some(((rows, mut down), (columns, left))) = span(1).and_then(|it| Some((it, span(0)?)))
+        else {
+            return;
+        };
         // Cover falls over one texel, evenly with the distance's square.
         let (outer, ramp) = ((radius + TEXEL / 2).pow(2), 2 * radius * TEXEL);
         let per_square = (i32::from(SOLID) << 24) / ramp;
-        let offset = |texel: usize, center: i32| ((texel as i32) << BITS) + TEXEL / 2 - center;
-        for (row, texels) in area[1].clone().zip(self.rows(&area)) {
-            let room = outer - offset(row, y).pow(2);
-            for (column, texel) in area[0].clone().zip(texels) {
-                let inside = (room - offset(column, x).pow(2)).clamp(0, ramp);
-                *texel = marked(*texel, ink, ((inside * per_square + (1 << 23)) >> 24) as u8);
+        for row in rows {
+            let (room, mut across) = (outer - down * down, left);
+            for texel in &mut self.texels[row * self.stride..][columns.clone()] {
+                keep_rolled();
+                let inside = room - across * across;
+                if inside > 0 {
+                    let cover = (inside.min(ramp) * per_square + (1 << 23)) >> 24;
+                    *texel = marked(*texel, ink, cover as u8);
+                }
+                across += TEXEL;
             }
+            down += TEXEL;
         }
     }
 

@@ -67,7 +67,7 @@ impl Event {
     }
 
     pub fn pen(self) -> usize {
-        usize::from(self.bits & 7) % PENS
+        usize::from(self.bits & 7).min(PENS - 1)
     }
 
     pub fn action(self) -> Action {
@@ -121,26 +121,34 @@ impl Trail {
         self.samples[0]
     }
 
-    /// Takes in an event. The stamps are worked out only if their line's ends pass `matters`.
-    pub fn follow(
-        &mut self,
-        event: Event,
-        matters: impl Fn([Sample; 2]) -> bool,
-        mut mark: impl FnMut(Stamp, Nib),
-    ) {
-        let ([to, from, before], action) = (self.samples, event.action());
-        if self.lags() && !event.starts_stroke() && matters([from, to]) {
-            let neighbours = [
-                (self.count > 2).then_some(before),
-                (action == Action::Drag).then_some(event.sample),
-            ];
-            stamps([from, to], neighbours, self.nib.spacing())
-                .for_each(|stamp| mark(stamp, self.nib));
+    /// The ends of the line that an event draws, if it draws one.
+    pub fn ends(&self, event: Event) -> Option<[Sample; 2]> {
+        match event.action() {
+            Action::Press => Some([event.sample; 2]),
+            Action::Clear => None,
+            _ => self.lags().then_some([self.samples[1], self.samples[0]]),
         }
-        match action {
+    }
+
+    /// That line's stamps.
+    pub fn mark(&self, event: Event, mut mark: impl FnMut(Stamp, Nib)) {
+        if event.action() == Action::Press {
+            mark(event.sample.stamp(), event.nib);
+        } else if let Some(ends) = self.ends(event) {
+            let neighbours = [
+                (self.count > 2).then_some(self.samples[2]),
+                (event.action() == Action::Drag).then_some(event.sample),
+            ];
+            stamps(ends, neighbours, self.nib.spacing()).for_each(|stamp| mark(stamp, self.nib));
+        }
+    }
+
+    /// Takes in an event.
+    pub fn advance(&mut self, event: Event) {
+        let [to, from, _] = self.samples;
+        match event.action() {
             Action::Press => {
                 (self.samples[0], self.count, self.nib) = (event.sample, 1, event.nib);
-                mark(event.sample.stamp(), event.nib);
             }
             Action::Drag if self.is_down() => {
                 (self.samples, self.count) = ([event.sample, to, from], self.count.min(2) + 1)

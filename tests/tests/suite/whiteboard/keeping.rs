@@ -64,6 +64,21 @@ fn undo_and_redo_pass_through_the_very_same_pictures() {
 }
 
 #[test]
+fn a_gradual_undo_ends_in_the_same_picture_whatever_is_drawn_meanwhile() {
+    let [mut sudden, mut gradual] = [layout(1000), layout(1000).gradual()].map(blank);
+    for board in [&mut sudden, &mut gradual] {
+        (0..3).for_each(|number| stroke(board, nib(number), squiggle(number)));
+        assert!(board.undo());
+        (0..9).for_each(|_| board.catch_up());
+        assert!(board.undo() && board.redo());
+        stroke(board, nib(5), squiggle(5));
+    }
+    assert!(texels(&mut sudden) != texels(&mut gradual));
+    (0..30).for_each(|_| gradual.catch_up());
+    assert!(texels(&mut sudden) == texels(&mut gradual));
+}
+
+#[test]
 fn pens_that_draw_at_once_are_undone_one_by_one() {
     let (mut both, mut first) = (blank(layout(100)), blank(layout(100)));
     for (step, pair) in squiggle(1).zip(squiggle(2)).enumerate() {

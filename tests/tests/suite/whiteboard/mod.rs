@@ -1,5 +1,6 @@
 //! Stamps, ink, undo and saved drawings.
 
+mod halo;
 mod keeping;
 mod lines;
 

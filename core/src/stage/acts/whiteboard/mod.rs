@@ -2,41 +2,47 @@
 
 mod artwork;
 mod desk;
+mod panel;
 mod surface;
 
 pub use artwork::Artwork;
 
 use self::desk::Desk;
-use self::surface::Surface;
+use self::panel::Panel;
+use self::surface::Face;
 use super::{Act, Caption, Control, Moment, Needs, Phase};
 use crate::cartridge::Cartridge;
 use crate::cartridge::whiteboard::WhiteboardRecord;
-use crate::image::{Ratio, Texture};
-use crate::math::Fx;
 use crate::stage::arena::Arena;
-use crate::stage::band::Band;
+use crate::stage::band::{Band, with_canvas};
 use crate::stage::scenery::Scenery;
 use crate::stage::{Buttons, Settings};
-use crate::whiteboard::{Board, Drawing, Layout};
+use crate::whiteboard::{Board, Drawing, Layout, Lightbox};
 
 const DESK_WORDS: usize = size_of::<Desk>() / 4;
 /// A finished demonstration stays for so many ticks.
 const ADMIRING_TICKS: u32 = 300;
 
 pub(in crate::stage) struct Whiteboard<'a> {
-    surface: Surface,
-    texture: Texture<'a>,
-    /// What a texel of 255 means.
-    brightest: Fx,
+    showing: Showing<'a>,
     caption: Option<Caption>,
+}
+
+enum Showing<'a> {
+    Face(Face<'a>),
+    Panel(Panel<'a>),
+}
+
+fn is_on_panel(record: &WhiteboardRecord) -> bool {
+    record.is_flat() && record.is_filtered == 0
 }
 
 fn layout(record: &WhiteboardRecord) -> Option<Layout> {
     let layout = Layout::new(record.size[0], record.size[1], record.samples)?;
-    Some(if record.is_filtered == 0 {
-        layout
-    } else {
-        layout.filtered()
+    Some(match record.is_filtered {
+        0 if record.is_flat() => layout.gradual(),
+        0 => layout.gradual().textured(),
+        _ => layout.filtered(),
     })
 }
 
@@ -64,10 +70,16 @@ fn demonstrate(cartridge: &Cartridge<'_>, memory: &mut [u32], steps: u32) -> Opt
 
 impl<'a> Act<'a> for Whiteboard<'a> {
     fn needs(cartridge: &Cartridge<'_>, _: &Settings, _: u16) -> Option<Needs> {
+        let record: &WhiteboardRecord = cartridge.single()?;
+        let lasting = DESK_WORDS + layout(record)?.words();
+        let (frame, spare) = match is_on_panel(record) {
+            true => (Lightbox::words(record.size), record.size[0].into()),
+            false => (256, 0),
+        };
         Some(Needs {
-            lasting: DESK_WORDS + layout(cartridge.single()?)?.words(),
-            frame: 256,
-            spare: 0,
+            lasting,
+            frame,
+            spare,
         })
     }
 
@@ -110,6 +122,7 @@ impl<'a> Act<'a> for Whiteboard<'a> {
             return;
         };
         desk.tick(moment, record, &mut board);
+        board.catch_up();
         if desk.is_demonstrating != 0 {
             demonstrate(cartridge, memory, 1);
         }
@@ -118,20 +131,35 @@ impl<'a> Act<'a> for Whiteboard<'a> {
     fn show(scenery: &Scenery<'a>, memory: &'a mut [u32], arena: &mut Arena<'a>) -> Option<Self> {
         let record: &WhiteboardRecord = scenery.state.cartridge.single()?;
         let (desk, board) = open(record, memory)?;
-        // A material's colour is at most 8.
-        let brightest = scenery.ratio.get().min(Fx::ONE * 8);
-        let palette: &mut [u32; 256] = arena.take::<u32>(256)?.try_into().ok()?;
-        record.style.fill_palette(Ratio::new(brightest), palette);
+        let showing = if is_on_panel(record) {
+            let (sheet, room) = (
+                board.into_sheet(),
+                arena.take(Lightbox::words(record.size))?,
+            );
+            let lightbox = Lightbox::new(sheet, &record.style, scenery.ratio, record.halo, room)?;
+            Showing::Panel(Panel::new(lightbox, record, scenery))
+        } else {
+            let palette = arena.take(256)?.first_chunk_mut()?;
+            Showing::Face(Face::new(board, record, scenery, palette)?)
+        };
         Some(Self {
-            surface: Surface::new(record, scenery.world),
-            texture: board.into_texture(palette)?,
-            brightest,
+            showing,
             caption: desk.caption(),
         })
     }
 
     fn draw(&self, phase: Phase, band: &mut Band<'_>) {
-        self.surface.draw(phase, band, self.texture, self.brightest);
+        match &self.showing {
+            Showing::Face(face) => face.draw(phase, band),
+            Showing::Panel(panel) if phase == Phase::Top => {
+                with_canvas!(band.canvas, |canvas| panel.draw(canvas.color(), band.spare));
+            }
+            Showing::Panel(_) => {}
+        }
+    }
+
+    fn hides_backdrop(&self) -> bool {
+        matches!(&self.showing, Showing::Panel(panel) if panel.fills_frame)
     }
 
     fn caption(&self) -> Option<Caption> {

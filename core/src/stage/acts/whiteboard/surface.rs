@@ -3,12 +3,25 @@
 use super::{Phase, layout};
 use crate::cartridge::whiteboard::WhiteboardRecord;
 use crate::geometry::{Camera, Cluster, Mesh, Painter, Precision, Projection, View};
-use crate::image::{Color, Texture};
+use crate::image::{Color, Ratio, Texture};
 use crate::light::{Lights, Material, Shading};
 use crate::math::{Affine, Direction, Factor, Fx, Vec3};
 use crate::stage::band::{Band, with_canvas};
+use crate::stage::scenery::Scenery;
 use crate::stage::world::World;
-use crate::whiteboard::HEIGHT;
+use crate::whiteboard::{Board, HEIGHT};
+
+impl WhiteboardRecord {
+    pub(super) fn is_flat(&self) -> bool {
+        self.height <= 0
+    }
+
+    /// A flat board's height over the picture's.
+    pub(super) fn flat_height(&self, world: World<'_>) -> Fx {
+        let picture = world.state.orbit.aspect();
+        (picture.saturating_div(self.aspect.max(Fx::DELTA))).min(Fx::ONE)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Surface {
@@ -16,24 +29,14 @@ pub(super) struct Surface {
     transform: Affine,
     is_flat: bool,
     aspect: Fx,
-    /// See [`Layout::coverage`](crate::whiteboard::Layout::coverage).
-    coverage: [Fx; 2],
 }
 
 impl Surface {
     pub fn new(record: &WhiteboardRecord, world: World<'_>) -> Self {
         let aspect = record.aspect;
-        let is_flat = record.height <= 0;
+        let is_flat = record.is_flat();
         let (half_height, pose) = match is_flat {
-            true => (
-                world
-                    .state
-                    .orbit
-                    .aspect()
-                    .saturating_div(aspect.max(Fx::DELTA))
-                    .min(Fx::ONE),
-                Affine::IDENTITY,
-            ),
+            true => (record.flat_height(world), Affine::IDENTITY),
             false => (record.height / 2, world.pose(record.node)),
         };
         let [x, y] = [half_height.saturating_mul(aspect), half_height].map(Fx::saturating_to_num);
@@ -41,7 +44,6 @@ impl Surface {
             transform: pose * Affine::scale(Direction::new(x, y, Factor::ONE)),
             is_flat,
             aspect,
-            coverage: layout(record).map_or([Fx::ONE; 2], |it| it.coverage()),
         }
     }
 
@@ -58,8 +60,37 @@ impl Surface {
         let across = x.saturating_add(Fx::ONE).saturating_mul(self.aspect);
         Some([across, Fx::ONE.saturating_sub(y)].map(|it| it.saturating_mul_int(HEIGHT / 2)))
     }
+}
 
-    pub fn draw(&self, phase: Phase, band: &mut Band<'_>, texture: Texture<'_>, brightest: Fx) {
+/// A board that is drawn as a textured square.
+pub(super) struct Face<'a> {
+    surface: Surface,
+    texture: Texture<'a>,
+    /// See [`Layout::coverage`](crate::whiteboard::Layout::coverage).
+    coverage: [Fx; 2],
+    /// What a texel of 255 means.
+    brightest: Fx,
+}
+
+impl<'a> Face<'a> {
+    pub fn new(
+        board: Board<'a>,
+        record: &WhiteboardRecord,
+        scenery: &Scenery<'_>,
+        palette: &'a mut [u32; 256],
+    ) -> Option<Self> {
+        // A material's colour is at most 8.
+        let brightest = scenery.ratio.get().min(Fx::ONE * 8);
+        record.style.fill_palette(Ratio::new(brightest), palette);
+        Some(Self {
+            surface: Surface::new(record, scenery.world),
+            texture: board.into_texture(palette)?,
+            coverage: layout(record)?.coverage(),
+            brightest,
+        })
+    }
+
+    pub fn draw(&self, phase: Phase, band: &mut Band<'_>) {
         const SIDE: i16 = 1 << 14;
         let [right, bottom] = self
             .coverage
@@ -78,14 +109,14 @@ impl Surface {
             ..Mesh::EMPTY
         };
         let material = Material {
-            texture: Some(texture),
+            texture: Some(self.texture),
             shading: Shading::Unlit,
             double_sided: true,
-            ..Material::matt(Color::grey(brightest))
+            ..Material::matt(Color::grey(self.brightest))
         };
-        match (phase, self.is_flat) {
+        match (phase, self.surface.is_flat) {
             (Phase::Solid, false) => {
-                band.paint(&mut |painter| painter.mesh(&square, &material, &self.transform))
+                band.paint(&mut |painter| painter.mesh(&square, &material, &self.surface.transform))
             }
             (Phase::Top, true) => {
                 let scenery = band.scenery;
@@ -110,7 +141,7 @@ impl Surface {
                     canvas,
                     band.scratch
                 )
-                .mesh(&square, &material, &self.transform));
+                .mesh(&square, &material, &self.surface.transform));
             }
             _ => {}
         }

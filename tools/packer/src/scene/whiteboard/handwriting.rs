@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use glam::DVec2;
-use halation_core::whiteboard::{Board, Layout, Nib, Sample, Spacing, Style, stamps};
+use halation_core::whiteboard::{Board, HEIGHT, Layout, Nib, Sample, Spacing, Style, stamps};
 use toml::Spanned;
 
 use super::Stroke;
@@ -18,7 +18,7 @@ const DOWNSTROKE: DVec2 = DVec2::new(-0.32, 0.95);
 pub fn write(
     source: Source<'_>,
     strokes: &[Spanned<Stroke>],
-    width: f64,
+    [width, aspect]: [f64; 2],
     spacing: Spacing,
     style: &Style,
 ) -> Result<Vec<u8>> {
@@ -30,6 +30,7 @@ pub fn write(
     let layout = Layout::new(1, 1, MOST_SAMPLES).context("the layout is sound")?;
     let mut memory = vec![0; layout.words()];
     let mut board = Board::new(layout, &mut memory).context("the memory is the layout's")?;
+    let (zoom, drop) = fitting(strokes, aspect);
     for at in strokes {
         let stroke = at.get_ref();
         let points = stroke
@@ -49,7 +50,8 @@ pub fn write(
             let heading = path[(index + 1).min(path.len() - 1)] - path[index.saturating_sub(1)];
             let pressure = 0.8 + 0.35 * heading.normalize_or_zero().dot(DOWNSTROKE);
             let diameter = stroke.width.map_or(width, |it| it.0) * pressure;
-            let sample = Sample::new(place.to_array().map(fixed), fixed(diameter));
+            let place = *place * zoom + DVec2::Y * drop;
+            let sample = Sample::new(place.to_array().map(fixed), fixed(diameter * zoom));
             match index {
                 0 => board.press(0, nib, sample),
                 _ => board.drag(0, sample),
@@ -59,6 +61,21 @@ pub fn write(
     }
     board.save(style, |part| bytes.extend_from_slice(part));
     Ok(bytes)
+}
+
+/// What shrinks strokes that are too wide for the board, and how far down that leaves them to go.
+/// They keep their left margin on both sides.
+fn fitting(strokes: &[Spanned<Stroke>], aspect: f64) -> (f64, f64) {
+    let points = strokes
+        .iter()
+        .flat_map(|it| it.get_ref().points.iter().flatten());
+    let (height, columns) = (f64::from(HEIGHT), points.map(|it| it.0[0].0));
+    let right = columns.clone().fold(0.0, f64::max);
+    if right <= height * aspect {
+        return (1.0, 0.0);
+    }
+    let zoom = height * aspect / (right + columns.fold(right, f64::min).max(0.0));
+    (zoom, height * (1.0 - zoom) / 2.0)
 }
 
 /// Places about `stride` apart on the curve through some samples, which are among them.

@@ -41,6 +41,7 @@ tables! {
         paper: Rgb,
         inks: Spanned<Vec<Rgb>>,
         glow: Strength,
+        halo: Number<0, 4>,
         width: Number<1, 128>,
         stamps: Spanned<u32>,
         resolution: Number<16, 2048>,
@@ -102,11 +103,10 @@ impl Builder<'_> {
         let drawing = saved.as_deref().map(Drawing::new).transpose()?;
         let style = self.style(table, drawing.as_ref())?;
         let saved_size = drawing.map(|it| it.size().map(f64::from));
-        let aspect = table
-            .aspect
-            .map(|it| it.0)
-            .or(saved_size.map(|[columns, rows]| columns / rows))
-            .unwrap_or(4.0 / 3.0);
+        let panel = self.fit.panel().filter(|_| is_flat);
+        let shape = saved_size.or(panel.map(|it| [it.width(), it.height()].map(f64::from)));
+        let given = table.aspect.map(|it| it.0);
+        let aspect = given.unwrap_or(shape.map_or(4.0 / 3.0, |[across, down]| across / down));
         let (node, height) = (
             self.node(table.parent.as_ref()),
             table.height.map_or(2.0, |it| it.0),
@@ -133,8 +133,13 @@ impl Builder<'_> {
             )
         })?;
         let width = table.width.map_or(6.0, |it| it.0);
-        let demonstration =
-            handwriting::write(source, strokes, width, Spacing::ALL[spacing], &style)?;
+        let demonstration = handwriting::write(
+            source,
+            strokes,
+            [width, aspect],
+            Spacing::ALL[spacing],
+            &style,
+        )?;
         let is_desktop = self.preset == Preset::Desktop;
         let record = WhiteboardRecord {
             node,
@@ -147,6 +152,7 @@ impl Builder<'_> {
             diameter: fixed(width),
             spacing: spacing as u16,
             is_filtered: is_desktop.into(),
+            halo: fixed(table.halo.map_or(0.0, |it| it.0)),
             style,
             drawing: self.writer.store(saved.as_deref().unwrap_or_default()),
             demonstration: self.writer.store(&demonstration),
