@@ -140,18 +140,20 @@ impl<M: AsRef<[u32]>> Bolt<M> {
         reach: Fx,
         dipole: bool,
     ) -> impl Iterator<Item = Light> {
-        const PARTS: u8 = 10;
-        let whole = count.min(Lights::MAX_SOURCES as u8) * PARTS;
-        // A line that touched the surface would burn a hole of white into it.
-        let last = whole - u8::from(self.head().has_landed != 0) * whole / PARTS;
-        (0..whole)
-            .step_by(PARTS.into())
-            .map(move |part| Light::Line {
-                ends: [part, last.min(part + PARTS)].map(|it| self.along(it, whole)),
+        let count = count.min(Lights::MAX_SOURCES as u8);
+        (0..count).map(move |part| {
+            let [from, mut to] = [part, part + 1].map(|it| self.along(it, count));
+            // A line that touched the surface would burn a hole of white into it.
+            if part + 1 == count && self.head().has_landed != 0 {
+                to = to.lerp(self.head().ends[0], Fx::ONE / 10);
+            }
+            Light::Line {
+                ends: [from, to],
                 color,
                 reach,
                 dipole,
-            })
+            }
+        })
     }
 
     /// How far the leader has come, as [`Node::arrival`] counts.

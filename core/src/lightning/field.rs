@@ -1,22 +1,15 @@
 //! The potential: Laplace's equation in 16-bit integers.
-//!
-//! Rows and planes of cells are an odd number apart, with a wall of zeros between them. So every
-//! cell has six neighbours, and red and black are just the odd and the even indices.
-
-use core::cell::Cell;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::point::{BITS, Point};
+use super::relaxation::{ONE, Potentials};
 use super::{Grid, octree};
 use crate::geometry::Mesh;
 use crate::image::BufferError;
+use crate::lanes::Simd;
 use crate::math::{Affine, Fx, Vec3};
 
-/// A potential of 1.
-const ONE: i16 = 1 << 14;
-/// How many cells share a word of the mask. As many spare ones lie at both ends of the potentials.
-const RUN: usize = 32;
 /// A landing place has so many bits along each side of its cell.
 const LANDING_BITS: u32 = 5;
 const LANDING_MASK: i32 = (1 << LANDING_BITS) - 1;
@@ -49,9 +42,7 @@ struct Strike {
 pub struct Field<'a> {
     grid: Grid,
     strike: &'a mut Strike,
-    potentials: &'a mut [i16],
-    /// A bit for each potential that is not held.
-    free: &'a mut [u32],
+    potentials: Potentials<'a>,
     /// For each cell, 0 or [`CONDUCTS`] and the highest point of a surface in it.
     landings: &'a mut [u16],
 }
@@ -59,20 +50,14 @@ pub struct Field<'a> {
 impl<'a> Field<'a> {
     /// How many words of memory a grid with so many cells along a side needs.
     pub const fn words(side: u8) -> usize {
-        let [strike, potentials, free, landings] = Self::layout(side);
-        strike + potentials + free + landings
+        let [strike, potentials, landings] = Self::layout(side);
+        strike + potentials + landings
     }
 
-    const fn layout(side: u8) -> [usize; 4] {
-        let side = Grid::limited(side) as usize;
-        let padded = stride(side).pow(2) * (side + 2) + 2 * RUN;
-        let landings = side.pow(3).div_ceil(2);
-        [
-            size_of::<Strike>() / 4,
-            padded.div_ceil(2),
-            padded.div_ceil(RUN),
-            landings,
-        ]
+    const fn layout(side: u8) -> [usize; 3] {
+        let side = Grid::limited(side);
+        let landings = (side as usize).pow(3).div_ceil(2);
+        [size_of::<Strike>() / 4, Potentials::words(side), landings]
     }
 
     /// A field in memory that is all zeros, or that a field on the same grid has left.
@@ -81,14 +66,13 @@ impl<'a> Field<'a> {
     /// If there are fewer than [`Self::words`].
     pub fn new(grid: Grid, mut memory: &'a mut [u32]) -> Result<Self, BufferError> {
         let parts = Self::layout(grid.side()).map(|words| memory.split_off_mut(..words));
-        let [Some(strike), Some(potentials), Some(free), Some(landings)] = parts else {
+        let [Some(strike), Some(potentials), Some(landings)] = parts else {
             return Err(BufferError);
         };
         Ok(Self {
             grid,
             strike: bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(strike)),
-            potentials: bytemuck::cast_slice_mut(potentials),
-            free,
+            potentials: Potentials::new(grid.side(), potentials),
             landings: bytemuck::cast_slice_mut(landings),
         })
     }
@@ -140,24 +124,19 @@ impl<'a> Field<'a> {
             ends: [from, to],
             is_earthed: is_earthed.into(),
         };
-        self.potentials.fill(0);
-        self.free.fill(0);
+        self.potentials.clear();
         let (side, held) = (
             usize::from(self.grid.side()),
             if is_earthed { -ONE } else { ONE },
         );
         for (z, plane) in (0..side as i32).zip(self.landings.chunks(side * side)) {
             for (y, row) in (0..).zip(plane.chunks(side)) {
-                for (index, &landing) in (index_of(side, [0, y, z])..).zip(row) {
-                    match landing {
-                        0 => self.free[index / RUN] |= 1 << (index % RUN),
-                        _ => self.potentials[index] = held,
-                    }
-                }
+                let potentials = row.iter().map(|&landing| (landing != 0).then_some(held));
+                self.potentials.set_row([0, y, z], potentials);
             }
         }
-        self.hold(self.grid.nearest(start), -ONE);
-        self.hold(self.grid.nearest(end), ONE);
+        self.potentials.hold(self.grid.nearest(start), -ONE);
+        self.potentials.hold(self.grid.nearest(end), ONE);
     }
 
     /// Holds a ball an eighth of the grid across at a potential from -1 to 1, until the next
@@ -173,7 +152,7 @@ impl<'a> Field<'a> {
                     let cell = [x + dx, y + dy, z + dz];
                     let is_in_ball = dx * dx + dy * dy + dz * dz <= radius * (radius + 1);
                     if is_in_ball && self.grid.nearest(cell) == cell {
-                        self.hold(cell, potential);
+                        self.potentials.hold(cell, potential);
                     }
                 }
             }
@@ -183,17 +162,7 @@ impl<'a> Field<'a> {
     /// One red-black sweep of successive over-relaxation. One and a half for each cell along a
     /// side bring the field within 1/256; a third as many steer a bolt nearly as well.
     pub fn sweep(&mut self) {
-        let side = usize::from(self.grid.side());
-        let (row, factor) = (stride(side), factor(side as i32));
-        let potentials = Cell::from_mut(&mut *self.potentials).as_slice_of_cells();
-        for first in [1, 0] {
-            for (word, &free) in self.free.iter().enumerate() {
-                let free = free >> first & 0x5555_5555;
-                if free != 0 {
-                    relax_run(potentials, word * RUN + first, free, row, factor);
-                }
-            }
-        }
+        self.potentials.sweep(Simd::best());
     }
 
     /// The potential in the cell that holds a point, or in the nearest one.
@@ -211,7 +180,7 @@ impl<'a> Field<'a> {
     }
 
     pub(super) fn at(&self, cell: Point) -> i16 {
-        self.potentials[index_of(self.grid.side().into(), self.grid.nearest(cell))]
+        self.potentials.get(self.grid.nearest(cell))
     }
 
     pub(super) fn conducts(&self, cell: Point) -> bool {
@@ -239,12 +208,6 @@ impl<'a> Field<'a> {
         (x.max(y).max(z) < side).then(|| (x + side * (y + side * z)) as usize)
     }
 
-    fn hold(&mut self, cell: Point, potential: i16) {
-        let index = index_of(self.grid.side().into(), cell);
-        self.potentials[index] = potential;
-        self.free[index / RUN] &= !(1 << (index % RUN));
-    }
-
     /// Whether there are walls on all six sides of `start`, and `end` is beyond one of them.
     fn is_shut_in(&self, start: Point, end: Point) -> bool {
         let mut is_beyond = false;
@@ -260,76 +223,5 @@ impl<'a> Field<'a> {
             is_beyond |= (end[axis] - start[axis]) * outward > steps;
         }
         is_beyond
-    }
-}
-
-const fn stride(side: usize) -> usize {
-    (side + 1) | 1
-}
-
-/// For a cell inside the grid.
-fn index_of(side: usize, cell: Point) -> usize {
-    let [x, y, z] = cell.map(|it| it as usize + 1);
-    RUN + x + stride(side) * (y + stride(side) * z)
-}
-
-/// A sixth of the best over-relaxation, `2 / (1 + sin(π / (side + 1)))`, with [`BITS`] bits. The
-/// sine is taken as `3.05 / (side + 1)`.
-fn factor(side: i32) -> i32 {
-    let spans = 20 * (side + 1);
-    ((spans << BITS) * 2 / (3 * (spans + 61)) + 1) / 2
-}
-
-/// Relaxes every other cell of a run, where `free` has its bit. Bounds are checked once a run.
-#[inline(never)]
-fn relax_run(
-    potentials: &[Cell<i16>],
-    start: usize,
-    mut free: u32,
-    row: usize,
-    factor: i32,
-) -> Option<()> {
-    let plane = row * row;
-    let around = potentials.get(start.checked_sub(plane)?..)?;
-    let run = |offset: usize| around.get(offset..)?.first_chunk::<RUN>();
-    let [back, below, above, front] = [
-        run(0)?,
-        run(plane - row)?,
-        run(plane + row)?,
-        run(2 * plane)?,
-    ];
-    let own = around.get(plane - 1..)?.first_chunk::<{ RUN + 1 }>()?;
-    for i in (0..RUN).step_by(2) {
-        if free & 1 != 0 {
-            let at = |cell: &Cell<i16>| i32::from(cell.get());
-            let sum = at(&back[i])
-                + at(&below[i])
-                + at(&above[i])
-                + at(&front[i])
-                + at(&own[i])
-                + at(&own[i + 2]);
-            own[i + 1].set(relax(sum, own[i + 1].get(), factor));
-        }
-        free >>= 2;
-    }
-    Some(())
-}
-
-/// Rounding matters: truncating would bias the whole field by 90 steps. The answer lies within ±1,
-/// and without that limit a pocket among conductors overshoots 16 bits.
-#[inline(always)]
-fn relax(neighbours: i32, own: i16, factor: i32) -> i16 {
-    let (own, limit) = (i32::from(own), i32::from(ONE));
-    let change = ((neighbours - 6 * own) * factor + (1 << (BITS - 1))) >> BITS;
-    (own + change).clamp(-limit, limit) as i16
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_worked_relaxation_holds() {
-        assert_eq!(relax(6000, 400, factor(32)), 1499);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::point::{self, BITS, Point, WHOLE, advance, fraction, length, minus, unit};
 use super::{Choice, Field, Form, Shape};
+use crate::lanes::{One, three};
 use crate::light::UNIT_BITS;
 use crate::math::reciprocal::Reciprocal;
 use crate::math::{Fx, Random, Vec3, exp2, log2, wide};
@@ -39,9 +40,10 @@ pub struct Leader<'a> {
     target: Point,
     /// The length of a cell.
     cell: i32,
-    /// The start's place in the grid, and how much of that a unit is, in 65,536ths.
+    /// The start's place in the grid, and how much of that a unit is: `scale / 2^scale_shift`.
     origin: Point,
     scale: i32,
+    scale_shift: u32,
 }
 
 impl<'a> Leader<'a> {
@@ -50,6 +52,9 @@ impl<'a> Leader<'a> {
         let shift = (wide::magnitude_bits(&(end - start).bits().map(i64::from)) - 13).min(16);
         let target = point::from_world(end - start, shift).map(|it| it.clamp(-SPAN, SPAN));
         let height = fraction(shape.cone_height, 1).clamp(WHOLE / 16, WHOLE / 2);
+        let scale = Reciprocal::fine(cell as u32).times(1, shift + BITS as i32 + 16);
+        // A place has up to 17 bits, which leaves 14.
+        let dropped = (scale as u32 | 1).ilog2().saturating_sub(13).min(16);
         Self {
             field,
             shape,
@@ -59,7 +64,8 @@ impl<'a> Leader<'a> {
             target,
             cell: wide::descale(cell.into(), shift).clamp(2, 1 << 12),
             origin: field.grid().locate(start),
-            scale: Reciprocal::fine(cell as u32).times(1, shift + BITS as i32 + 16),
+            scale: (scale >> dropped).min(1 << 14),
+            scale_shift: 16 - dropped,
         }
     }
 
@@ -139,7 +145,7 @@ impl<'a> Leader<'a> {
             let Some(offset) = self.in_cone(axis, &across) else {
                 continue;
             };
-            let cell = self.cell_of([0, 1, 2].map(|i| tip[i] + offset[i]));
+            let cell = self.cell_of(three!(|i| tip[i] + offset[i]));
             let is_new = cell != own && found.iter().all(|it| it.0 != cell);
             if is_new && floor.is_none_or(|floor| offset[1] >= floor) {
                 found.extend([(cell, offset)]);
@@ -196,9 +202,9 @@ impl<'a> Leader<'a> {
     }
 
     fn cell_of(&self, place: Point) -> Point {
-        [0, 1, 2].map(|i| {
-            let offset = wide::saturate(wide::product(place[i], self.scale) >> 16);
-            self.origin[i].saturating_add(offset) >> BITS
+        three!(|i| {
+            let offset = (One(place[i]) * self.scale) >> self.scale_shift;
+            (offset + self.origin[i]).0 >> BITS
         })
     }
 }

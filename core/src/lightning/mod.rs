@@ -54,6 +54,7 @@ mod growth;
 mod leader;
 mod octree;
 mod point;
+mod relaxation;
 mod shape;
 mod sketch;
 mod stroke;

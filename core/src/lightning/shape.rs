@@ -85,6 +85,17 @@ impl Shape {
         softness: Fx::ZERO,
     };
 
+    /// The same parameters, with what the paper leaves open chosen for a jagged, forked bolt that
+    /// lands where it is aimed.
+    pub const FORKED: Self = Self {
+        arch: Fx::lit("0.7"),
+        tie: Fx::lit("0.25"),
+        spread: Fx::lit("0.8"),
+        branches: 20,
+        roughness: Fx::lit("0.8"),
+        ..Self::PAPER
+    };
+
     pub(super) const MAX_BRANCHES: usize = 32;
     /// What a trunk usually takes, which sets a branch's share of the segments.
     const TRUNK_STEPS: usize = 14;
@@ -114,7 +125,7 @@ impl Shape {
 
 impl Default for Shape {
     fn default() -> Self {
-        Self::PAPER
+        Self::FORKED
     }
 }
 

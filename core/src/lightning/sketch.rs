@@ -3,9 +3,11 @@
 use super::bolt::{Head, Node, TICKS_A_SECOND};
 use super::cut::Spark;
 use super::point::{BITS, WHOLE, fraction, plotter};
+use super::stroke::{self, Kind};
 use super::{Bolt, Phase, Shape, Stroke, Timing};
 use crate::geometry::{Plot, Plotter, View};
 use crate::image::{Color, Format, Ratio};
+use crate::lanes::three;
 use crate::math::{Fx, Vec3};
 use crate::raster::vertex::SUBPIXEL_BITS;
 use crate::raster::{Canvas, Depth};
@@ -52,7 +54,7 @@ impl Look {
     /// The most strokes that one bolt takes.
     pub const fn strokes(&self, shape: &Shape) -> usize {
         let glows = if self.halo.is_positive() { GLOWS } else { 0 };
-        shape.nodes() + self.sparks as usize + glows + 1
+        2 * shape.nodes() + self.sparks as usize + glows + 2
     }
 }
 
@@ -140,10 +142,10 @@ impl<'a> Sketch<'a> {
         }
     }
 
-    /// Adds a soft ball of light at a point. Its radius is in pixels.
+    /// Adds a soft ball of light at a point. Its radius is in pixels, and it takes two strokes.
     pub fn glow(&mut self, center: Vec3, radius: Fx, color: Color, view: &View) {
         if let Some(plot) = plotter(view, center, 0).plot([0; 3]) {
-            self.spot(plot, subpixels(radius), self.tint(color), WHOLE, WHOLE);
+            self.ball(plot, subpixels(radius), self.tint(color), [WHOLE; 2]);
         }
     }
 
@@ -153,14 +155,12 @@ impl<'a> Sketch<'a> {
             screen: pixel.map(|it| it.to_bits() >> (Fx::FRAC_NBITS - SUBPIXEL_BITS)),
             nearness: i32::MAX,
         };
-        self.spot(plot, subpixels(radius), self.tint(color), WHOLE, WHOLE);
+        self.ball(plot, subpixels(radius), self.tint(color), [WHOLE; 2]);
     }
 
     /// Draws into one band, after all that writes depth.
     pub fn draw<F: Format, D: Depth>(&self, canvas: &mut Canvas<'_, F, D>) {
-        for stroke in &self.strokes[..self.count] {
-            stroke.draw(canvas);
-        }
+        stroke::draw(&self.strokes[..self.count], canvas);
     }
 
     fn channels(&mut self, pen: &Pen, head: &Head, nodes: &[Node], phase: Phase, front: i32) {
@@ -169,7 +169,7 @@ impl<'a> Sketch<'a> {
             Phase::ReturnStroke(it) => (WHOLE, fraction(it, 2)),
             Phase::Afterglow(it) => (fraction(it, 1), 0),
         };
-        let mut last = (usize::MAX, None);
+        let (mut last, mut sheathed) = ((usize::MAX, None), None);
         for (index, node) in nodes.iter().enumerate().skip(1) {
             let (arrival, weight) = (i32::from(node.arrival), i32::from(node.weight).min(WHOLE));
             let Some(parent) = nodes
@@ -187,10 +187,12 @@ impl<'a> Sketch<'a> {
             let from = if last.0 == usize::from(node.parent) {
                 last.1
             } else {
+                sheathed = None;
                 pen.plotter.plot(parent.place)
             };
             last = (index, pen.plotter.plot(node.place));
             let (Some(from), Some(to)) = (from, last.1) else {
+                sheathed = None;
                 continue;
             };
             let emerged = if head.is_earthed == 0 {
@@ -214,15 +216,22 @@ impl<'a> Sketch<'a> {
                 times(WHOLE / 3 + weight * 2 / 3, WHOLE * 2 / 3 + intensity / 3),
             );
             let hot = times(heat, (pen.brightness - WHOLE).max(0));
-            let core = [0, 1, 2].map(|i| {
-                times(dull, (pen.white[i] + 3 * pen.color[i]) / 4)
-                    + times(hot / 2, pen.white[i] + pen.color[i])
-            });
+            let sheath = three!(|i| times(pen.color[i], times(heat, pen.brightness / 4)));
+            let core = three!(|i| times(dull, (pen.white[i] + 3 * pen.color[i]) / 4)
+                + times(hot / 2, pen.white[i] + pen.color[i])
+                + sheath[i]);
+            self.core([from, to], radius, core);
+
+            // A sheath is too soft to show the joints, so one spans as many as fit in its radius.
             let glow = times(pen.glow, times(intensity, (WHOLE + weight) / 2));
-            let sheath = pen
-                .color
-                .map(|it| times(it, times(heat, pen.brightness / 4)));
-            self.segment([from, to], radius, core, glow, sheath);
+            let start = *sheathed.get_or_insert(from);
+            let goes_on = (nodes.get(index + 1)).is_some_and(|it| usize::from(it.parent) == index);
+            if apart(start, to) >= glow || !goes_on {
+                sheathed = None;
+                if 2 * glow > 3 * radius.max(THINNEST) {
+                    self.push(Kind::Sheath, [start, to], glow, bytes(sheath, WHOLE));
+                }
+            }
         }
     }
 
@@ -235,30 +244,18 @@ impl<'a> Sketch<'a> {
             let Some(plot) = pen.plotter.plot(node.place) else {
                 continue;
             };
-            let apart = |from: Plot| [0, 1].map(|i| from.screen[i].abs_diff(plot.screen[i]) as i32);
-            let [x, y] = last.map_or([radius / 3, 0], apart);
-            let gap = (x.max(y) + x.min(y) / 2).min(radius);
+            let gap = last.map_or(radius / 3, |from| apart(from, plot).min(radius));
             if gap >= radius / 3 {
-                self.spot(
-                    plot,
-                    radius,
-                    pen.color,
-                    times(intensity, (gap << (BITS - 2)) / radius),
-                    0,
-                );
+                let strength = times(intensity, (gap << (BITS - 2)) / radius);
+                self.push(Kind::Glow, [plot; 2], radius, bytes(pen.color, strength));
                 last = Some(plot);
             }
         }
         let end = trunk.last().filter(|_| head.has_landed != 0);
         if let Some(plot) = end.and_then(|it| pen.plotter.plot(it.place)) {
             let radius = times(pen.glow, 3 * intensity);
-            self.spot(
-                plot,
-                radius,
-                pen.color,
-                intensity,
-                times(intensity, pen.brightness),
-            );
+            let strengths = [intensity, times(intensity, pen.brightness)];
+            self.ball(plot, radius, pen.color, strengths);
         }
     }
 
@@ -272,42 +269,31 @@ impl<'a> Sketch<'a> {
                 times(pen.ember[i], spark.heat - hot / 2) + times(pen.color[i], times(hot, hot));
             times(color, strength)
         });
-        self.segment([from, to], pen.radius * 5 / 8, core, 0, [0; 3]);
+        self.core([from, to], pen.radius * 5 / 8, core);
     }
 
-    fn segment(&mut self, [from, to]: [Plot; 2], radius: i32, core: Tint, glow: i32, sheath: Tint) {
-        let drawn = radius.max(THINNEST);
-        let glow = glow.clamp(drawn, 15 * drawn);
+    fn core(&mut self, ends: [Plot; 2], radius: i32, tint: Tint) {
         let left = (WHOLE + radius.min(THINNEST) * (WHOLE / THINNEST)) / 2;
-        self.push(Stroke {
-            start: from.screen,
-            extent: [0, 1].map(|i| (to.screen[i] - from.screen[i]).clamp(-0x7fff, 0x7fff) as i16),
-            nearness: from.nearness.max(to.nearness),
-            radius: glow as u16,
-            narrowness: (((glow << 4) / drawn).pow(2) >> 4) as u16,
-            core: bytes(core, left),
-            sheath: bytes(sheath, WHOLE),
-            adds: 0,
-        });
+        self.push(Kind::Core, ends, radius, bytes(tint, left));
     }
 
-    /// `strength` is that of the whole ball, and `core` that of its middle third.
-    fn spot(&mut self, plot: Plot, radius: i32, tint: Tint, strength: i32, core: i32) {
-        self.push(Stroke {
-            start: plot.screen,
-            extent: [0; 2],
-            nearness: plot.nearness,
-            radius: radius.clamp(THINNEST, u16::MAX.into()) as u16,
-            narrowness: 9 << 4,
-            core: bytes(tint, core),
-            sheath: bytes(tint, strength),
-            adds: 1,
-        });
+    /// The strengths are those of the whole ball and of its middle.
+    fn ball(&mut self, plot: Plot, radius: i32, tint: Tint, [whole, middle]: [i32; 2]) {
+        self.push(Kind::Glow, [plot; 2], radius, bytes(tint, whole));
+        self.push(Kind::Glow, [plot; 2], radius * 7 / 16, bytes(tint, middle));
     }
 
-    fn push(&mut self, stroke: Stroke) {
+    fn push(&mut self, kind: Kind, [from, to]: [Plot; 2], radius: i32, color: [u8; 3]) {
+        let extent = |i: usize| (to.screen[i] - from.screen[i]).clamp(-0x7fff, 0x7fff) as i16;
         if let Some(slot) = self.strokes.get_mut(self.count) {
-            *slot = stroke;
+            *slot = Stroke {
+                start: from.screen,
+                extent: [extent(0), extent(1)],
+                nearness: from.nearness.max(to.nearness),
+                radius: radius.clamp(THINNEST, u16::MAX.into()) as u32,
+                color,
+                kind: kind as u8,
+            };
             self.count += 1;
         }
     }
@@ -315,6 +301,12 @@ impl<'a> Sketch<'a> {
     fn tint(&self, color: Color) -> Tint {
         (self.ratio.fractions(color, BITS as i32)).map(|it| it.min(2 * WHOLE))
     }
+}
+
+/// Roughly, in subpixels.
+fn apart(from: Plot, to: Plot) -> i32 {
+    let [x, y] = [0, 1].map(|i| from.screen[i].abs_diff(to.screen[i]) as i32);
+    x.max(y) + x.min(y) / 2
 }
 
 fn subpixels(pixels: Fx) -> i32 {

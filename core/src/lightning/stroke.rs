@@ -1,4 +1,4 @@
-//! The billboard of one segment: a capsule that faces the camera, with a hot core in a sheath.
+//! The billboard of one segment: a capsule that faces the camera.
 //!
 //! Its texture is a function of the distance from the segment, so it needs no texels and stays
 //! smooth at any size. Segments keep the brighter of their colour and the old one: adding would
@@ -12,14 +12,24 @@ use crate::lanes::{Kernel, Lanes, One, Word, keep_rolled, three};
 use crate::light::UNIT_BITS;
 use crate::math::reciprocal::Reciprocal;
 use crate::raster::vertex::SUBPIXEL_BITS;
-use crate::raster::{Canvas, Depth};
+use crate::raster::{Canvas, Depth, Window};
 
 /// Distances are in radii, with so many fraction bits.
-const RADIUS_BITS: u32 = 16;
+const RADIUS_BITS: u32 = 18;
 const RADIUS: i32 = 1 << RADIUS_BITS;
 /// What is behind a surface fades out over 2 to the minus this much of its distance.
 const SEGMENT_FADE_BITS: u32 = 5;
 const GLOW_FADE_BITS: u32 = 2;
+const HALF_PIXEL: i32 = 1 << (SUBPIXEL_BITS - 1);
+
+/// What a stroke is a part of. At d radii a core has `(1 - d²)²` of its colour, and the others the
+/// square of that.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Core,
+    Sheath,
+    Glow,
+}
 
 /// Room for one segment, spark or glow in a [`Sketch`](super::Sketch).
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -29,56 +39,74 @@ pub struct Stroke {
     pub(super) start: [i32; 2],
     pub(super) extent: [i16; 2],
     pub(super) nearness: i32,
-    pub(super) radius: u16,
-    /// The square of the radius over the core's, in sixteenths.
-    pub(super) narrowness: u16,
-    /// The bytes at the middle of each.
-    pub(super) core: [u8; 3],
-    pub(super) sheath: [u8; 3],
-    pub(super) adds: u16,
+    /// At least a pixel.
+    pub(super) radius: u32,
+    /// The bytes at its middle.
+    pub(super) color: [u8; 3],
+    /// A [`Kind`].
+    pub(super) kind: u8,
 }
 
 impl Stroke {
     /// The pixels that it may touch along x or y, within `first..last`.
     #[inline(always)]
-    fn covers(&self, axis: usize, first: i32, last: i32) -> (i32, i32) {
-        let (extent, radius) = (i32::from(self.extent[axis]), i32::from(self.radius));
-        let pixel = |offset: i32| {
-            (One(self.start[axis]) + offset + (1 << (SUBPIXEL_BITS - 1))).0 >> SUBPIXEL_BITS
-        };
-        (
-            pixel(extent.min(0) - radius).max(first),
-            pixel(extent.max(0) + radius).min(last),
-        )
+    fn covers(&self, axis: usize, first: i32, last: i32) -> Option<[i32; 2]> {
+        let (extent, radius) = (i32::from(self.extent[axis]), self.radius as i32);
+        let pixel = |offset: i32| (One(self.start[axis]) + offset + HALF_PIXEL).0 >> SUBPIXEL_BITS;
+        let first = pixel(extent.min(0) - radius).max(first);
+        let last = pixel(extent.max(0) + radius).min(last);
+        (first < last).then_some([first, last])
     }
+}
 
+pub(super) fn draw<F: Format, D: Depth>(strokes: &[Stroke], canvas: &mut Canvas<'_, F, D>) {
+    let (window, simd) = (canvas.window(), canvas.simd());
+    let (rows, depths) = canvas.color_and_depth();
+    simd.run(Band::<F, D> {
+        strokes,
+        window,
+        colors: rows.pixels_mut(),
+        depths,
+    });
+}
+
+struct Band<'a, F: Format, D> {
+    strokes: &'a [Stroke],
+    window: Window,
+    colors: &'a mut [F::Word],
+    depths: &'a [D],
+}
+
+impl<F: Format, D: Depth> Kernel for Band<'_, F, D> {
     #[inline(always)]
-    pub(super) fn draw<F: Format, D: Depth>(&self, canvas: &mut Canvas<'_, F, D>) {
-        let window = canvas.window();
-        let (top, bottom) = self.covers(1, window.top, window.bottom);
-        if top < bottom {
-            self.draw_rows(canvas, top, bottom);
+    fn run<L: Lanes>(self, zero: L) {
+        let Window { width, top, bottom } = self.window;
+        for stroke in self.strokes {
+            let Some([first, last]) = stroke.covers(1, top, bottom) else {
+                continue;
+            };
+            let Some([left, right]) = stroke.covers(0, 0, width) else {
+                continue;
+            };
+            let brush = Brush::new(stroke);
+            // Lanes may run on past the stroke, and so start early enough to end within the row.
+            let lanes = L::COUNT as i32;
+            let span = ((right - left) as u32).next_multiple_of(lanes as u32) as i32;
+            let fits = span <= width;
+            let (start, span) = match fits {
+                true => (left.min(width - span), span),
+                false => (left, right - left),
+            };
+            for y in first..last {
+                let offset = ((y - top) * width + start) as usize;
+                let colors = &mut self.colors[offset..][..span as usize];
+                let row = (colors, &self.depths[offset..][..span as usize]);
+                match fits || L::COUNT == 1 {
+                    true => brush.paint::<F, D, L>(zero, [start, y], [left, right], row),
+                    false => brush.paint::<F, D, One>(One(0), [start, y], [left, right], row),
+                }
+            }
         }
-    }
-
-    #[inline(never)]
-    fn draw_rows<F: Format, D: Depth>(&self, canvas: &mut Canvas<'_, F, D>, top: i32, bottom: i32) {
-        let (window, simd) = (canvas.window(), canvas.simd());
-        let (left, right) = self.covers(0, 0, window.width);
-        if left >= right {
-            return;
-        }
-        let (rows, depth) = canvas.color_and_depth();
-        let width = window.width as usize;
-        let part = (top - window.top) as usize * width..(bottom - window.top) as usize * width;
-        simd.run(Patch::<F, D> {
-            brush: Brush::new(self),
-            colors: &mut rows.pixels_mut()[part.clone()],
-            depths: &depth[part],
-            width,
-            top,
-            columns: [left as usize, right as usize],
-        });
     }
 }
 
@@ -91,25 +119,23 @@ struct Brush<'a> {
 }
 
 impl<'a> Brush<'a> {
+    #[inline(always)]
     fn new(stroke: &'a Stroke) -> Self {
         let extent = [stroke.extent[0].into(), stroke.extent[1].into(), 0];
-        let axis = if extent == [0; 3] {
-            [1 << UNIT_BITS, 0, 0]
-        } else {
-            unit(extent)
+        let axis = match stroke.extent {
+            [0, 0] => [1 << UNIT_BITS, 0, 0],
+            _ => unit(extent),
         };
-        let per_radius = Reciprocal::coarse(stroke.radius.max(1 << SUBPIXEL_BITS).into());
+        let per_radius = Reciprocal::coarse(stroke.radius);
         let in_radii =
             |it: i32| (it * per_radius.mantissa) >> (per_radius.shift + UNIT_BITS - RADIUS_BITS);
-        let gradient = [in_radii(axis[0]), in_radii(axis[1])];
-        let fade_bits = if stroke.adds == 0 {
-            SEGMENT_FADE_BITS
-        } else {
-            GLOW_FADE_BITS
+        let fade_bits = match stroke.kind == Kind::Glow as u8 {
+            true => GLOW_FADE_BITS,
+            false => SEGMENT_FADE_BITS,
         };
         Self {
             stroke,
-            gradient,
+            gradient: [in_radii(axis[0]), in_radii(axis[1])],
             length: part(extent, axis) * in_radii(1 << UNIT_BITS),
             fade_shift: (stroke.nearness as u32 | 1)
                 .ilog2()
@@ -117,90 +143,71 @@ impl<'a> Brush<'a> {
         }
     }
 
-    /// Paints a lane's worth of a row from `x` on, but nothing from `right` on.
-    #[inline(always)]
+    /// Paints the part from `left` to `right` of a row that starts at `[x, y]`.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn paint<F: Format, D: Depth, L: Lanes>(
         &self,
         zero: L,
-        [x, right]: [usize; 2],
-        y: i32,
-        colors: &mut [F::Word],
-        depths: &[D],
+        [x, y]: [i32; 2],
+        [left, right]: [i32; 2],
+        (colors, depths): (&mut [F::Word], &[D]),
     ) {
-        let (stroke, [gx, gy]) = (self.stroke, self.gradient);
-        let columns = zero.indices() + x as i32;
-        let half = 1 << (SUBPIXEL_BITS - 1);
-        let dx = (columns << SUBPIXEL_BITS) + half - stroke.start[0];
-        let dy = (zero.splat(y) << SUBPIXEL_BITS) + half - stroke.start[1];
-        let along = dx * gx + dy * gy;
-        let beyond = (zero - along).max(along - self.length).clamp(0, RADIUS) >> 4;
-        let aside = (dx * gy - dy * gx).clamp(-RADIUS, RADIUS) >> 4;
-        let square = (beyond * beyond + aside * aside) >> 8;
-        let mut is_inside = square.less(zero.splat(RADIUS));
-        if L::COUNT > 1 {
-            is_inside = is_inside & columns.less(zero.splat(right as i32));
-        }
-        if !L::any(is_inside) {
-            return;
-        }
-        let (colors, depths) = (&mut colors[x..], &depths[x..]);
-        let behind = (D::load(zero, depths) << D::DROPPED_BITS) - stroke.nearness;
-        let seen = zero.splat(256) - (behind >> self.fade_shift).clamp(0, 256);
-        let sheath = bell(square >> 4);
-        let sheath = (((sheath * sheath) >> BITS) * seen) >> 8;
-        let core = (bell((square * i32::from(stroke.narrowness)) >> 8) * seen) >> 8;
-        // Noise under the last bit hides the steps in a wide glow.
-        let grain = (columns * 193 + y * 146) & 0xff;
-        let word = F::Word::load(zero, colors);
-        let old = F::unpack(word);
-        let new = F::pack(three!(|i| {
-            let own = core * i32::from(stroke.core[i]) + sheath * i32::from(stroke.sheath[i]);
-            let (own, old) = ((own >> (BITS - 8)) + grain, old[i] << 8);
-            let both = if stroke.adds == 0 {
-                own.max(old)
-            } else {
-                own + old
-            };
-            both.min(zero.splat(0xffff))
-        }));
-        F::Word::store(L::select(is_inside, new, word), colors);
-    }
-}
-
-/// `(1 - d²)²` of a fraction d².
-#[inline(always)]
-fn bell<L: Lanes>(square: L) -> L {
-    let left = (square.splat(WHOLE) - square).max(square.splat(0));
-    (left * left) >> BITS
-}
-
-/// The whole rows that a stroke touches.
-struct Patch<'a, F: Format, D> {
-    brush: Brush<'a>,
-    colors: &'a mut [F::Word],
-    depths: &'a [D],
-    width: usize,
-    top: i32,
-    columns: [usize; 2],
-}
-
-impl<F: Format, D: Depth> Kernel for Patch<'_, F, D> {
-    #[inline(always)]
-    fn run<L: Lanes>(self, zero: L) {
-        let (brush, [left, right]) = (&self.brush, self.columns);
-        let rows = (self.colors.chunks_mut(self.width)).zip(self.depths.chunks(self.width));
-        for (y, (colors, depths)) in (self.top..).zip(rows) {
-            let mut x = left;
-            while x < right {
-                keep_rolled();
-                if L::COUNT == 1 || x + L::COUNT <= self.width {
-                    brush.paint::<F, D, L>(zero, [x, right], y, colors, depths);
-                    x += L::COUNT;
-                } else {
-                    brush.paint::<F, D, One>(One(0), [x, right], y, colors, depths);
-                    x += 1;
-                }
+        let (stroke, [gx, gy], lanes) = (self.stroke, self.gradient, L::COUNT as i32);
+        let mut columns = zero.indices() + (x - lanes);
+        let dx = (columns << SUBPIXEL_BITS) + HALF_PIXEL - stroke.start[0];
+        let dy = (zero.splat(y) << SUBPIXEL_BITS) + HALF_PIXEL - stroke.start[1];
+        let (mut along, mut aside) = (dx * gx + dy * gy, dx * gy - dy * gx);
+        let stride = lanes << SUBPIXEL_BITS;
+        let spans = (colors.chunks_exact_mut(L::COUNT)).zip(depths.chunks_exact(L::COUNT));
+        for (colors, depths) in spans {
+            keep_rolled();
+            (columns, along, aside) = (columns + lanes, along + gx * stride, aside + gy * stride);
+            let (across, radius) = (aside.abs(), zero.splat(RADIUS));
+            if !L::any(across.less(radius)) {
+                continue;
+            }
+            let beyond = (zero - along).max(along - self.length).clamp(0, RADIUS);
+            let across = across.min(radius) >> (RADIUS_BITS - BITS);
+            let beyond = beyond >> (RADIUS_BITS - BITS);
+            let room = zero.splat(WHOLE) - ((beyond * beyond + across * across) >> BITS);
+            let mut is_inside = zero.less(room);
+            if L::COUNT > 1 {
+                let is_within =
+                    columns.at_least(zero.splat(left)) & columns.less(zero.splat(right));
+                is_inside = is_inside & is_within;
+            }
+            if L::any(is_inside) {
+                let word = F::Word::load(zero, colors);
+                // Noise under the last bit hides the steps in a wide glow.
+                let grain = (columns * 193 + y * 146) & 0xff;
+                let new = self.lay::<F, L>(word, self.strength(room, depths), grain);
+                F::Word::store(L::select(is_inside, new, word), colors);
             }
         }
+    }
+
+    /// How much of its colour shows where `1 - d²` is `room`.
+    #[inline(always)]
+    fn strength<D: Depth, L: Lanes>(&self, room: L, depths: &[D]) -> L {
+        let mut bell = (room * room) >> BITS;
+        if self.stroke.kind != Kind::Core as u8 {
+            bell = (bell * bell) >> BITS;
+        }
+        let behind = (D::load(room, depths) << D::DROPPED_BITS) - self.stroke.nearness;
+        if !L::any(room.splat(0).less(behind)) {
+            return bell;
+        }
+        (bell * (room.splat(256) - (behind >> self.fade_shift).clamp(0, 256))) >> 8
+    }
+
+    #[inline(always)]
+    fn lay<F: Format, L: Lanes>(&self, word: L, strength: L, grain: L) -> L {
+        let (old, color) = (F::unpack(word), self.stroke.color);
+        let own = three!(|i| ((strength * i32::from(color[i])) >> (BITS - 8)) + grain);
+        F::pack(match self.stroke.kind == Kind::Glow as u8 {
+            true => three!(|i| (own[i] + (old[i] << 8)).min(word.splat(0xffff))),
+            false => three!(|i| own[i].max(old[i] << 8)),
+        })
     }
 }

@@ -174,6 +174,22 @@ fn storm_strikes_within_two_seconds_and_is_never_black() {
 }
 
 #[test]
+fn a_bare_strike_comes_from_above_the_picture_onto_a_subject_of_any_size() {
+    for size in [0.2, 2.0, 300.0] {
+        let text = format!(
+            "version = 1\nbloom.strength = 0\nmaterial.soil.color = [0.5, 0.4, 0]\n\
+            object = [{{ shape = 'sphere', size = {size}, material = 'soil' }}]\n\
+            [lightning]\nwidth = 5\n[[lightning.strike]]"
+        );
+        let packed = halation_packer::pack_text(&text, Path::new(""), Preset::Desktop).unwrap();
+        let bolt = Play::new(packed.cartridge()).wait(47).bolt();
+        let rows = || bolt.iter().map(|it| it[1]);
+        let (top, bottom) = (rows().min().unwrap(), rows().max().unwrap());
+        assert!(top < 8 && (30..70).contains(&bottom), "{top} to {bottom}");
+    }
+}
+
+#[test]
 fn a_moving_tower_attracts_where_it_is() {
     let tower = r#"
         [[object]]
@@ -258,7 +274,7 @@ fn slips_in_the_table_are_explained() {
         ("cone_height = 0.01", "from 0.0625 to 0.5"),
         ("envelope = \"loud\"", "`smooth` or `printed`"),
         ("insulators = [\"fog\"]", "no object named \"fog\""),
-        ("[[lightning.strike]]\nto = [0, 0, 0]", "`from`"),
+        ("[[lightning.strike]]\ntoo = [0, 0, 0]", "`from`"),
         (&charges, "8 charges"),
     ];
     for (keys, expected) in cases {

@@ -19,16 +19,22 @@ impl Builder<'_> {
             self.places > 0 || self.file.camera.is_some(),
             "the scene is empty: add an [[object]] with a `model` or a `shape`"
         );
-        let mut shot = Shot::turntable(&self.world);
-        if let Some(camera) = &self.file.camera {
-            self.aim(&mut shot, camera)?;
-        }
-        let mut record = shot.record(&self.world)?;
+        let mut record = self.shot()?.record(&self.world)?;
         if let Some(camera) = &self.file.camera {
             self.add_path(camera, &mut record)?;
         }
         self.writer.push(record);
         Ok(())
+    }
+
+    /// Where the camera starts.
+    pub(super) fn shot(&self) -> Result<Shot> {
+        let mut shot = Shot::turntable(&self.world);
+        self.leave_room_for_bolts(&mut shot);
+        if let Some(camera) = &self.file.camera {
+            self.aim(&mut shot, camera)?;
+        }
+        Ok(shot)
     }
 
     fn aim(&self, shot: &mut Shot, at: &Spanned<Camera>) -> Result<()> {

@@ -33,7 +33,7 @@ const NOTICE_TICKS: u32 = 150;
 /// How many dots lead from a press to its pointer.
 const DOTS: i32 = 8;
 /// The most strokes that the tools take.
-pub const STROKES: usize = ChargeRecord::MAX + Input::PLAYERS * DOTS as usize;
+pub const STROKES: usize = 2 * (ChargeRecord::MAX + Input::PLAYERS * DOTS as usize);
 const ATTRACTING: Color = Color::lit("1.6", "0.45", "0.25");
 const REPELLING: Color = Color::lit("0.25", "0.8", "1.6");
 // Radii, in points.

@@ -19,14 +19,19 @@ use crate::studio::fixed;
 const FLAT: f64 = 0.02;
 
 impl<'a> Builder<'a> {
-    /// Returns the grid's middle and its size.
-    pub(super) fn add_conductors(&mut self, table: &Lightning, cells: u8) -> Result<(DVec3, f64)> {
+    /// Returns the grid's middle and its size. It is fitted round `places` too.
+    pub(super) fn add_conductors(
+        &mut self,
+        table: &Lightning,
+        places: Vec<DVec3>,
+        cells: u8,
+    ) -> Result<(DVec3, f64)> {
         let mut parts = self.parts.clone();
         for name in table.insulators.iter().flatten() {
             let named = self.parts_of(name)?;
             parts.retain(|part| named.iter().all(|it| it.in_world != part.in_world));
         }
-        let (center, size) = self.fit_grid(table, &parts, cells);
+        let (center, size) = self.fit_grid(table, &parts, places, cells);
         let (moving, still): (Vec<_>, Vec<_>) = parts.into_iter().partition(|it| it.moves);
         let points = self.voxelize(&still, Grid::new(bake::point(center)?, fixed(size), cells))?;
         self.store_conductor(NONE, &points);
@@ -54,13 +59,18 @@ impl<'a> Builder<'a> {
         Ok((center, size))
     }
 
-    /// A cube that stands on the lowest surface, round what is not flat and what the table names,
+    /// A cube that stands on the lowest surface, round what is not flat and `places`,
     /// with as much air again above.
-    fn fit_grid(&self, table: &Lightning, parts: &[Part<'a>], cells: u8) -> (DVec3, f64) {
+    fn fit_grid(
+        &self,
+        table: &Lightning,
+        parts: &[Part<'a>],
+        mut places: Vec<DVec3>,
+        cells: u8,
+    ) -> (DVec3, f64) {
         let boxes: Vec<_> = parts.chunks(1).map(|part| self.extent(part)).collect();
         let is_flat = |it: &&Bounds| it.max.y - it.min.y <= FLAT * (it.max - it.min).max_element();
         let standing = boxes.iter().filter(|it| !is_flat(it));
-        let mut places = table.places();
         places.extend(standing.flat_map(|it| [it.min, it.max.with_y(2.0 * it.max.y - it.min.y)]));
         if places.is_empty() {
             places.extend(boxes.iter().flat_map(|it| [it.min, it.max]));

@@ -1,11 +1,11 @@
 //! The `[lightning]` table.
 
 mod conductors;
+mod strikes;
 
 use anyhow::Result;
-use glam::DVec3;
 use halation_core::cartridge::lightning::{
-    ChargeRecord, FlashRecord, LightningRecord, LookRecord, ShapeRecord, StrikeRecord,
+    ChargeRecord, FlashRecord, LightningRecord, LookRecord, ShapeRecord,
 };
 use halation_core::image::Color;
 use halation_core::lightning::{Look, Shape, Timing};
@@ -14,14 +14,14 @@ use halation_core::stage::Preset;
 use serde::Deserialize;
 use toml::Spanned;
 
+use self::strikes::Strike;
 use super::Builder;
 use super::keyed::Keyed;
 use super::schema::{Name, tables, words};
-use super::values::{Count, Fraction, Number, Pair, Positive, REACH, Rgb, Seconds, Vector};
+use super::values::{Count, Fraction, Number, Positive, REACH, Rgb, Vector};
 use crate::bake;
 use crate::studio::fixed;
 
-const MAX_STRIKES: usize = 256;
 const LIGHT_COLOR: Color = Color::lit("0.82", "0.82", "1");
 
 tables! {
@@ -80,16 +80,6 @@ tables! {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table")]
-pub struct Strike {
-    from: Vector,
-    to: Vector,
-    at: Option<Number<0, 86_400>>,
-    every: Option<Seconds>,
-    scatter: Option<Pair<Number<0, REACH>>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table")]
 pub struct Charge {
     position: Vector,
     potential: Option<Number<-1, 1>>,
@@ -116,16 +106,6 @@ fn color(given: Option<Rgb>, default: Color) -> Color {
     given.map_or(default, |it| bake::color(it.0))
 }
 
-impl Lightning {
-    /// The points that it names.
-    fn places(&self) -> Vec<DVec3> {
-        let (strikes, charges) = (self.strike.iter().flatten(), self.charge.iter().flatten());
-        let ends = strikes.flat_map(|it| [it.get_ref().from.0, it.get_ref().to.0]);
-        ends.chain(charges.map(|it| it.get_ref().position.0))
-            .collect()
-    }
-}
-
 impl Builder<'_> {
     pub(super) fn add_lightning(&mut self) -> Result<()> {
         let Some(table) = self.file.lightning.as_ref().map(Spanned::get_ref) else {
@@ -133,7 +113,9 @@ impl Builder<'_> {
         };
         let on_board = self.preset == Preset::Board;
         let cells = count(table.cells, if on_board { 16 } else { 32 });
-        let (center, size) = self.add_conductors(table, cells)?;
+        let mut places = self.add_strikes(table)?;
+        places.extend((table.charge.iter().flatten()).map(|it| it.get_ref().position.0));
+        let (center, size) = self.add_conductors(table, places, cells)?;
         let timing = Timing::PAPER;
         let record = LightningRecord {
             center: bake::point(center)?,
@@ -157,7 +139,6 @@ impl Builder<'_> {
         };
         self.writer.push(record);
         self.brightest = self.brightest.max(record.look.brightness.value.to_num());
-        self.add_strikes(table)?;
         self.add_charges(table)
     }
 
@@ -170,51 +151,55 @@ impl Builder<'_> {
                 message,
             )?;
         }
-        let (paper, writer) = (Shape::PAPER, &mut self.writer);
+        let (usual, writer) = (Shape::FORKED, &mut self.writer);
+        let branches = match self.preset {
+            Preset::Desktop => usual.branches,
+            Preset::Board => 4,
+        };
         Ok(ShapeRecord {
             straight: (table.form == Some(Form::Straight)).into(),
             random: (table.choice == Some(Choice::Random)).into(),
-            candidates: count(table.candidates, paper.candidates),
-            branches: count(table.branches, paper.branches),
-            branch_steps: count(table.branch_steps, paper.branch_steps),
-            octaves: count(table.octaves, paper.octaves),
-            resolution: table.resolution.map_or(paper.resolution, |it| it.0 as u16),
+            candidates: count(table.candidates, usual.candidates),
+            branches: count(table.branches, branches),
+            branch_steps: count(table.branch_steps, usual.branch_steps),
+            octaves: count(table.octaves, usual.octaves),
+            resolution: table.resolution.map_or(usual.resolution, |it| it.0 as u16),
             cone_height: number(
                 table.cone_height.as_ref().map(|it| *it.get_ref()),
-                paper.cone_height,
+                usual.cone_height,
             ),
-            cone_radius: number(table.cone_radius, paper.cone_radius),
-            arch: number(table.arch, paper.arch),
-            tie: number(table.tie, paper.tie),
+            cone_radius: number(table.cone_radius, usual.cone_radius),
+            arch: number(table.arch, usual.arch),
+            tie: number(table.tie, usual.tie),
             spread: writer.dial(
                 "lightning.spread",
                 table.spread.as_ref(),
-                paper.spread.to_num(),
+                usual.spread.to_num(),
             ),
             gamma: writer.dial(
                 "lightning.gamma",
                 table.gamma.as_ref(),
-                paper.gamma.to_num(),
+                usual.gamma.to_num(),
             ),
             frequency: writer.dial(
                 "lightning.frequency",
                 table.frequency.as_ref(),
-                paper.frequency.to_num(),
+                usual.frequency.to_num(),
             ),
             roughness: writer.dial(
                 "lightning.roughness",
                 table.roughness.as_ref(),
-                paper.roughness.to_num(),
+                usual.roughness.to_num(),
             ),
             jitter: writer.dial(
                 "lightning.jitter",
                 table.jitter.as_ref(),
-                paper.jitter.to_num(),
+                usual.jitter.to_num(),
             ),
             softness: writer.dial(
                 "lightning.softness",
                 table.softness.as_ref(),
-                paper.softness.to_num(),
+                usual.softness.to_num(),
             ),
         })
     }
@@ -246,7 +231,7 @@ impl Builder<'_> {
             color: color(table.light_color, LIGHT_COLOR),
             strength: self
                 .writer
-                .dial("lightning.light", table.light.as_ref(), 2.0),
+                .dial("lightning.light", table.light.as_ref(), 1.2),
             ambient: self
                 .writer
                 .dial("lightning.ambient", table.ambient.as_ref(), 0.1),
@@ -257,24 +242,6 @@ impl Builder<'_> {
             lines: count(table.lines, lines).into(),
             dipole: table.dipole.unwrap_or(true).into(),
         }
-    }
-
-    fn add_strikes(&mut self, table: &Lightning) -> Result<()> {
-        let ticks = |seconds: f64| (seconds * 60.0).round() as u32;
-        for (index, at) in table.strike.iter().flatten().enumerate() {
-            let message = format!("a scene may have {MAX_STRIKES} strikes; `every` repeats one");
-            self.source.require(index < MAX_STRIKES, at, message)?;
-            let strike = at.get_ref();
-            self.writer.push(StrikeRecord {
-                tick: ticks(strike.at.map_or(0.5, |it| it.0)),
-                period: strike.every.map_or(0, |it| ticks(it.0)),
-                ends: [bake::point(strike.from.0)?, bake::point(strike.to.0)?],
-                scatter: strike
-                    .scatter
-                    .map_or([Fx::ZERO; 2], |it| it.0.map(|it| fixed(it.0))),
-            });
-        }
-        Ok(())
     }
 
     fn add_charges(&mut self, table: &Lightning) -> Result<()> {
