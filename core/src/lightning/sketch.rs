@@ -220,10 +220,12 @@ impl<'a> Sketch<'a> {
             let core = three!(|i| times(dull, (pen.white[i] + 3 * pen.color[i]) / 4)
                 + times(hot / 2, pen.white[i] + pen.color[i])
                 + sheath[i]);
-            self.core([from, to], radius, core);
+            let glow = times(pen.glow, times(intensity, (WHOLE + weight) / 2));
+            // A core keeps the brighter of itself and its sheath, so a thin one swells for both.
+            let swell = times((glow - THINNEST).clamp(0, THINNEST * 2 / 5), heat);
+            self.core([from, to], [radius, THINNEST + swell], core);
 
             // A sheath is too soft to show the joints, so one spans as many as fit in its radius.
-            let glow = times(pen.glow, times(intensity, (WHOLE + weight) / 2));
             let start = *sheathed.get_or_insert(from);
             let goes_on = (nodes.get(index + 1)).is_some_and(|it| usize::from(it.parent) == index);
             if apart(start, to) >= glow || !goes_on {
@@ -269,12 +271,13 @@ impl<'a> Sketch<'a> {
                 times(pen.ember[i], spark.heat - hot / 2) + times(pen.color[i], times(hot, hot));
             times(color, strength)
         });
-        self.core([from, to], pen.radius * 5 / 8, core);
+        self.core([from, to], [pen.radius * 5 / 8, THINNEST], core);
     }
 
-    fn core(&mut self, ends: [Plot; 2], radius: i32, tint: Tint) {
+    /// One that is thinner than `least` is drawn so wide, and fainter.
+    fn core(&mut self, ends: [Plot; 2], [radius, least]: [i32; 2], tint: Tint) {
         let left = (WHOLE + radius.min(THINNEST) * (WHOLE / THINNEST)) / 2;
-        self.push(Kind::Core, ends, radius, bytes(tint, left));
+        self.push(Kind::Core, ends, radius.max(least), bytes(tint, left));
     }
 
     /// The strengths are those of the whole ball and of its middle.

@@ -131,8 +131,25 @@ fn a_drag_strikes_from_the_press_to_the_release() {
 }
 
 #[test]
+fn a_bolt_lights_the_scene_only_in_its_return_stroke() {
+    let post =
+        "[[object]]\nshape = 'cube'\nsize = [8, 14, 8]\nposition = [-25, 7, 0]\nmaterial = 'soil'";
+    // The ground's red, left of the post and far from the bolt's own pixels.
+    let ground = |more: &str, ticks: u32| {
+        let packed = pack(&format!("branches = 0\n{STRIKE}{post}\n{more}")).unwrap();
+        let pixels = Play::new(packed.cartridge()).wait(ticks).pixels();
+        let red = |x: usize| pixels[90 * SIDE + x] >> 16 & 0xff;
+        (10..19).map(red).sum::<u32>()
+    };
+    let [before, leader, stroke, afterglow] = [20, 37, 47, 72].map(|ticks| ground("", ticks));
+    assert!(before == leader && before == afterglow && 2 * stroke > 3 * before);
+    let shaded = ground("[shadows]\nlights = []", 47);
+    assert!(10 * shaded < 9 * stroke, "{shaded} of {stroke}");
+}
+
+#[test]
 fn a_click_calls_a_bolt_down() {
-    let packed = pack("").unwrap();
+    let packed = pack("branches = 0").unwrap();
     for pixel in [[30, 90], [30, 20]] {
         let mut play = Play::new(packed.cartridge());
         play.drag(&[(0, [pixel; 2])]).peak(0);
