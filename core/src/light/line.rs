@@ -5,7 +5,7 @@
 //! 2L / (r₀ r₁ |w|). That holds on the line's extension too, and takes no angle and no division:
 //! normalising the three vectors yields the three inverses.
 
-use super::unit::{Measured, ONE, UNIT_BITS, dot, measure, normalize};
+use super::unit::{ONE, UNIT_BITS, dot, measured, normalize};
 use crate::lanes::{Lanes, One, three};
 use crate::math::{Fx, Vec3, wide};
 
@@ -107,13 +107,6 @@ fn dipole<L: Lanes>(axis: [L; 3], end: [L; 3], sum: [L; 3], middle: [L; 3]) -> [
     let wide = (((((((x * 1180) >> UNIT_BITS) + 696) * x) >> UNIT_BITS) + 10_977) * x) >> UNIT_BITS;
     let narrow = dot(sum, square) >> (UNIT_BITS + 1);
     three!(|i| (middle[i] * narrow + square[i] * wide) >> UNIT_BITS)
-}
-
-/// One copy on a board.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-#[cfg_attr(target_os = "none", inline(never))]
-fn measured<L: Lanes>(vector: [L; 3]) -> Measured<L> {
-    measure(vector)
 }
 
 #[cfg(test)]
