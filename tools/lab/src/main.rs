@@ -1,9 +1,9 @@
-//! The command line behind `cargo xtask bench`, `flash` and `emulate`.
+//! The command line behind `cargo xtask bench`, `flash`, `emulate` and `pictures`.
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use halation_lab::{bench, emulate, flash};
+use halation_lab::{bench, emulate, flash, pictures};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -14,6 +14,8 @@ enum Command {
     Flash(flash::Options),
     /// Run a board's firmware in an emulator, save what its panel shows, and print what it cost
     Emulate(emulate::Options),
+    /// Make the manual's pictures again, from the commands that it gives for them
+    Pictures(pictures::Options),
     #[command(hide = true)]
     Llvmpipe(bench::llvmpipe::Options),
 }
@@ -23,6 +25,7 @@ fn main() -> ExitCode {
         Command::Bench(options) => options.run(),
         Command::Flash(options) => options.run(),
         Command::Emulate(options) => options.run(),
+        Command::Pictures(options) => options.run(),
         Command::Llvmpipe(options) => options.run(),
     };
     if let Err(error) = outcome {

@@ -1,10 +1,14 @@
-//! Checks that run the firmware in emulators. `cargo xtask test` installs what they need.
+//! Checks of the whole product: the firmware in emulators, the packages and the manual.
+//! `cargo xtask test` installs what they need.
 
 mod bench;
 mod commands;
 mod flashing;
 mod gallery;
 mod images;
+mod install;
+mod library;
+mod manual;
 mod pico;
 mod same_pixels;
 

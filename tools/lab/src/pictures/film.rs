@@ -1,0 +1,53 @@
+//! The README's moving picture. It is a WebP, because a GIF of this size could last only seconds.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use xtask::command::Run;
+use xtask::packages;
+
+pub const NAME: &str = "tour.webp";
+
+/// Each scene, the tick at which its stretch starts, and how many pictures it has.
+const SHOTS: [(&str, u32, u32); 6] = [
+    ("shrine", 540, 36),
+    ("storm", 64, 30),
+    ("desert", 0, 24),
+    ("sandbox", 180, 24),
+    ("whiteboard", 30, 30),
+    ("affine", 0, 24),
+];
+const SIZE: &str = "640x360";
+/// The ticks from one picture to the next.
+const STEP: u32 = 4;
+const QUALITY: &str = "60";
+/// Every version stays in the repository's history.
+const MAX_BYTES: u64 = 2_600_000;
+
+/// Renders the shots into `scratch`, and joins them.
+pub fn make(halation: &Path, scratch: &Path, file: &Path) -> Result<()> {
+    packages::ensure(&[packages::WEBP])?;
+    let mut join = Command::new(packages::WEBP.file());
+    let milliseconds = (STEP * 1000).div_ceil(60).to_string();
+    join.args(["-sharp_yuv", "-lossy", "-q", QUALITY, "-d", &milliseconds]);
+    for (scene, start, count) in SHOTS {
+        let options = format!("--size {SIZE} --frame {start} --frames {count} --step {STEP}");
+        let mut render = Command::new(halation);
+        render.args(["render", scene]).args(options.split(' '));
+        render.args(["-o", &format!("{scene}-%d.png")]);
+        render.current_dir(scratch).run()?;
+        join.args((0..count).map(|number| format!("{scene}-{number}.png")));
+    }
+    join.args(["-o", NAME]).current_dir(scratch).run()?;
+
+    let bytes = fs::metadata(scratch.join(NAME))?.len();
+    ensure!(
+        bytes <= MAX_BYTES,
+        "it takes {bytes} bytes, over the limit of {MAX_BYTES}; shorten it in {}",
+        file!()
+    );
+    fs::copy(scratch.join(NAME), file)?;
+    Ok(())
+}
