@@ -120,15 +120,20 @@ impl Drawing<'_> {
 
     /// Draws the frame.
     pub fn draw(&self, method: Method) -> Frame {
+        self.draw_over(&[], method)
+    }
+
+    /// Draws it over [`Xrgb8888`] pixels, in place of as much of the background.
+    pub fn draw_over(&self, backdrop: &[u32], method: Method) -> Frame {
         match method.buffers {
-            Buffers::Xrgb8888Depth32 => self.draw_into::<Xrgb8888, u32>(method),
-            Buffers::Xrgb8888Depth16 => self.draw_into::<Xrgb8888, u16>(method),
-            Buffers::Rgb565Depth16 => self.draw_into::<Rgb565, u16>(method),
-            Buffers::Rgb565SwappedDepth32 => self.draw_into::<Rgb565Swapped, u32>(method),
+            Buffers::Xrgb8888Depth32 => self.draw_into::<Xrgb8888, u32>(backdrop, method),
+            Buffers::Xrgb8888Depth16 => self.draw_into::<Xrgb8888, u16>(backdrop, method),
+            Buffers::Rgb565Depth16 => self.draw_into::<Rgb565, u16>(backdrop, method),
+            Buffers::Rgb565SwappedDepth32 => self.draw_into::<Rgb565Swapped, u32>(backdrop, method),
         }
     }
 
-    fn draw_into<F: Format, D: Depth>(&self, method: Method) -> Frame {
+    fn draw_into<F: Format, D: Depth>(&self, backdrop: &[u32], method: Method) -> Frame {
         let view = self.view(method.precision);
         let band_rows = method.band_rows.unwrap_or(self.size.height());
         let band_pixels = usize::from(band_rows) * usize::from(self.size.width());
@@ -144,6 +149,12 @@ impl Drawing<'_> {
             let mut canvas = Canvas::new(rows, depths, self.ratio, method.simd)
                 .expect("both buffers have one length");
             canvas.clear(self.background);
+            let behind = backdrop
+                .iter()
+                .skip(usize::from(top) * usize::from(self.size.width()));
+            for (word, &pixel) in canvas.color().pixels_mut().iter_mut().zip(behind) {
+                *word = F::from_rgb(Xrgb8888::to_rgb(pixel));
+            }
             // What scratch memory holds must not matter.
             bytemuck::bytes_of_mut(&mut scratch).fill((top as u8).wrapping_mul(37));
             let mut painter = Painter::new(&view, &mut canvas, &mut scratch);

@@ -5,7 +5,7 @@ use halation_core::image::{Filter, Texels, Texture, Wrap};
 use halation_packer::model::{RgbaImage, TextureUse};
 
 /// Something with colour and alpha from 0 to 1.
-pub trait Sampler {
+pub trait Sampler: Sync {
     /// The value at `uv`, which moves by at most `footprint` from a pixel to the next. The mip
     /// level is the largest in which that is less than two texels.
     fn sample(&self, uv: DVec2, footprint: DVec2) -> DVec4;

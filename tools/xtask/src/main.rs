@@ -13,6 +13,7 @@ Usage: cargo xtask COMMAND
 
 Commands:
   test [--long]  Install what is missing, then run every lint and test; --long adds the slow ones
+  accuracy       Compare the engine, or one frame of a scene, with f64 references
   bench          Measure the benchmark workloads on QEMU, and on the desktop beside llvmpipe
   flash          Put the player and a scene on a board, or in an image file
   emulate        Run a board's firmware in an emulator, and save what its panel shows
@@ -26,7 +27,10 @@ fn main() -> ExitCode {
     let outcome = match words[..] {
         [Some("test")] => checks::run(false).map(|()| ExitCode::SUCCESS),
         [Some("test"), Some("--long")] => checks::run(true).map(|()| ExitCode::SUCCESS),
-        [Some("bench" | "flash" | "emulate" | "pictures"), ..] => lab(&arguments),
+        [Some("bench" | "flash" | "emulate" | "pictures"), ..] => {
+            hand_over("halation-lab", &arguments)
+        }
+        [Some("accuracy"), ..] => hand_over("halation-accuracy", &arguments[1..]),
         [Some("help" | "--help" | "-h")] | [Some("test"), Some("--help" | "-h")] => {
             println!("{USAGE}");
             Ok(ExitCode::SUCCESS)
@@ -42,10 +46,10 @@ fn main() -> ExitCode {
     })
 }
 
-/// Hands over to the lab, in the user's own folder so that relative paths keep their meaning.
-fn lab(arguments: &[OsString]) -> Result<ExitCode> {
-    let lab = build_program("halation-lab")?.join("halation-lab");
-    let status = Command::new(lab).args(arguments).status()?;
+/// Runs one of the workspace's programs, in the user's own folder so that relative paths keep their meaning.
+fn hand_over(program: &str, arguments: &[OsString]) -> Result<ExitCode> {
+    let path = build_program(program)?.join(program);
+    let status = Command::new(path).args(arguments).status()?;
     Ok(match status.code() {
         Some(0) => ExitCode::SUCCESS,
         Some(2) => ExitCode::from(2),

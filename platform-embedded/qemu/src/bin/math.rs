@@ -13,7 +13,7 @@ use halation_core::math::{
 use halation_qemu::{Run, count_instructions, entry, serve};
 use micromath::F32;
 
-const CALLS: usize = 200;
+const CALLS: usize = 100;
 
 #[entry]
 fn main() -> ! {
@@ -24,12 +24,14 @@ fn main() -> ! {
     })
 }
 
-/// Sends what `work` costs beyond a loop that only fetches its inputs.
+/// Sends what `work` costs beyond a loop that only fetches its inputs. Inlined, all the inputs of
+/// all the calls would be on the stack at once.
+#[inline(never)]
 fn count<T: Copy, R>(
     run: &mut Run,
     name: &str,
     input: impl Fn(&mut Random) -> T,
-    work: fn(T) -> R,
+    work: impl Fn(T) -> R,
 ) {
     let mut random = Random::new(1);
     let mut inputs = [input(&mut random); CALLS];
