@@ -25,6 +25,7 @@ pub enum Light {
     },
     /// A glowing straight line, integrated in closed form over the part above a surface's horizon.
     /// Close to it, the light is limited to 16 times its colour.
+    /// A surface that it lights is within 3 of 255 of the integral.
     Line {
         /// Where it starts and stops.
         ends: [Vec3; 2],

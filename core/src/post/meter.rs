@@ -9,6 +9,7 @@ const LUMA: [u32; 3] = [54, 183, 19];
 const FULL_SCALE: i32 = 255 << 8;
 
 /// The base-2 logarithm of some rows' geometric mean luminance, where white is 0.
+/// It is within 0.01 stop.
 ///
 /// No pixel counts as darker than 1/255. A few hundred pixels are enough to meter a scene by.
 pub fn brightness(hdr: &Rows<Xrgb8888>, ratio: Ratio) -> Fx {

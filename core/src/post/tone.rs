@@ -68,6 +68,7 @@ pub struct Tone {
 
 impl Tone {
     /// Maps some rows of the HDR-ratio buffer to the same rows of the output.
+    /// Bytes are within 1 of the exact curve, and dithered RGB565 averages to within 1.45.
     ///
     /// # Errors
     /// If they are not the same rows of frames of one size.

@@ -13,6 +13,7 @@ use crate::raster::vertex::DEPTH_FLOOR;
 const BATCH: usize = 32;
 
 /// A canopy over the whole world.
+/// Its shade is within 6% of white of the picture, filtered exactly.
 ///
 /// ```
 /// # use halation_core::{geometry::*, image::*, light::Lights, math::*, shadow::*};

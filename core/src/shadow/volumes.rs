@@ -105,6 +105,7 @@ impl Prism {
 }
 
 /// The shadow volumes of one light, as one view sees them. See [the module](super) for an example.
+/// Half a pixel or more from a shadow's edge, it is within 5% of white of ray casting.
 #[derive(Debug)]
 pub struct Volumes<'a> {
     memory: &'a mut [u32],

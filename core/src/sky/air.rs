@@ -14,6 +14,7 @@ const DUSTIEST: Fx = Fx::lit("8");
 
 /// Air of even density: molecules, which scatter blue in all directions, and dust, which
 /// scatters every colour forward.
+/// What it lets through is within 0.001, and what it adds within 1% or 0.0001.
 ///
 /// ```
 /// use halation_core::{math::Fx, sky::Air};

@@ -122,6 +122,7 @@ impl Dome {
     }
 
     /// The light of the rest of the sky, and of the land.
+    /// It is within 1.2% of white of the sum over all directions.
     pub const fn harmonics(&self) -> &Harmonics {
         &self.harmonics
     }

@@ -57,6 +57,7 @@ impl Patch {
 
 /// A whiteboard. All of its state is in the memory that it is lent, so it may be made afresh for
 /// each use. Pens are counted from 0 to [`PENS`].
+/// A texel's ink is within a quarter of the area that the pen covers, and 5.5% RMS.
 #[derive(Debug)]
 pub struct Board<'a> {
     layout: Layout,

@@ -62,7 +62,7 @@ const FUNCTIONS: [Function; 8] = [
         rivals: &[("F32::exp2", |bits| {
             of_float(bits, F32::exp2, f64::exp2) / widened(bits)
         })],
-        plot: ("x", FX, [-4, 14]),
+        plot: ("x", FX, [-4, 12]),
     },
     Function {
         name: "log2",

@@ -157,7 +157,8 @@ impl Caster<'_> {
         let [from, to] = ends.map(|point| self.optics.project(point));
         let along = (to - from).abs().max_position();
         let fragment = line.color.real().extend(line.alpha.real());
-        for (index, centre) in self.centres(DVec2::ZERO, DVec2::INFINITY) {
+        let margin = line.width.real() + 1.0;
+        for (index, centre) in self.centres(from.min(to) - margin, from.max(to) + margin) {
             let t = (centre - from)[along] / (to - from)[along];
             let distance = self.optics.distance_between(distances, t);
             let (aside, half) = (centre.distance(from.lerp(to, t)), line.width.real() / 2.0);
@@ -248,12 +249,19 @@ impl Caster<'_> {
 
     /// The pixels whose rays are worth trying on a triangle.
     fn centres_near(&self, points: [DVec3; 3]) -> impl Iterator<Item = (usize, DVec2)> + use<> {
-        let [a, b, c] = points.map(|point| self.optics.project(point));
-        match points.map(|point| self.optics.distance(point) >= self.scene.viewpoint.near) {
-            [true, true, true] => self.centres(a.min(b).min(c), a.max(b).max(c)),
-            [false, false, false] => self.centres(DVec2::ZERO, DVec2::ZERO),
-            _ => self.centres(DVec2::ZERO, DVec2::INFINITY),
+        // The box round the corners beyond the near plane, and the places where edges cross it.
+        let beyond = points.map(|point| self.optics.distance(point) - self.scene.viewpoint.near);
+        let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+        for (from, to) in [(0, 1), (1, 2), (2, 0), (1, 0), (2, 1), (0, 2)] {
+            if beyond[from] >= 0.0 {
+                let reach =
+                    beyond[from] / (beyond[from] - beyond[to].min(0.0)).max(f64::MIN_POSITIVE);
+                let end = self.optics.project(points[from].lerp(points[to], reach));
+                let start = self.optics.project(points[from]);
+                (low, high) = (low.min(start).min(end), high.max(start).max(end));
+            }
         }
+        self.centres(low, high)
     }
 
     /// The index and the centre of each pixel of the frame that a box touches.
