@@ -170,15 +170,15 @@ impl Affine {
 }
 
 /// What the inverse, the normal matrix and the handedness all come from.
-pub(crate) struct Cofactors {
+struct Cofactors {
     rows: [[i32; 3]; 3],
-    pub determinant: i64,
+    determinant: i64,
     /// The inverse transpose is `rows / determinant / 2^shift`.
     shift: i32,
 }
 
 impl Cofactors {
-    pub fn of(matrix: &Affine) -> Self {
+    fn of(matrix: &Affine) -> Self {
         let entries: [i32; 9] = bytemuck::cast(matrix.rows);
         let (entries, shift) = wide::fit(entries.map(i64::from), 30);
         let [a, b, c]: [[i32; 3]; 3] = bytemuck::cast(entries);
@@ -210,7 +210,7 @@ impl Cofactors {
         ))
     }
 
-    pub fn inverse(&self, translation: Vec3) -> Option<Affine> {
+    fn inverse(&self, translation: Vec3) -> Option<Affine> {
         let ([determinant], shift) = wide::fit([self.determinant], 30);
         let mut inverse = self.divide(
             self.columns(),
@@ -225,7 +225,7 @@ impl Cofactors {
         (determinant != 0 && fits).then_some(inverse)
     }
 
-    pub fn normal_matrix(&self) -> Affine {
+    fn normal_matrix(&self) -> Affine {
         let longest = self.columns().iter().map(wide::squares).fold(0, u64::max);
         self.divide(self.rows, root::inverse(longest), 0)
     }

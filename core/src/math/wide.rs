@@ -241,7 +241,7 @@ mod tests {
                 assert_eq!(product_by_halves(a, b), product);
                 let rounded = mul_q16_by_halves(a, b);
                 assert!(rounded.is_none_or(|it| it == descale_plainly(product, 16)));
-                assert!(rounded.is_some() || product.abs() > 1 << 43);
+                assert!(rounded.is_some() || (a.unsigned_abs() | b.unsigned_abs()) > 1 << 22);
                 for shift in [1, 2, 16, 24, 30, 31] {
                     assert_eq!(
                         descale_by_halves(product, shift),
