@@ -7,13 +7,12 @@ use bytemuck::{Pod, Zeroable};
 
 use super::clip::Polygon;
 use super::cull::Frustum;
-use super::lighting::{Lighter, Numbers};
+use super::lighting::Lighter;
 use super::orientation::handedness;
 use super::pen::Pen;
 use super::placement::Placement;
-use super::projector::Corner;
 use super::{Cluster, Mesh, Statistics};
-use crate::lanes::{keep_rolled, three};
+use crate::lanes::{Kernel, Lanes, keep_rolled, three};
 use crate::light::{Material, Shading};
 use crate::raster::vertex::{Vertex, Zone};
 use crate::raster::{Window, area, first_pixel};
@@ -23,19 +22,19 @@ pub type Vertices = [Vertex; Cluster::MAX_VERTICES];
 /// The zone of a vertex that the cluster does not have.
 const MISSING: Zone = Zone::new(0, u16::MAX);
 
+/// The most triangles that are chosen at a time.
+const BATCH: usize = 128;
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Corners {
+    /// Whether a chosen triangle uses each vertex.
+    is_wanted: [u8; Cluster::MAX_VERTICES],
     vertices: Vertices,
+    /// The triangles that show one side, with a byte for each vertex.
+    chosen: [u32; BATCH],
     /// Only for a cluster that may need clipping.
     clips: [[i32; 3]; Cluster::MAX_VERTICES],
-}
-
-/// The triangles that show one side, and the vertices that they use.
-struct Choice {
-    triangles: [u8; 256],
-    count: u8,
-    is_wanted: [bool; Cluster::MAX_VERTICES],
 }
 
 /// One mesh in one place, with everything that its clusters share.
@@ -112,7 +111,11 @@ impl<'a> MeshPass<'a> {
         polygon: &mut Polygon,
     ) {
         // A stray index must not find what another band's cluster left here.
-        for vertex in corners.vertices.iter_mut().skip(positions.len()) {
+        for vertex in corners
+            .vertices
+            .get_mut(positions.len()..)
+            .unwrap_or_default()
+        {
             vertex.zone = MISSING;
         }
         let (first, is_plain) = (
@@ -123,96 +126,111 @@ impl<'a> MeshPass<'a> {
             place_plainly(
                 self.placement,
                 positions,
-                &pen.window,
+                pen.window(),
                 &mut corners.vertices,
             );
         } else {
             let fine = self.lighter.mesh.fine.get(first..).unwrap_or_default();
-            place_carefully(self.placement, [positions, fine], &pen.window, corners);
+            let (placement, window) = (self.placement, pen.window());
+            (self.lighter.simd).run(Careful {
+                placement,
+                positions,
+                fine,
+                window,
+                corners,
+            });
         }
         for &is_back in self.rounds {
             let is_anticlockwise = is_back == self.lighter.orientation.is_mirrored;
-            let mut choice = Choice {
-                triangles: [0; 256],
-                count: 0,
-                is_wanted: [false; Cluster::MAX_VERTICES],
-            };
-            self.choose(triangles, is_anticlockwise, corners, &mut choice);
-            if choice.count == 0 {
-                continue;
-            }
-            if !self.is_flat {
-                let numbers =
-                    Numbers::of(&choice.is_wanted[..positions.len().min(Cluster::MAX_VERTICES)]);
-                self.lighter
-                    .light(first, &numbers, is_back, &mut corners.vertices);
-            }
-            let chosen = &choice.triangles[..choice.count.into()];
-            let is_simple = is_plain && !self.is_flat;
-            for triangle in chosen
-                .iter()
-                .filter_map(|&it| triangles.get(usize::from(it)))
-            {
-                let indices = indices(triangle);
-                if !is_simple {
-                    if self.is_flat {
-                        self.lighter
-                            .light_flat(first, indices, is_back, &mut corners.vertices);
-                    }
-                    if Zone::any(three!(|i| corners.vertices[indices[i]].zone)) >= Zone::CLIPPED {
-                        self.draw_clipped(indices, is_anticlockwise, pen, corners, polygon);
-                        continue;
-                    }
+            for triangles in triangles.chunks(BATCH) {
+                let count = match is_anticlockwise {
+                    true => self.choose::<true>(triangles, corners),
+                    false => self.choose::<false>(triangles, corners),
+                };
+                if count > 0 && !self.is_flat {
+                    let wanted = &corners.is_wanted[..positions.len().min(Cluster::MAX_VERTICES)];
+                    self.lighter
+                        .light(first, wanted, is_back, &mut corners.vertices);
                 }
-                let [a, b, c] = three!(|i| &corners.vertices[indices[i]]);
-                pen.draw(a, b, c);
+                if is_plain && !self.is_flat {
+                    draw_plainly(corners, count, pen);
+                } else {
+                    self.draw_carefully((first, count), is_back, pen, corners, polygon);
+                }
+                pen.count(count);
             }
-            pen.count(chosen.len());
         }
     }
 
+    /// Returns how many triangles it chose.
     #[inline(never)]
-    fn choose(
+    fn choose<const IS_ANTICLOCKWISE: bool>(
         &self,
         triangles: &[[u8; 3]],
-        is_anticlockwise: bool,
-        corners: &Corners,
-        choice: &mut Choice,
-    ) {
-        let mut count = 0_u8;
-        for (number, triangle) in triangles.iter().enumerate() {
+        corners: &mut Corners,
+    ) -> usize {
+        let mut count = 0;
+        *bytemuck::cast_mut::<_, [u32; 16]>(&mut corners.is_wanted) = [0; 16];
+        for triangle in triangles {
             keep_rolled();
-            let indices = indices(triangle);
+            let indices = three!(|i| usize::from(triangle[i]) % Cluster::MAX_VERTICES);
             let zones = three!(|i| corners.vertices[indices[i]].zone);
             if zones[0] == zones[1] && zones[0] == zones[2] {
                 continue;
             }
             let places = three!(|i| corners.vertices[indices[i]].screen);
-            let is_negative = match Zone::any(zones) {
+            let shows = match Zone::any(zones) {
                 // Desktops get meshes with more triangles than pixels. On a board this would not pay.
-                0 if cfg!(not(target_os = "none")) && is_speck(places) => continue,
-                0 => area(places) < 0,
-                _ => match self.faces_at_edge(triangle, corners) {
-                    Some(is_negative) => is_negative,
-                    None => continue,
-                },
+                0 if cfg!(not(target_os = "none")) && is_thin(places) => false,
+                0 => (area(places) < 0) == IS_ANTICLOCKWISE,
+                _ => self.faces_at_edge(triangle, corners) == Some(IS_ANTICLOCKWISE),
             };
-            if is_negative == is_anticlockwise {
-                choice.triangles[usize::from(count)] = number as u8;
-                count = count.wrapping_add(1);
+            if shows {
+                corners.chosen[count % BATCH] =
+                    (indices[0] | indices[1] << 8 | indices[2] << 16) as u32;
+                count += 1;
                 for index in indices {
-                    choice.is_wanted[index] = true;
+                    corners.is_wanted[index] = 1;
                 }
             }
         }
-        choice.count = count;
+        count
+    }
+
+    #[inline(never)]
+    fn draw_carefully(
+        &self,
+        (first, count): (usize, usize),
+        is_back: bool,
+        pen: &mut Pen<'_>,
+        corners: &mut Corners,
+        polygon: &mut Polygon,
+    ) {
+        for &triangle in corners.chosen.iter().take(count) {
+            let indices = unpack(triangle);
+            if self.is_flat {
+                (self.lighter).light_flat(first, indices, is_back, &mut corners.vertices);
+            }
+            let [a, b, c] = three!(|i| &corners.vertices[indices[i]]);
+            if Zone::any([a.zone, b.zone, c.zone]) < Zone::CLIPPED {
+                pen.draw(a, b, c);
+                continue;
+            }
+            for (corner, index) in polygon.corners.iter_mut().zip(indices) {
+                (corner.vertex, corner.clip) = (corners.vertices[index], corners.clips[index]);
+                keep_rolled();
+            }
+            let is_anticlockwise = is_back == self.lighter.orientation.is_mirrored;
+            let winding = if is_anticlockwise { -1 } else { 1 };
+            pen.draw_clipped(polygon, &self.placement.projector, winding);
+        }
     }
 
     /// Whether a triangle that leaves the frame runs anticlockwise. `None` if it cannot show.
     #[cold]
     #[inline(never)]
     fn faces_at_edge(&self, triangle: &[u8; 3], corners: &Corners) -> Option<bool> {
-        let indices = indices(triangle);
+        let indices = three!(|i| usize::from(triangle[i]) % Cluster::MAX_VERTICES);
         let zones = three!(|i| corners.vertices[indices[i]].zone);
         if Zone::all(zones) != 0 || Zone::any(zones) == MISSING.beyond() {
             return None;
@@ -228,26 +246,14 @@ impl<'a> MeshPass<'a> {
         });
         Some(handedness(&points) > 0)
     }
+}
 
-    #[inline(never)]
-    fn draw_clipped(
-        &self,
-        indices: [usize; 3],
-        is_anticlockwise: bool,
-        pen: &mut Pen<'_>,
-        corners: &Corners,
-        polygon: &mut Polygon,
-    ) {
-        for (corner, index) in polygon.corners.iter_mut().zip(indices) {
-            let index = index % Cluster::MAX_VERTICES;
-            *corner = Corner {
-                vertex: corners.vertices[index],
-                clip: corners.clips[index],
-            };
-            keep_rolled();
-        }
-        let winding = if is_anticlockwise { -1 } else { 1 };
-        pen.draw_clipped(polygon, &self.placement.projector, winding);
+#[inline(never)]
+fn draw_plainly(corners: &Corners, count: usize, pen: &mut Pen<'_>) {
+    for &triangle in &corners.chosen[..count.min(BATCH)] {
+        let [a, b, c] = unpack(triangle).map(|index| &corners.vertices[index]);
+        pen.draw(a, b, c);
+        keep_rolled();
     }
 }
 
@@ -266,29 +272,42 @@ fn place_plainly(
     }
 }
 
-#[inline(never)]
-fn place_carefully(
-    placement: &Placement,
-    [positions, fine]: [&[[i16; 3]]; 2],
-    window: &Window,
-    Corners { vertices, clips }: &mut Corners,
-) {
-    for (index, ((position, vertex), clip)) in positions.iter().zip(vertices).zip(clips).enumerate()
-    {
-        *clip = placement.clip(position, fine.get(index).unwrap_or(&[0; 3]));
-        placement.projector.place(vertex, *clip, window);
-        keep_rolled();
+/// Projects vertices that may be near the eye or need clipping. It has no lanes, but as a kernel it
+/// gets the newer scalar instructions that come with them.
+struct Careful<'a> {
+    placement: &'a Placement,
+    positions: &'a [[i16; 3]],
+    fine: &'a [[i16; 3]],
+    window: &'a Window,
+    corners: &'a mut Corners,
+}
+
+impl Kernel for Careful<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self, _: L) {
+        let Corners {
+            vertices, clips, ..
+        } = self.corners;
+        for (index, (position, clip)) in self.positions.iter().zip(&mut *clips).enumerate() {
+            *clip = (self.placement).clip(position, self.fine.get(index).unwrap_or(&[0; 3]));
+            keep_rolled();
+        }
+        let projector = self.placement.projector;
+        for (vertex, &clip) in vertices.iter_mut().zip(&*clips).take(self.positions.len()) {
+            projector.place(vertex, clip, self.window);
+            keep_rolled();
+        }
     }
 }
 
 #[inline(always)]
-fn indices(triangle: &[u8; 3]) -> [usize; 3] {
-    three!(|i| usize::from(triangle[i]) % Cluster::MAX_VERTICES)
+fn unpack(triangle: u32) -> [usize; 3] {
+    three!(|i| (triangle >> (8 * i)) as usize % Cluster::MAX_VERTICES)
 }
 
 /// Whether the corners all lie between the same two columns of centres.
 #[inline(always)]
-fn is_speck(places: [[i32; 2]; 3]) -> bool {
+fn is_thin(places: [[i32; 2]; 3]) -> bool {
     let [a, b, c] = three!(|i| first_pixel(places[i][0]));
     (a == b) & (a == c)
 }

@@ -9,28 +9,6 @@ use crate::light::{Sample, Slots, Surface, normalize};
 use crate::math::wide;
 use crate::raster::vertex::{LIGHT, UV};
 
-/// Vertex numbers within a cluster. The last is repeated, to fill a vector.
-pub struct Numbers {
-    all: [u16; Cluster::MAX_VERTICES + MOST],
-    count: usize,
-}
-
-impl Numbers {
-    #[inline(always)]
-    pub fn of(is_wanted: &[bool]) -> Self {
-        let (mut all, mut count) = ([0; Cluster::MAX_VERTICES + MOST], 0);
-        for (&is_wanted, number) in is_wanted.iter().zip(0..) {
-            all[count % Cluster::MAX_VERTICES] = number;
-            count += usize::from(is_wanted);
-            keep_rolled();
-        }
-        let count = count.min(Cluster::MAX_VERTICES);
-        let last = all[count.saturating_sub(1)];
-        all[count..count + MOST - 1].fill(last);
-        Self { all, count }
-    }
-}
-
 /// What lights a mesh's vertices.
 pub struct Lighter<'a> {
     pub mesh: &'a Mesh<'a>,
@@ -43,16 +21,20 @@ pub struct Lighter<'a> {
 type Face = [[i32; 3]; 2];
 
 impl Lighter<'_> {
-    /// Lights some of the vertices of the cluster that starts at `first`.
-    pub fn light(&self, first: usize, numbers: &Numbers, is_back: bool, vertices: &mut Vertices) {
-        let count = numbers.count;
-        self.run(
-            self.simd,
-            (first, &numbers.all, count),
-            is_back,
-            None,
-            vertices,
-        );
+    /// Lights the wanted vertices of the cluster that starts at `first`.
+    #[inline(never)]
+    pub fn light(&self, first: usize, is_wanted: &[u8], is_back: bool, vertices: &mut Vertices) {
+        let (mut numbers, mut count) = ([0; Cluster::MAX_VERTICES + MOST], 0);
+        for (&is_wanted, number) in is_wanted.iter().zip(0..) {
+            numbers[count % Cluster::MAX_VERTICES] = number;
+            count += usize::from(is_wanted);
+            keep_rolled();
+        }
+        // The last is repeated, to fill a vector.
+        let count = count.min(Cluster::MAX_VERTICES);
+        let last = numbers[count.saturating_sub(1)];
+        numbers[count..count + MOST - 1].fill(last);
+        self.run(self.simd, (first, &numbers, count), is_back, None, vertices);
     }
 
     /// Lights one triangle with its own normal.
@@ -117,10 +99,11 @@ impl Lighter<'_> {
             face,
             vertices,
         };
-        if self.surface.is_grey() {
-            simd.run(Lanewise::<true>(batch));
-        } else {
-            simd.run(Lanewise::<false>(batch));
+        let is_turned = self.orientation.turned_lights.is_some() || !self.surface.is_lit();
+        match (is_turned && face.is_none(), self.surface.is_grey()) {
+            (true, true) => batch.light::<true, true>(simd),
+            (true, false) => batch.light::<true, false>(simd),
+            (false, _) => batch.light::<false, false>(simd),
         }
     }
 }
@@ -135,9 +118,17 @@ struct Batch<'a> {
     vertices: &'a mut Vertices,
 }
 
-struct Lanewise<'a, const IS_GREY: bool>(Batch<'a>);
+impl Batch<'_> {
+    #[inline(never)]
+    fn light<const IS_PLAIN: bool, const IS_GREY: bool>(self, simd: Simd) {
+        simd.run(Lanewise::<IS_PLAIN, IS_GREY>(self));
+    }
+}
 
-impl<const IS_GREY: bool> Kernel for Lanewise<'_, IS_GREY> {
+/// A plain batch needs neither positions nor turned normals.
+struct Lanewise<'a, const IS_PLAIN: bool, const IS_GREY: bool>(Batch<'a>);
+
+impl<const IS_PLAIN: bool, const IS_GREY: bool> Kernel for Lanewise<'_, IS_PLAIN, IS_GREY> {
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
         let Batch {
@@ -157,39 +148,41 @@ impl<const IS_GREY: bool> Kernel for Lanewise<'_, IS_GREY> {
         } = lighter;
         let (normals, colors) = (from(mesh.normals, first), from(mesh.colors, first));
         let (positions, fine) = (from(mesh.positions, first), from(mesh.fine, first));
-        let is_plain =
-            surface.is_lit() && orientation.turned_lights.is_some() && face.is_none() && !is_back;
-        for numbers in numbers
-            .chunks_exact(L::COUNT)
-            .take(count.div_ceil(L::COUNT))
-        {
+        let Some(numbers) = numbers.get(..count.next_multiple_of(L::COUNT)) else {
+            return;
+        };
+        let sign = if is_back { -1 } else { 1 };
+        for numbers in numbers.chunks_exact(L::COUNT) {
             let lanes = zero.load_u16(numbers);
             let mut sample = Sample {
                 normal: [zero; 3],
                 position: None,
             };
-            if is_plain {
-                sample.normal = gather(lanes, normals);
-            } else if surface.is_lit() {
+            if IS_GREY || surface.is_lit() {
                 let normal = match face {
-                    Some([normal, _]) => three!(|i| zero.splat(normal[i])),
-                    None => gather(lanes, normals),
+                    Some([normal, _]) if !IS_PLAIN => three!(|i| zero.splat(normal[i])),
+                    _ => gather(lanes, normals),
                 };
-                let sign = if is_back { -1 } else { 1 };
-                sample.normal = orientation.toward_lights(three!(|i| normal[i] * sign));
-                if surface.needs_position() {
-                    sample.position = Some(match (face, fine) {
-                        (Some([_, middle]), _) => three!(|i| zero.splat(middle[i])),
-                        (_, []) => orientation.locate(gather(lanes, positions), None),
-                        _ => {
-                            orientation.locate(gather(lanes, positions), Some(gather(lanes, fine)))
-                        }
-                    });
-                }
+                sample.normal = three!(|i| normal[i] * sign);
+            }
+            if !IS_PLAIN {
+                sample.normal = orientation.toward_lights(sample.normal);
+                sample.position = match face {
+                    _ if !surface.needs_position() => None,
+                    Some([_, middle]) => Some(three!(|i| zero.splat(middle[i]))),
+                    None => {
+                        let fine = if fine.is_empty() {
+                            None
+                        } else {
+                            Some(gather(lanes, fine))
+                        };
+                        Some(orientation.locate(gather(lanes, positions), fine))
+                    }
+                };
             }
             let mut slots = Scatter { numbers, vertices };
             if IS_GREY {
-                slots.set(LIGHT, surface.grey(&sample));
+                slots.set(LIGHT, surface.grey(sample.normal));
             } else {
                 let color = |number: i32| {
                     colors
@@ -209,10 +202,8 @@ fn from<T>(all: &[T], first: usize) -> &[T] {
 
 #[inline(always)]
 fn gather<L: Lanes>(numbers: L, vectors: &[[i16; 3]]) -> [L; 3] {
-    let Some(last) = vectors.len().checked_sub(1) else {
-        return [numbers.splat(0); 3];
-    };
-    three!(|i| numbers.map(|number| vectors[(number as usize).min(last)][i].into()))
+    let part = |number: i32, i: usize| vectors.get(number as usize).unwrap_or(&[0; 3])[i].into();
+    three!(|i| numbers.map(|number| part(number, i)))
 }
 
 struct Scatter<'a> {

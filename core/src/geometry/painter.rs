@@ -104,7 +104,13 @@ impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
         };
         // Without light or vertex colours that might have some baked in, a surface glows.
         let is_lit = material.shading != Shading::Unlit || !mesh.colors.is_empty();
-        let mut tagger = Tagger::new(self.canvas, tags, tag, is_lit);
+        let drawn = Surface::new(
+            material,
+            &view.lighting,
+            shading(mesh, material),
+            !mesh.colors.is_empty(),
+        );
+        let mut tagger = Tagger::new(self.canvas, tags, tag, [is_lit, !drawn.is_textured()]);
         let scratch = &mut *self.scratch;
         with_pass(
             view,

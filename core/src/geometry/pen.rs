@@ -6,7 +6,7 @@ use super::clip::Polygon;
 use super::projector::Projector;
 use super::{Precision, View};
 use crate::raster::vertex::Vertex;
-use crate::raster::{Fill, Style, Triangle, Window, area};
+use crate::raster::{Fill, Setup, Style, Triangle, Window, area};
 
 /// What a [`Painter`](super::Painter) has done. What spans several bands counts in each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,11 +30,8 @@ impl AddAssign for Statistics {
 
 /// One kernel, drawing into one band.
 pub struct Pen<'a> {
-    pub window: Window,
+    setup: Setup<'a>,
     pub statistics: Statistics,
-    style: Style,
-    triangle: &'a mut Triangle,
-    fill: &'a mut dyn Fill,
 }
 
 impl<'a> Pen<'a> {
@@ -45,25 +42,31 @@ impl<'a> Pen<'a> {
         fill: &'a mut dyn Fill,
     ) -> Self {
         let is_fast = view.precision == Precision::Fast;
-        let style = Style::new(fill.needs(), view.reach.is_none(), is_fast);
+        let style = Style::new(fill.needs(), view.reach.is_none(), is_fast, window.width);
         Self {
-            window,
+            setup: Setup {
+                window,
+                style,
+                triangle,
+                fill,
+            },
             statistics: Statistics::default(),
-            style,
-            triangle,
-            fill,
         }
+    }
+
+    pub fn window(&self) -> &Window {
+        &self.setup.window
     }
 
     /// Steps every slot evenly across the screen, whatever the perspective.
     pub fn linear(mut self) -> Self {
-        self.style.is_perspective = false;
+        self.setup.style.is_perspective = false;
         self
     }
 
     #[inline(never)]
     pub fn draw(&mut self, a: &Vertex, b: &Vertex, c: &Vertex) {
-        (self.triangle).draw([a, b, c], &self.window, &self.style, self.fill);
+        self.setup.draw(a, b, c);
     }
 
     pub fn count(&mut self, triangles: usize) {
@@ -82,7 +85,8 @@ impl<'a> Pen<'a> {
     /// Clips and draws the triangle in the polygon's first three corners.
     #[inline(never)]
     pub fn draw_clipped(&mut self, polygon: &mut Polygon, projector: &Projector, winding: i64) {
-        let Some(order) = polygon.clip(projector, &self.window, &self.style.slots) else {
+        let Some(order) = polygon.clip(projector, &self.setup.window, &self.setup.style.slots)
+        else {
             self.statistics += Statistics {
                 shortfalls: 1,
                 ..Statistics::default()

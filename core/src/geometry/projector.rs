@@ -160,7 +160,7 @@ impl Projector {
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn project(&self, clip: [i32; 3], vertex: &mut Vertex) {
         if self.is_fast {
-            self.project_coarsely(clip, vertex)
+            self.project_coarsely([clip[0], clip[1], clip[2].max(LEAST_DIVISOR / 2)], vertex)
         } else {
             self.project_finely(clip, vertex)
         }
@@ -168,14 +168,17 @@ impl Projector {
 
     #[inline(always)]
     pub fn project_coarsely(&self, [x, y, w]: [i32; 3], vertex: &mut Vertex) {
-        let Reciprocal { mantissa, shift } = Reciprocal::coarse(w.max(LEAST_DIVISOR / 2) as u32);
+        let Reciprocal { mantissa, shift } = Reciprocal::coarse(w as u32 | 1);
         // In 16 bits, as x and y are at most twice w. Whatever they are, the result is in range.
-        let to_subpixels = |c: i32| {
-            (((c >> (shift - 29)).wrapping_mul(mantissa) >> 15) * self.half_side + (1 << 13)) >> 14
+        let fraction = |c: i32| {
+            c.wrapping_shr(shift.wrapping_sub(29))
+                .wrapping_mul(mantissa)
+                >> 15
         };
+        let middle = self.center.map(|it| (it << 14) + (1 << 13));
         vertex.screen = [
-            self.center[0] + to_subpixels(x),
-            self.center[1] - to_subpixels(y),
+            (middle[0] + fraction(x) * self.half_side) >> 14,
+            (middle[1] - fraction(y) * self.half_side) >> 14,
         ];
         let depth = (self.depth_scale >> 14) as u32 * mantissa as u32;
         let depth = depth >> (shift as i32 + self.depth_shift - 14).clamp(0, 31);

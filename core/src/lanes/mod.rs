@@ -122,26 +122,45 @@ mod sealed {
         /// Writes the first `COUNT` words, if there are so many.
         fn store_u32(self, words: &mut [u32]);
 
+        /// Each lane's entry in `table`, through `f`.
+        ///
+        /// # Safety
+        /// Every lane must be from 0 to the table's last index.
+        #[inline(always)]
+        #[expect(
+            unsafe_code,
+            reason = "a test in each lane doubles the time of a look-up"
+        )]
+        unsafe fn look_up_unchecked<T: Copy>(self, table: &[T], f: impl Fn(T) -> u32) -> Self {
+            // SAFETY: `map` passes on the lanes' own values, for which the caller vouches.
+            self.map(|index| f(unsafe { *table.get_unchecked(index as u32 as usize) }) as i32)
+        }
+
         /// Each lane's entry in `table`, through `f`. Indices wrap round its length, a power of two.
         #[inline(always)]
+        #[expect(unsafe_code, reason = "as above")]
         fn look_up<T: Copy>(self, table: &[T], f: impl Fn(T) -> u32) -> Self {
             let Some(last) = table.len().checked_sub(1) else {
                 return self.splat(0);
             };
-            self.map(|index| f(table[index as u32 as usize & last]) as i32)
+            // SAFETY: the mask holds only bits of the last index, and is not negative.
+            unsafe { (self & (last as i32 & i32::MAX)).look_up_unchecked(table, f) }
         }
 
         /// Each lane's entry in `table`, and the entry after it, in half the loads of two look-ups.
         #[inline(always)]
-        fn look_up_pairs(self, table: &[u32]) -> [Self; 2] {
+        #[expect(unsafe_code, reason = "as above")]
+        fn look_up_pairs<T: Copy>(self, table: &[T], f: impl Fn([T; 2]) -> [u32; 2]) -> [Self; 2] {
             let Some(last) = table.len().checked_sub(2) else {
                 return [self.splat(0); 2];
             };
             let (mut indices, mut pairs) = ([0; MOST], [0_u64; MOST]);
-            self.store_u32(&mut indices);
-            for lane in 0..Self::COUNT {
-                let index = (indices[lane] as usize).min(last);
-                pairs[lane] = bytemuck::cast([table[index], table[index + 1]]);
+            self.clamp(0, last.min(i32::MAX as usize) as i32)
+                .store_u32(&mut indices);
+            for (pair, index) in pairs.iter_mut().zip(indices).take(Self::COUNT) {
+                // SAFETY: the index is at most the length less 2.
+                let entries = unsafe { table.as_ptr().add(index as usize).cast::<[T; 2]>().read() };
+                *pair = bytemuck::cast(f(entries));
             }
             let words: &[u32] = bytemuck::cast_slice(&pairs);
             (self.load_u32(words)).deal(self.load_u32(&words[Self::COUNT..]))

@@ -94,4 +94,6 @@ mod vector {
     }
 
     packed!(Eight, u8x32, u16x16);
+    #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+    packed!(Sixteen, u8x64, u16x32);
 }

@@ -137,20 +137,17 @@ impl<'a> Surface<'a> {
         !matches!(self.kernel, Kernel::Solid | Kernel::Smooth | Kernel::Veil)
     }
 
-    /// Whether its vertices carry only [`Self::grey`].
+    /// Whether [`Self::grey`] is all that its vertices need carry.
     pub fn is_grey(&self) -> bool {
         matches!(self.kernel, Kernel::Solid | Kernel::GreyTile)
     }
 
-    /// One channel of light.
+    /// One channel of light, where it needs no position.
     #[inline(always)]
-    pub fn grey<L: Lanes>(&self, sample: &Sample<L>) -> L {
+    pub fn grey<L: Lanes>(&self, normal: [L; 3]) -> L {
         let light = match self.unlit {
-            Some([light, ..]) => sample.normal[0].splat(light << LIGHT_BITS),
-            None => {
-                let place = sample.position.map(|position| (position, None));
-                self.lighting.receive::<L, 1>(sample.normal, place).diffuse[0] * self.color[0]
-            }
+            Some([light, ..]) => normal[0].splat(light << LIGHT_BITS),
+            None => self.lighting.receive::<L, 1>(normal, None).diffuse[0] * self.color[0],
         };
         let dropped = 2 * LIGHT_BITS - FULL.ilog2();
         ((light + (1 << (dropped - 1))) >> dropped).clamp(0, FULL)

@@ -1,7 +1,10 @@
 //! The pixel loop: one source for every surface, format and SIMD width.
 
+use core::slice;
+
 use bytemuck::Zeroable;
 
+use super::bend::{BOOST, Bend};
 use super::coverage::Span;
 use super::perspective::Divider;
 use super::plane::Plane;
@@ -9,7 +12,7 @@ use super::shader::for_each_slot;
 use super::vertex::{DEPTH, LIGHT, SLOTS, UV};
 use super::{Canvas, Depth, Needs, Shader, Triangle};
 use crate::image::Format;
-use crate::lanes::{Kernel, Lanes, MOST, Simd, Word, hidden};
+use crate::lanes::{Kernel, Lanes, MOST, One, Simd, Word, hidden, keep_rolled};
 use crate::math::reciprocal::INVERSES;
 use crate::math::wide;
 
@@ -22,6 +25,8 @@ pub trait Fill {
     fn fill_large(&mut self, triangle: &Triangle) {
         self.fill(triangle);
     }
+    /// Paints the dots of a speck, if it [takes them](Needs::takes_specks).
+    fn fill_speck(&mut self, _triangle: &Triangle) {}
 }
 
 /// A shader at work on a canvas.
@@ -55,9 +60,26 @@ impl<'b, F: Format, D: Depth, S: Shader> Brush<'b, F, D, S> {
         }
     }
 
+    const TAKES_SPECKS: bool = S::IS_SIMPLE && S::SLOTS.start == LIGHT && D::DROPPED_BITS > 0;
+
     #[inline(never)]
-    pub fn fill_in_pieces(&mut self, triangle: &Triangle) {
-        self.simd.run(Stroke::<_, false>(self, triangle));
+    fn fill_in_perspective(&mut self, triangle: &Triangle) {
+        if const { cfg!(not(target_os = "none")) }
+            && (triangle.corrected == 0 || triangle.is_bent())
+        {
+            self.simd.run(Stroke::<_, BENT>(self, triangle));
+        } else {
+            self.simd.run(Stroke::<_, IN_PIECES>(self, triangle));
+        }
+    }
+
+    #[inline(always)]
+    fn pixels(&mut self) -> Option<Pixels<'_, F, D, S>> {
+        Some(Pixels {
+            depth: self.depth.get_mut(..self.color.len())?,
+            color: self.color,
+            shader: &self.shader,
+        })
     }
 }
 
@@ -68,52 +90,68 @@ impl<F: Format, D: Depth, S: Shader> Fill for Brush<'_, F, D, S> {
             has_mips: self.shader.has_mips(),
             repeats: S::REPEATS,
             has_short_depth: D::DROPPED_BITS > 0,
+            takes_specks: Self::TAKES_SPECKS,
         }
     }
 
     #[inline(never)]
     fn fill(&mut self, triangle: &Triangle) {
-        if S::IS_SIMPLE && triangle.corrected == 0 {
-            self.simd.run(Stroke::<_, true>(self, triangle));
+        if const { S::IS_SIMPLE } && triangle.corrected == 0 {
+            self.simd.run(Stroke::<_, LINEAR>(self, triangle));
         } else {
-            self.fill_in_pieces(triangle);
+            self.fill_in_perspective(triangle);
+        }
+    }
+
+    fn fill_speck(&mut self, triangle: &Triangle) {
+        if const { Self::TAKES_SPECKS }
+            && let Some(pixels) = self.pixels()
+        {
+            pixels.paint_dots(triangle);
         }
     }
 }
 
-struct Stroke<'a, B, const IS_LINEAR: bool>(&'a mut B, &'a Triangle);
+// The ways to step across a span.
+const LINEAR: u8 = 0;
+const BENT: u8 = 1;
+const IN_PIECES: u8 = 2;
 
-impl<F: Format, D: Depth, S: Shader, const IS_LINEAR: bool> Kernel
-    for Stroke<'_, Brush<'_, F, D, S>, IS_LINEAR>
-{
+struct Stroke<'a, B, const WAY: u8>(&'a mut B, &'a Triangle);
+
+impl<F: Format, D: Depth, S: Shader, const WAY: u8> Kernel for Stroke<'_, Brush<'_, F, D, S>, WAY> {
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
         let Self(brush, triangle) = self;
-        let Some(depth) = brush.depth.get_mut(..brush.color.len()) else {
+        let Some(mut pixels) = brush.pixels() else {
             return;
         };
-        let (shader, mut detail) = (&brush.shader, brush.shader.detail());
-        let mut pixels = Pixels::<F, D, S> {
-            color: brush.color,
-            depth,
-            shader,
-        };
-        if shader.has_mips() && (IS_LINEAR || triangle.corrected == 0) {
-            let fastest = |plane: &Plane| plane.dx.unsigned_abs().max(plane.dy.unsigned_abs());
+        let (shader, mut detail) = (pixels.shader, pixels.shader.detail());
+        if shader.has_mips() && (WAY != IN_PIECES || triangle.corrected == 0) {
+            let boost = if WAY == BENT && triangle.corrected > 0 {
+                BOOST
+            } else {
+                0
+            };
+            let fastest = |plane: &Plane| {
+                (plane.dx >> boost)
+                    .unsigned_abs()
+                    .max((plane.dy >> boost).unsigned_abs())
+            };
             let planes = &triangle.planes;
             shader.refine(
                 &mut detail,
                 [fastest(&planes[UV]), fastest(&planes[UV + 1])],
             );
         }
-        if IS_LINEAR {
-            pixels.paint_spans(zero, triangle, &detail);
-        } else {
+        if const { WAY == IN_PIECES } {
             for span in triangle.spans() {
                 if span.start < span.end {
                     pixels.paint_pieces(zero, triangle, *span, &mut detail);
                 }
             }
+        } else {
+            pixels.paint_spans::<L, WAY>(zero, triangle, &detail);
         }
     }
 }
@@ -124,6 +162,8 @@ struct Run {
     end: usize,
     values: [i32; SLOTS],
     steps: [i32; SLOTS],
+    /// A bent triangle's ε, and its step.
+    slant: [i32; 2],
 }
 
 impl Run {
@@ -134,7 +174,16 @@ impl Run {
             end: span.end as usize,
             values: [0; SLOTS],
             steps: [0; SLOTS],
+            slant: [0; 2],
         }
+    }
+
+    #[inline(always)]
+    fn prepare<S: Shader>(&mut self, detail: &S::Detail) {
+        for_each_slot!(S, |slot| {
+            self.values[slot] = prepare::<S, One>(detail, slot, One(self.values[slot])).0;
+            self.steps[slot] = S::prescale(detail, slot, One(self.steps[slot])).0;
+        });
     }
 }
 
@@ -165,30 +214,57 @@ fn is_corrected<S: Shader>(triangle: &Triangle, slot: usize) -> bool {
 
 /// A slot's value as the shader wants it.
 #[inline(always)]
-fn prepare<S: Shader>(detail: &S::Detail, slot: usize, value: i32) -> i32 {
-    let bias = if (LIGHT..DEPTH).contains(&slot) {
-        S::BIAS
-    } else {
-        0
-    };
-    S::prescale(detail, slot, value.wrapping_add(bias))
+fn prepare<S: Shader, L: Lanes>(detail: &S::Detail, slot: usize, value: L) -> L {
+    let is_small = (LIGHT..DEPTH).contains(&slot);
+    S::prescale(detail, slot, value + if is_small { S::BIAS } else { 0 })
 }
 
 impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
+    /// Planes that step evenly, as the shader wants them.
     #[inline(always)]
-    fn paint_spans<L: Lanes>(&mut self, zero: L, triangle: &Triangle, detail: &S::Detail) {
-        if !S::can_draw(detail) {
-            return;
-        }
+    fn prepare(triangle: &Triangle, detail: &S::Detail) -> [Plane; SLOTS] {
         let mut planes = [Plane::zeroed(); SLOTS];
         for_each_slot!(S, |slot| {
             let Plane { origin, dx, dy } = triangle.planes[slot];
             planes[slot] = Plane {
-                origin: prepare::<S>(detail, slot, origin),
-                dx: S::prescale(detail, slot, dx),
-                dy: S::prescale(detail, slot, dy),
+                origin: prepare::<S, One>(detail, slot, One(origin)).0,
+                dx: S::prescale(detail, slot, One(dx)).0,
+                dy: S::prescale(detail, slot, One(dy)).0,
             };
         });
+        planes
+    }
+
+    #[inline(always)]
+    fn paint_dots(self, triangle: &Triangle) {
+        let detail = self.shader.detail();
+        let (planes, mut slots) = (Self::prepare(triangle, &detail), [One(0); SLOTS]);
+        for dot in triangle.dots() {
+            let index = dot.index as usize;
+            if let (Some(color), Some(depth)) =
+                (self.color.get_mut(index), self.depth.get_mut(index))
+            {
+                for_each_slot!(S, |slot| slots[slot] = One(dot.value(&planes[slot])));
+                let words = (slice::from_mut(color), slice::from_mut(depth));
+                Self::plot(self.shader, &detail, words, slots[DEPTH], true, || slots);
+            }
+            keep_rolled();
+        }
+    }
+
+    #[inline(always)]
+    fn paint_spans<L: Lanes, const WAY: u8>(
+        &mut self,
+        zero: L,
+        triangle: &Triangle,
+        detail: &S::Detail,
+    ) {
+        let prepared = Self::prepare(triangle, detail);
+        let planes = if WAY == BENT {
+            &triangle.planes
+        } else {
+            &prepared
+        };
         for span in triangle.spans() {
             if span.start < span.end {
                 let mut run = Run::new(span);
@@ -196,7 +272,14 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
                     run.values[slot] = planes[slot].at(span.x, span.y);
                     run.steps[slot] = planes[slot].dx;
                 });
-                self.paint(zero, &run, detail);
+                run.slant = [
+                    triangle.bend.slant.at(span.x, span.y),
+                    triangle.bend.slant.dx,
+                ];
+                if WAY == BENT && !Self::bends(triangle) {
+                    run.prepare::<S>(detail);
+                }
+                self.paint::<L, WAY>(zero, triangle, &run, detail);
             }
         }
     }
@@ -210,7 +293,8 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
         detail: &mut S::Detail,
     ) {
         let (perspective, planes) = (&triangle.perspective, &triangle.planes);
-        let has_perspective = S::IS_SIMPLE || triangle.corrected > 0;
+        let has_perspective =
+            S::IS_SIMPLE || cfg!(not(target_os = "none")) || triangle.corrected > 0;
         let mut here = match has_perspective {
             true => divide::<S>(triangle, span.x, span.y),
             false => Default::default(),
@@ -247,19 +331,20 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
                     run.steps[slot] = (wide::product(change, inverse) >> 30) as i32;
                 });
             }
-            for_each_slot!(S, |slot| {
-                run.values[slot] = prepare::<S>(detail, slot, run.values[slot]);
-                run.steps[slot] = S::prescale(detail, slot, run.steps[slot]);
-            });
+            run.prepare::<S>(detail);
             span.start = run.end as u32;
-            if S::can_draw(detail) {
-                self.paint(zero, &run, detail);
-            }
+            self.paint::<L, IN_PIECES>(zero, triangle, &run, detail);
         }
     }
 
     #[inline(always)]
-    fn paint<L: Lanes>(&mut self, zero: L, run: &Run, detail: &S::Detail) {
+    fn paint<L: Lanes, const WAY: u8>(
+        &mut self,
+        zero: L,
+        triangle: &Triangle,
+        run: &Run,
+        detail: &S::Detail,
+    ) {
         let (mut first, mut end) = (run.start, run.end);
         if L::COUNT > 1 {
             let length = (end - first).next_multiple_of(L::COUNT);
@@ -275,36 +360,84 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
         let mut slots = [zero; SLOTS];
         for_each_slot!(S, |slot| slots[slot] =
             offsets * run.steps[slot] + run.values[slot]);
-        let mut index = first;
+        let (mut index, mut slant) = (first, offsets * run.slant[1] + run.slant[0]);
         while index < end {
             let range = index..index + L::COUNT;
             let (Some(color), Some(depth)) = (color.get_mut(range.clone()), depth.get_mut(range))
             else {
                 return;
             };
-            let new_depth = slots[DEPTH] >> D::DROPPED_BITS;
-            let old_depth = D::load(zero, depth);
-            let mut shows = new_depth.at_least(old_depth);
-            if L::COUNT > 1 {
-                shows = shows & offsets.less(length) & offsets.at_least(zero);
-                offsets = offsets + L::COUNT as i32;
-            }
-            // For cheap shaders, many lanes cost less than a branch that is hard to predict.
-            if L::COUNT > 1 && S::IS_SIMPLE || L::any(shows) {
-                // Writing depth first, where shading cannot undo it, frees a register.
-                if S::IS_SIMPLE && self.shader.writes_depth() {
-                    D::store(L::select(shows, new_depth, old_depth), depth);
-                }
-                let old = F::Word::load(zero, color);
-                let (new, shows) = self.shader.shade::<F, L>(detail, &slots, old, shows);
-                Word::store(L::select(shows, new, old), color);
-                if !S::IS_SIMPLE && self.shader.writes_depth() {
-                    D::store(L::select(shows, new_depth, old_depth), depth);
-                }
-            }
+            let is_inside = match L::COUNT {
+                1 => zero.at_least(zero),
+                _ => offsets.less(length) & offsets.at_least(zero),
+            };
+            Self::plot(
+                self.shader,
+                detail,
+                (color, depth),
+                slots[DEPTH],
+                is_inside,
+                #[inline(always)]
+                || match WAY {
+                    BENT if Self::bends(triangle) => Self::unbend(triangle, detail, slots, slant),
+                    _ => slots,
+                },
+            );
+            let count = L::COUNT as i32;
             for_each_slot!(S, |slot| slots[slot] =
-                slots[slot] + run.steps[slot].wrapping_mul(L::COUNT as i32));
+                slots[slot] + run.steps[slot].wrapping_mul(count));
+            (offsets, slant) = (offsets + count, slant + run.slant[1].wrapping_mul(count));
             index = hidden(index + L::COUNT);
+        }
+    }
+
+    /// A shader that is not simple draws linear triangles in its loop for bent ones.
+    #[inline(always)]
+    fn bends(triangle: &Triangle) -> bool {
+        S::IS_SIMPLE || triangle.corrected > 0
+    }
+
+    #[inline(always)]
+    fn unbend<L: Lanes>(
+        triangle: &Triangle,
+        detail: &S::Detail,
+        mut slots: [L; SLOTS],
+        slant: L,
+    ) -> [L; SLOTS] {
+        let shortfall = Bend::shortfall(slant);
+        for_each_slot!(S, |slot| {
+            if is_corrected::<S>(triangle, slot) {
+                slots[slot] = triangle.bend.value(slot, slots[slot], shortfall);
+            }
+            slots[slot] = prepare::<S, L>(detail, slot, slots[slot]);
+        });
+        slots
+    }
+
+    /// Tests and shades a vector of pixels.
+    #[inline(always)]
+    fn plot<L: Lanes>(
+        shader: &S,
+        detail: &S::Detail,
+        (color, depth): (&mut [F::Word], &mut [D]),
+        nearness: L,
+        is_inside: L::Mask,
+        slots: impl FnOnce() -> [L; SLOTS],
+    ) {
+        let (new_depth, old_depth) = (nearness >> D::DROPPED_BITS, D::load(nearness, depth));
+        let shows = new_depth.at_least(old_depth) & is_inside;
+        // For cheap shaders, many lanes cost less than a branch that is hard to predict.
+        if L::COUNT > 1 && S::IS_SIMPLE && S::SLOTS.start == LIGHT || L::any(shows) {
+            // Writing depth first, where shading cannot undo it, frees a register.
+            if S::IS_SIMPLE && shader.writes_depth() {
+                D::store(L::select(shows, new_depth, old_depth), depth);
+            }
+            let old = F::Word::load(nearness, color);
+            let (new, shows) = shader.shade::<F, L>(detail, &slots(), old, shows);
+            Word::store(L::select(shows, new, old), color);
+            if !S::IS_SIMPLE && shader.writes_depth() {
+                D::store(L::select(shows, new_depth, old_depth), depth);
+            }
         }
     }
 }

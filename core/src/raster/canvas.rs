@@ -89,6 +89,11 @@ impl<'a, F: Format, D: Depth> Canvas<'a, F, D> {
 
 /// `slice::fill`, in blocks: a board's own fills store one word or less each time round.
 fn fill<W: Pod>(words: &mut [W], value: W) {
+    let bytes = bytemuck::bytes_of(&value);
+    // A desktop's own is the fastest that it has.
+    if cfg!(not(target_os = "none")) && bytes.iter().all(|&byte| byte == 0) {
+        return bytemuck::fill_zeroes(words);
+    }
     let (head, blocks, tail) = bytemuck::pod_align_to_mut::<W, [u32; 32]>(words);
     head.fill(value);
     tail.fill(value);

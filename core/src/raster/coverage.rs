@@ -45,13 +45,14 @@ impl Window {
     pub fn zone(&self, [x, y]: Point) -> Zone {
         let (mut row, rows) = (first_pixel(y) - self.top, self.bottom - self.top);
         if row as u32 > rows as u32 {
+            core::hint::cold_path();
             row = rows & !(row >> 31);
         }
         if x as u32 <= (self.width << SUBPIXEL_BITS) as u32 {
-            return Zone::new(row as u16, 0);
+            return Zone::new(row as u32, 0);
         }
         core::hint::cold_path();
-        Zone::new(row as u16, if x < 0 { Zone::LEFT } else { Zone::RIGHT })
+        Zone::new(row as u32, if x < 0 { Zone::LEFT } else { Zone::RIGHT })
     }
 }
 
@@ -91,6 +92,20 @@ impl Outline {
             to_middle: [b[0] - a[0], b[1] - a[1]],
             to_bottom: [c[0] - a[0], c[1] - a[1]],
         }
+    }
+
+    /// How far it reaches to a side: at least the greater distance less 1, and under twice that.
+    #[inline(always)]
+    pub fn reach(&self) -> i32 {
+        let (b, c) = (self.to_middle[0], self.to_bottom[0]);
+        (b ^ (b >> 31)) | (c ^ (c >> 31))
+    }
+
+    /// Its [`area`], if it is small.
+    #[inline(always)]
+    pub fn small_area(&self) -> i32 {
+        let ([bx, by], [cx, cy]) = (self.to_middle, self.to_bottom);
+        bx.wrapping_mul(cy).wrapping_sub(cx.wrapping_mul(by))
     }
 
     /// Where the top corner is within its pixel.
@@ -136,20 +151,25 @@ impl Outline {
             walker.walk(&mut edges, lower);
         }
     }
+}
 
-    /// Cuts spans at the window's sides.
-    #[inline(never)]
-    pub fn trim(top_x: i32, window: &Window, spans: &mut [Span]) {
-        let left = -(top_x >> SUBPIXEL_BITS);
-        let right = left + window.width;
-        for span in spans {
-            let origin = span.start.wrapping_sub(span.x as u32);
-            let end = (span.end.wrapping_sub(origin) as i32).min(right);
-            span.x = span.x.max(left).min(right);
-            span.start = origin.wrapping_add_signed(span.x);
-            span.end = origin.wrapping_add_signed(end.max(span.x));
-            keep_rolled();
+/// Cuts spans at the window's sides.
+#[inline(always)]
+pub fn trim(top_x: i32, window: &Window, spans: &mut [Span]) {
+    let left = -(top_x >> SUBPIXEL_BITS);
+    let right = left + window.width;
+    for span in spans {
+        let origin = span.start.wrapping_sub(span.x as u32);
+        if span.end.wrapping_sub(origin) as i32 > right {
+            span.end = origin.wrapping_add_signed(right);
         }
+        if span.x < left {
+            (span.start, span.x) = (origin.wrapping_add_signed(left), left);
+        }
+        if (span.end.wrapping_sub(span.start) as i32) < 0 {
+            (span.start, span.end) = (0, 0);
+        }
+        keep_rolled();
     }
 }
 
@@ -209,9 +229,9 @@ impl Edge for SmallEdge {
     #[inline(always)]
     fn new(x: i32, [dx, dy]: Point, down: i32) -> Self {
         let slope = Self::slope(dx, dy, !IS_ARMV6M);
-        let start = (x + HALF_PIXEL) << (20 - SUBPIXEL_BITS);
         Self {
-            x: start + (slope.wrapping_mul(down) >> SUBPIXEL_BITS) - 1,
+            x: (((x + HALF_PIXEL) << 20).wrapping_add(slope.wrapping_mul(down)) >> SUBPIXEL_BITS)
+                - 1,
             slope,
         }
     }
@@ -274,7 +294,7 @@ mod tests {
                 true => outline.cover::<SmallEdge>(&window, rows, area(corners) < 0, &mut spans),
                 false => outline.cover::<LargeEdge>(&window, rows, area(corners) < 0, &mut spans),
             }
-            Outline::trim(outline.top[0], &window, &mut spans);
+            trim(outline.top[0], &window, &mut spans);
             for span in spans {
                 for pixel in &mut pixels[span.start as usize..span.end as usize] {
                     *pixel = if *pixel == b'.' { mark } else { b'#' };

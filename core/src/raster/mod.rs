@@ -8,6 +8,7 @@
 //! A value at a pixel depends only on the triangle and the pixel's place in the frame, in
 //! arithmetic that wraps. That is why bands, threads and SIMD cannot change the picture.
 
+mod bend;
 mod blend;
 mod brush;
 mod canvas;
@@ -17,8 +18,10 @@ mod line;
 mod perspective;
 mod plane;
 pub(crate) mod sampler;
+mod setup;
 mod shader;
 pub(crate) mod shaders;
+mod speck;
 mod stencil;
 mod style;
 mod triangle;
@@ -30,6 +33,7 @@ pub use canvas::Canvas;
 pub(crate) use coverage::{Window, area, first_pixel};
 pub use depth::{Depth, DepthScale};
 pub(crate) use line::Segment;
+pub(crate) use setup::Setup;
 pub(crate) use shader::Shader;
 pub(crate) use stencil::Tagger;
 pub(crate) use style::{Needs, Style};

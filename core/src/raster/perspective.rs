@@ -56,7 +56,7 @@ impl Perspective {
         self.least_q = q[0].min(q[1]).min(q[2]).max(1);
         // A piece of n pixels errs by n² |dq/dx| / 4q of them.
         self.flatness = self.q.dx.unsigned_abs().leading_zeros() as i32 - 2 - style.tolerance_bits;
-        self.longest = if style.has_mips { 32 } else { 96 };
+        self.longest = style.longest_piece;
         q
     }
 
@@ -79,7 +79,7 @@ impl Perspective {
     )]
     pub fn divider(&self, x: i32, y: i32) -> Divider {
         let Reciprocal { mantissa, shift } =
-            Reciprocal::fine(self.q.at(x, y).max(self.least_q) as u32);
+            Reciprocal::fine(self.q.at(x, y).max(self.least_q) as u32 | 1);
         Divider {
             mantissa,
             zeros: 62 - shift,

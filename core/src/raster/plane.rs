@@ -45,7 +45,8 @@ impl Weights {
 
     /// For small triangles, in 32-bit products. Values land within 1/30 pixel of their place.
     #[inline(always)]
-    pub fn coarse(outline: &Outline, area: i32) -> Self {
+    pub fn coarse(outline: &Outline) -> Self {
+        let area = outline.small_area();
         let Reciprocal { mantissa, shift } = Reciprocal::coarse(area.unsigned_abs());
         let mantissa = if area < 0 { -mantissa } else { mantissa };
         Self {

@@ -59,12 +59,10 @@ impl<'a> Level<'a> {
         let upper = wrapped(y, down, wrap_v) << across;
         let lower = wrapped(y + 1, down, wrap_v) << across;
         // Away from the edges, a vector's lanes read two neighbours at a time.
-        let [[a, b], [c, d]] = match self.texels {
-            Texels::Direct(colors) if L::COUNT > 1 && !L::any(left.at_least(right)) => [
-                (upper | left).look_up_pairs(colors),
-                (lower | left).look_up_pairs(colors),
-            ],
-            _ => [
+        let is_inside = L::COUNT > 1 && !L::any(left.at_least(right));
+        let [[a, b], [c, d]] = match is_inside {
+            true => [self.fetch_pair(upper | left), self.fetch_pair(lower | left)],
+            false => [
                 [self.fetch(upper | left), self.fetch(upper | right)],
                 [self.fetch(lower | left), self.fetch(lower | right)],
             ],
@@ -74,6 +72,16 @@ impl<'a> Level<'a> {
             mix(c, d, right_weight),
             lower_weight,
         )
+    }
+
+    #[inline(always)]
+    fn fetch_pair<L: Lanes>(&self, index: L) -> [L; 2] {
+        match self.texels {
+            Texels::Direct(colors) => index.look_up_pairs(colors, |pair| pair),
+            Texels::Paletted { indices, palette } => index.look_up_pairs(indices, |[a, b]| {
+                [palette[usize::from(a)], palette[usize::from(b)]]
+            }),
+        }
     }
 
     #[inline(always)]

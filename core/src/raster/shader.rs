@@ -48,15 +48,9 @@ pub trait Shader {
     #[inline(always)]
     fn refine(&self, _detail: &mut Self::Detail, _footprint: [u32; 2]) {}
 
-    /// Whether it can draw with these levels. Asking once spares each pixel the question.
-    #[inline(always)]
-    fn can_draw(_detail: &Self::Detail) -> bool {
-        true
-    }
-
     /// Scales a slot's start or step, to save doing so at each pixel.
     #[inline(always)]
-    fn prescale(_detail: &Self::Detail, _slot: usize, value: i32) -> i32 {
+    fn prescale<L: Lanes>(_detail: &Self::Detail, _slot: usize, value: L) -> L {
         value
     }
 

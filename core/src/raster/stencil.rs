@@ -13,6 +13,8 @@ pub struct Tagger<'a, D> {
     simd: Simd,
     tag: u16,
     most_light: i32,
+    /// As the kernel that drew the mesh did, since that decides the last bits of depth.
+    takes_specks: bool,
 }
 
 impl<'a, D: Depth> Tagger<'a, D> {
@@ -20,15 +22,30 @@ impl<'a, D: Depth> Tagger<'a, D> {
         canvas: &'a Canvas<'_, F, D>,
         tags: &'a mut [u16],
         tag: u16,
-        is_lit: bool,
+        [is_lit, takes_specks]: [bool; 2],
     ) -> Self {
         Self {
             depth: canvas.depth(),
             tags,
             simd: canvas.simd,
             tag,
+            takes_specks,
             most_light: if is_lit { 255 } else { 0 },
         }
+    }
+
+    #[inline(always)]
+    fn mark<L: Lanes>(
+        (tag, most_light): (u16, i32),
+        [near, lit]: [L; 2],
+        is_inside: L::Mask,
+        depth: &[D],
+        tags: &mut [u16],
+    ) {
+        let (own, held) = (near >> D::DROPPED_BITS, D::load(near, depth));
+        let is_seen = own.at_least(held) & held.at_least(own) & is_inside;
+        let tag = (lit >> SMALL_BITS).clamp(0, most_light) | i32::from(tag);
+        Word::store(L::select(is_seen, tag, u16::load(near, tags)), tags);
     }
 
     /// Tags whole vectors of a span from `index` on, and returns where it stopped.
@@ -49,13 +66,18 @@ impl<'a, D: Depth> Tagger<'a, D> {
             && let Some(depth) = self.depth.get(index..index + L::COUNT)
             && let Some(tags) = self.tags.get_mut(index..index + L::COUNT)
         {
-            let (own, held) = (near >> D::DROPPED_BITS, D::load(zero, depth));
-            let mut is_seen = own.at_least(held) & held.at_least(own);
-            if L::COUNT > 1 {
-                is_seen = is_seen & zero.less(left);
-            }
-            let tag = (lit >> SMALL_BITS).clamp(0, self.most_light) | i32::from(self.tag);
-            Word::store(L::select(is_seen, tag, u16::load(zero, tags)), tags);
+            let is_inside = if L::COUNT > 1 {
+                zero.less(left)
+            } else {
+                zero.at_least(zero)
+            };
+            Self::mark(
+                (self.tag, self.most_light),
+                [near, lit],
+                is_inside,
+                depth,
+                tags,
+            );
             let count = L::COUNT as i32;
             near = near + planes[DEPTH].dx.wrapping_mul(count);
             lit = lit + planes[LIGHT].dx.wrapping_mul(count);
@@ -85,10 +107,22 @@ impl<D: Depth> Fill for Tagger<'_, D> {
             has_mips: false,
             repeats: false,
             has_short_depth: D::DROPPED_BITS > 0,
+            takes_specks: self.takes_specks,
         }
     }
 
     fn fill(&mut self, triangle: &Triangle) {
         self.simd.run((self, triangle));
+    }
+
+    fn fill_speck(&mut self, triangle: &Triangle) {
+        for dot in triangle.dots() {
+            let values = [DEPTH, LIGHT].map(|slot| One(dot.value(&triangle.planes[slot])));
+            let index = dot.index as usize;
+            if let (Some(depth), Some(tags)) = (self.depth.get(index..), self.tags.get_mut(index..))
+            {
+                Self::mark((self.tag, self.most_light), values, true, depth, tags);
+            }
+        }
     }
 }

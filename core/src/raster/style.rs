@@ -2,12 +2,18 @@
 
 use core::ops::Range;
 
+use super::bend::WIDEST_RANGE;
+use super::coverage::Outline;
+use super::speck;
 use super::vertex::{DEPTH, DEPTH_FLOOR, FULL, LIGHT, SUBPIXEL_BITS, UV_BITS, Vertex};
 use crate::lanes::{keep_rolled, three};
 use crate::math::wide;
 
 /// Across more subpixels than this, a texture coordinate's rounded step would drift visibly.
 const LONGEST_LINEAR_EXTENT: i32 = 128 << SUBPIXEL_BITS;
+
+/// Across more than this, the terms that a bend leaves out would show.
+const LONGEST_BENT_EXTENT: i32 = 1024 << SUBPIXEL_BITS;
 
 /// What a kernel says of itself.
 pub struct Needs {
@@ -17,12 +23,16 @@ pub struct Needs {
     /// Whether whole repeats of its texture coordinates make no difference.
     pub repeats: bool,
     pub has_short_depth: bool,
+    /// Whether it has [`Fill::fill_speck`](super::Fill::fill_speck).
+    pub takes_specks: bool,
 }
 
 pub struct Style {
     pub slots: Range<usize>,
-    pub(super) has_mips: bool,
     pub(super) has_short_depth: bool,
+    pub(super) largest_speck: i32,
+    /// The most pixels between two divisions.
+    pub(super) longest_piece: u32,
     /// Otherwise depth is not 1/distance, and everything is linear on the screen.
     pub is_perspective: bool,
     /// Perspective may be ignored where that moves a texel by about `2^-tolerance_bits` pixel,
@@ -36,9 +46,16 @@ pub struct Style {
 
 impl Style {
     /// `is_fast` allows errors of about 1/4 pixel.
-    pub fn new(needs: Needs, is_perspective: bool, is_fast: bool) -> Self {
+    pub fn new(needs: Needs, is_perspective: bool, is_fast: bool, width: i32) -> Self {
         Self {
-            has_mips: needs.has_mips,
+            largest_speck: speck::LARGEST
+                * i32::from(needs.takes_specks && needs.has_short_depth && is_fast),
+            // A piece has one mip level.
+            longest_piece: if needs.has_mips {
+                (width as u32 / 320).clamp(2, 6) * 16
+            } else {
+                96
+            },
             has_short_depth: needs.has_short_depth && is_fast,
             is_perspective,
             tolerance_bits: if is_fast { 2 } else { 3 },
@@ -54,11 +71,6 @@ impl Style {
     }
 
     #[inline(always)]
-    pub(super) fn small_end(&self) -> usize {
-        self.slots.end.clamp(LIGHT + 1, DEPTH)
-    }
-
-    #[inline(always)]
     pub(super) fn may_repeat(&self, [u, v]: [[i32; 3]; 2]) -> bool {
         let rise = |from: i32, to: i32| to.wrapping_sub(from).wrapping_add(1 << (UV_BITS - 1));
         let all = rise(u[0], u[1]) | rise(u[0], u[2]) | rise(v[0], v[1]) | rise(v[0], v[2]);
@@ -67,23 +79,35 @@ impl Style {
 
     /// In proportion to 1/distance.
     #[inline(always)]
-    pub(super) fn q(&self, nearness: [i32; 3]) -> [i32; 3] {
-        if self.is_perspective {
-            nearness
-        } else {
-            [1; 3]
+    pub(super) fn q(&self, vertices: &[&Vertex; 3]) -> [i32; 3] {
+        match self.is_perspective {
+            true => three!(|i| vertices[i].slots[DEPTH].wrapping_sub(DEPTH_FLOOR)),
+            false => [1; 3],
         }
+    }
+
+    /// Whether a [`Bend`](super::bend::Bend) would do for its perspective.
+    pub(super) fn may_bend(&self, vertices: &[&Vertex; 3]) -> bool {
+        let q = self.q(vertices);
+        let is_narrow =
+            |slot: usize| range(three!(|i| vertices[i].slots[slot])) < WIDEST_RANGE as u32;
+        self.tolerance_bits > 2
+            && range(q) < (q[0].min(q[1]).min(q[2]).max(0) / 4) as u32
+            && extent(vertices) <= LONGEST_BENT_EXTENT
+            && (self.slots.start..LIGHT)
+                .inspect(|_| keep_rolled())
+                .all(is_narrow)
     }
 
     /// A quick test that most small triangles pass. It allows for a range of 256: all of light's,
     /// or 16 pixels.
     #[inline(always)]
-    pub(super) fn is_plainly_linear(&self, [a, b, c]: [i32; 3], extent: i32) -> bool {
+    pub(super) fn is_plainly_linear(&self, [a, b, c]: [i32; 3], outline: &Outline) -> bool {
         let allowed =
             (a.wrapping_sub(DEPTH_FLOOR) as u32).wrapping_shr(self.tolerance_bits as u32 + 2);
         let least = (a as u32).wrapping_sub(allowed);
         let is_level = |other: i32| (other as u32).wrapping_sub(least) <= allowed << 1;
-        is_level(b) && is_level(c) && extent < self.level_extent
+        is_level(b) && is_level(c) && outline.reach() | outline.to_bottom[1] < self.level_extent
     }
 
     /// Where the slots that need perspective end: at 0, `LIGHT` or `DEPTH`. The vertices run from
@@ -92,17 +116,11 @@ impl Style {
     /// Linear stepping errs by at most a quarter of a value's range, times q's relative spread.
     #[inline(never)]
     pub(super) fn slots_to_correct(&self, vertices: &[&Vertex; 3]) -> usize {
-        let range = |[a, b, c]: [i32; 3]| a.max(b).max(c).wrapping_sub(a.min(b).min(c));
-        let q = self.q(three!(
-            |i| vertices[i].slots[DEPTH].wrapping_sub(DEPTH_FLOOR)
-        ));
+        let q = self.q(vertices);
         let least = q[0].min(q[1]).min(q[2]);
         let allowed = i64::from(least >> (self.tolerance_bits - 2)) << SUBPIXEL_BITS;
-        let shows = |of_value: i32| wide::product(of_value, range(q)) > allowed;
-        let [a, b, c] = three!(|i| vertices[i].screen);
-        let extent = (c[1] - a[1])
-            .max((b[0] - a[0]).abs())
-            .max((c[0] - a[0]).abs());
+        let shows = |of_value: i32| wide::product(of_value, range(q) as i32) > allowed;
+        let extent = extent(vertices);
         let textured = if self.slots.start < LIGHT { LIGHT } else { 0 };
         if !shows(extent) {
             return if extent > LONGEST_LINEAR_EXTENT {
@@ -111,10 +129,23 @@ impl Style {
                 0
             };
         }
-        let widest = (LIGHT..self.small_end())
+        let widest = (LIGHT..self.slots.end.min(DEPTH))
             .map(|slot| range(three!(|i| vertices[i].slots[slot])))
             .inspect(|_| keep_rolled())
-            .fold(0, i32::max);
+            .fold(0, u32::max) as i32;
         if shows(widest) { DEPTH } else { textured }
     }
+}
+
+#[cfg_attr(target_os = "none", inline(never))]
+fn range([a, b, c]: [i32; 3]) -> u32 {
+    a.max(b).max(c).abs_diff(a.min(b).min(c))
+}
+
+/// Its height or its reach to either side, in subpixels: at least half of its width.
+fn extent(vertices: &[&Vertex; 3]) -> i32 {
+    let [a, b, c] = three!(|i| vertices[i].screen);
+    (c[1] - a[1])
+        .max((b[0] - a[0]).abs())
+        .max((c[0] - a[0]).abs())
 }

@@ -62,8 +62,8 @@ impl Zone {
     pub const CLIPPED: u16 = 4;
 
     #[inline(always)]
-    pub const fn new(row: u16, beyond: u16) -> Self {
-        Self(row as u32 | (beyond as u32) << 16)
+    pub const fn new(row: u32, beyond: u16) -> Self {
+        Self(row | (beyond as u32) << 16)
     }
 
     #[inline(always)]

@@ -41,6 +41,13 @@ impl Fill for Meter<'_> {
         self.kernel.fill(triangle);
     }
 
+    fn fill_speck(&mut self, triangle: &Triangle) {
+        let slots = self.kernel.needs().slots.len() as u32;
+        let cycles = 800 + 200 * slots + triangle.dots().len() as u32 * (70 + 15 * slots);
+        *self.cycles = self.cycles.saturating_add(cycles);
+        self.kernel.fill_speck(triangle);
+    }
+
     fn fill_large(&mut self, triangle: &Triangle) {
         self.count(triangle, false);
         self.kernel.fill_large(triangle);

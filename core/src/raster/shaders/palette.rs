@@ -74,9 +74,7 @@ impl<F: Format, D: Depth, I: Ink<Texel = u8>> Fill for PaletteBrush<'_, '_, F, D
     }
 
     fn fill_large(&mut self, triangle: &Triangle) {
-        let even = triangle
-            .even_light(I::END - LIGHT)
-            .filter(|_| triangle.corrected > 0);
+        let even = triangle.even_light(I::END - LIGHT);
         let is_ready = even
             .zip(self.light)
             .is_some_and(|(a, b)| (0..3).all(|i| a[i] == b[i]));
@@ -96,6 +94,6 @@ impl<F: Format, D: Depth, I: Ink<Texel = u8>> Fill for PaletteBrush<'_, '_, F, D
             }
         }
         let shader = self.brush.shader.with(Lit::<0, _>(&*self.lit));
-        self.brush.with(shader).fill_in_pieces(triangle);
+        self.brush.with(shader).fill(triangle);
     }
 }

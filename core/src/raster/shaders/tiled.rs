@@ -2,6 +2,8 @@
 
 use core::ops::Range;
 
+use bytemuck::Pod;
+
 use super::tile::Tile;
 use super::{half, modulate_evenly};
 use crate::image::{Format, Texture, Xrgb8888};
@@ -13,7 +15,7 @@ use crate::raster::{Blend, Shader};
 /// What a [`Tiled`] surface makes of its texels.
 pub trait Ink {
     /// What the texture stores.
-    type Texel: Copy;
+    type Texel: Pod;
     /// Where the slots that it reads end.
     const END: usize;
     /// As in [`Shader`].
@@ -94,12 +96,7 @@ where
     }
 
     #[inline(always)]
-    fn can_draw(tile: &Self::Detail) -> bool {
-        !tile.is_empty()
-    }
-
-    #[inline(always)]
-    fn prescale(tile: &Self::Detail, slot: usize, value: i32) -> i32 {
+    fn prescale<L: Lanes>(tile: &Self::Detail, slot: usize, value: L) -> L {
         tile.prescale(slot, value)
     }
 
@@ -123,13 +120,13 @@ where
 
 #[cfg_attr(not(target_os = "none"), inline(always))]
 #[cfg_attr(target_os = "none", inline(never))]
-fn level<'a, T: Copy>(texture: &Texture<'_>, texels: &'a [T], footprint: [u32; 2]) -> Tile<'a, T> {
+fn level<'a, T: Pod>(texture: &Texture<'_>, texels: &'a [T], footprint: [u32; 2]) -> Tile<'a, T> {
     Tile::new(texels, choose_level(texture, footprint))
 }
 
 /// Where texels get their colours: from themselves, or from a palette.
 pub trait Colors: Copy {
-    type Texel: Copy;
+    type Texel: Pod;
 
     fn of(self, texel: Self::Texel) -> u32;
 }
