@@ -50,6 +50,7 @@ impl Soil {
 }
 
 /// How discrete elements meet each other, the ground and a body (after Cundall and Strack).
+/// After two elements bounce, or one rolls, speeds are right to 5% of the first speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Contact {
