@@ -231,7 +231,7 @@ impl<'a> Sketch<'a> {
             if apart(start, to) >= glow || !goes_on {
                 sheathed = None;
                 if 2 * glow > 3 * radius.max(THINNEST) {
-                    self.push(Kind::Sheath, [start, to], glow, bytes(sheath, WHOLE));
+                    self.push(Kind::Sheath, [start, to], glow, scaled(sheath, WHOLE));
                 }
             }
         }
@@ -249,7 +249,7 @@ impl<'a> Sketch<'a> {
             let gap = last.map_or(radius / 3, |from| apart(from, plot).min(radius));
             if gap >= radius / 3 {
                 let strength = times(intensity, (gap << (BITS - 2)) / radius);
-                self.push(Kind::Glow, [plot; 2], radius, bytes(pen.color, strength));
+                self.push(Kind::Glow, [plot; 2], radius, scaled(pen.color, strength));
                 last = Some(plot);
             }
         }
@@ -277,24 +277,30 @@ impl<'a> Sketch<'a> {
     /// One that is thinner than `least` is drawn so wide, and fainter.
     fn core(&mut self, ends: [Plot; 2], [radius, least]: [i32; 2], tint: Tint) {
         let left = (WHOLE + radius.min(THINNEST) * (WHOLE / THINNEST)) / 2;
-        self.push(Kind::Core, ends, radius.max(least), bytes(tint, left));
+        self.push(Kind::Core, ends, radius.max(least), scaled(tint, left));
     }
 
     /// The strengths are those of the whole ball and of its middle.
     fn ball(&mut self, plot: Plot, radius: i32, tint: Tint, [whole, middle]: [i32; 2]) {
-        self.push(Kind::Glow, [plot; 2], radius, bytes(tint, whole));
-        self.push(Kind::Glow, [plot; 2], radius * 7 / 16, bytes(tint, middle));
+        self.push(Kind::Glow, [plot; 2], radius, scaled(tint, whole));
+        self.push(Kind::Glow, [plot; 2], radius * 7 / 16, scaled(tint, middle));
     }
 
-    fn push(&mut self, kind: Kind, [from, to]: [Plot; 2], radius: i32, color: [u8; 3]) {
+    fn push(&mut self, kind: Kind, [from, to]: [Plot; 2], radius: i32, light: Tint) {
+        // What is white past the buffer's range is white for more of its width.
+        let gain = light[0]
+            .min(light[1])
+            .min(light[2])
+            .clamp(WHOLE, WHOLE * 3 / 2);
         let extent = |i: usize| (to.screen[i] - from.screen[i]).clamp(-0x7fff, 0x7fff) as i16;
         if let Some(slot) = self.strokes.get_mut(self.count) {
             *slot = Stroke {
                 start: from.screen,
                 extent: [extent(0), extent(1)],
                 nearness: from.nearness.max(to.nearness),
-                radius: radius.clamp(THINNEST, u16::MAX.into()) as u32,
-                color,
+                radius: radius.clamp(THINNEST, u16::MAX.into()) as u16,
+                gain: gain as u16,
+                color: light.map(|it| ((it.min(WHOLE) * 255 + WHOLE / 2) >> BITS) as u8),
                 kind: kind as u8,
             };
             self.count += 1;
@@ -321,6 +327,6 @@ fn times(value: i32, fraction: i32) -> i32 {
     (value.cast_unsigned().wrapping_mul(fraction.cast_unsigned()) >> BITS) as i32
 }
 
-fn bytes(tint: Tint, strength: i32) -> [u8; 3] {
-    tint.map(|it| ((times(it.min(4 * WHOLE), strength).min(WHOLE) * 255 + WHOLE / 2) >> BITS) as u8)
+fn scaled(tint: Tint, strength: i32) -> Tint {
+    tint.map(|it| times(it.min(4 * WHOLE), strength))
 }

@@ -40,7 +40,9 @@ pub struct Stroke {
     pub(super) extent: [i16; 2],
     pub(super) nearness: i32,
     /// At least a pixel.
-    pub(super) radius: u32,
+    pub(super) radius: u16,
+    /// A fraction of at least 1. Above that its profile is cut off, which leaves a flat top.
+    pub(super) gain: u16,
     /// The bytes at its middle.
     pub(super) color: [u8; 3],
     /// A [`Kind`].
@@ -51,7 +53,7 @@ impl Stroke {
     /// The pixels that it may touch along x or y, within `first..last`.
     #[inline(always)]
     fn covers(&self, axis: usize, first: i32, last: i32) -> Option<[i32; 2]> {
-        let (extent, radius) = (i32::from(self.extent[axis]), self.radius as i32);
+        let (extent, radius) = (i32::from(self.extent[axis]), i32::from(self.radius));
         let pixel = |offset: i32| (One(self.start[axis]) + offset + HALF_PIXEL).0 >> SUBPIXEL_BITS;
         let first = pixel(extent.min(0) - radius).max(first);
         let last = pixel(extent.max(0) + radius).min(last);
@@ -126,7 +128,7 @@ impl<'a> Brush<'a> {
             [0, 0] => [1 << UNIT_BITS, 0, 0],
             _ => unit(extent),
         };
-        let per_radius = Reciprocal::coarse(stroke.radius);
+        let per_radius = Reciprocal::coarse(stroke.radius.into());
         let in_radii =
             |it: i32| (it * per_radius.mantissa) >> (per_radius.shift + UNIT_BITS - RADIUS_BITS);
         let fade_bits = match stroke.kind == Kind::Glow as u8 {
@@ -190,10 +192,11 @@ impl<'a> Brush<'a> {
     /// How much of its colour shows where `1 - d²` is `room`.
     #[inline(always)]
     fn strength<D: Depth, L: Lanes>(&self, room: L, depths: &[D]) -> L {
-        let mut bell = (room * room) >> BITS;
-        if self.stroke.kind != Kind::Core as u8 {
-            bell = (bell * bell) >> BITS;
-        }
+        let bell = (room * room) >> BITS;
+        let bell = match self.stroke.kind == Kind::Core as u8 {
+            true => ((bell * i32::from(self.stroke.gain)) >> BITS).min(room.splat(WHOLE)),
+            false => (bell * bell) >> BITS,
+        };
         let behind = (D::load(room, depths) << D::DROPPED_BITS) - self.stroke.nearness;
         if !L::any(room.splat(0).less(behind)) {
             return bell;
