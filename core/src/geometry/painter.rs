@@ -75,10 +75,44 @@ impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
             &window,
             simd,
             (mesh, material, transform),
+            !mesh.colors.is_empty(),
             &mut |surface, pass, frustum| {
                 self.with_pen(surface, &mut |pen, corners, polygon| {
                     pass.draw(frustum, pen, corners, polygon)
                 });
+            },
+        );
+    }
+
+    /// [`Self::mesh`] in far less code, for firmware that is short of flash and calls only this.
+    ///
+    /// It draws opaque surfaces that are unlit or lit at their vertices. A texture must have a
+    /// palette, repeat and be unfiltered, and its surface must have no highlights or emission.
+    /// Other meshes are left out, and counted as shortfalls.
+    pub fn basic_mesh(&mut self, mesh: &Mesh<'_>, material: &Material<'_>, transform: &Affine) {
+        let (view, window, simd) = (self.view, self.canvas.window(), self.canvas.simd());
+        let (scratch, drawn) = (&mut *self.scratch, (mesh, material, transform));
+        with_pass(
+            view,
+            &window,
+            simd,
+            drawn,
+            true,
+            &mut |surface, pass, frustum| {
+                let is_drawn = surface.with_basic_kernel(self.canvas, &mut |fill| {
+                    let mut pen = Pen::new(view, window, &mut scratch.triangle, fill);
+                    pass.draw(
+                        frustum,
+                        &mut pen,
+                        &mut scratch.corners,
+                        &mut scratch.polygon,
+                    );
+                    self.statistics += pen.statistics;
+                });
+                self.statistics += Statistics {
+                    shortfalls: u32::from(!is_drawn),
+                    ..Statistics::default()
+                };
             },
         );
     }
@@ -119,6 +153,7 @@ impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
             &window,
             simd,
             (&bare, &white, transform),
+            false,
             &mut |_, pass, frustum| {
                 let mut pen = Pen::new(view, window, &mut scratch.triangle, &mut tagger).linear();
                 pass.draw(
@@ -189,6 +224,7 @@ fn with_pass(
     window: &Window,
     simd: Simd,
     (mesh, material, transform): (&Mesh<'_>, &Material<'_>, &Affine),
+    needs_color: bool,
     draw: &mut dyn FnMut(&Surface<'_>, &MeshPass<'_>, &Frustum),
 ) {
     let placement = Placement::new(view, mesh, transform);
@@ -196,8 +232,12 @@ fn with_pass(
         return;
     };
     let mut orientation = Orientation::default();
-    let (shading, has_colors) = (shading(mesh, material), !mesh.colors.is_empty());
-    let mut surface = Surface::new(material, &view.lighting, shading, has_colors);
+    let mut surface = Surface::new(
+        material,
+        &view.lighting,
+        shading(mesh, material),
+        needs_color,
+    );
     orientation.set(view, mesh, material, &placement.to_view, &surface);
     if let Some(lights) = &orientation.turned_lights {
         surface.lighting = lights;

@@ -16,7 +16,8 @@ pub struct Statistics {
     pub clusters: u32,
     /// Triangles that reached the rasteriser.
     pub triangles: u32,
-    /// Things left out: lights past the limit, and clusters that point outside their mesh.
+    /// Things left out: lights past the limit, clusters that point outside their mesh, and meshes
+    /// that [`Painter::basic_mesh`](super::Painter::basic_mesh) cannot draw.
     pub shortfalls: u32,
 }
 

@@ -47,6 +47,25 @@ impl Surface<'_> {
         canvas.cycles = Some(cycles);
     }
 
+    /// The same, from only two kernels. Returns whether one of them suits.
+    pub fn with_basic_kernel<F: Format, D: Depth>(
+        &self,
+        canvas: &mut Canvas<'_, F, D>,
+        draw: &mut dyn FnMut(&mut dyn Fill),
+    ) -> bool {
+        match (
+            self.kernel,
+            self.general.texture.map(|it| (it, it.texels())),
+        ) {
+            (Kernel::Smooth, _) => draw(&mut Brush::new(canvas, Smooth)),
+            (Kernel::Tile, Some((texture, Texels::Paletted { indices, palette }))) => draw(
+                &mut Brush::new(canvas, Tiled::new(texture, indices, Lit::<3, _>(palette))),
+            ),
+            _ => return false,
+        }
+        true
+    }
+
     fn lend<F: Format, D: Depth>(
         &self,
         canvas: &mut Canvas<'_, F, D>,

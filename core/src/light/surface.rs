@@ -50,12 +50,13 @@ pub struct Surface<'a> {
 }
 
 impl<'a> Surface<'a> {
+    /// Unless it `needs_color`, its vertices may carry one channel of light.
     #[inline(never)]
     pub fn new(
         material: &'a Material<'a>,
         lighting: &'a Lighting,
         shading: Shading,
-        has_colors: bool,
+        needs_color: bool,
     ) -> Self {
         let is_lit = shading != Shading::Unlit;
         let emission = fraction(lighting.ratio, material.emission);
@@ -76,7 +77,7 @@ impl<'a> Surface<'a> {
         } else {
             Some(BRIGHTEST)
         };
-        let white_peak = white_peak.filter(|_| is_opaque && is_matt && !has_colors);
+        let white_peak = white_peak.filter(|_| is_opaque && is_matt && !needs_color);
         let tile = general.texture.filter(|it| is_matt && can_tile(it));
         let has_palette = tile.is_some_and(|it| matches!(it.texels(), Texels::Paletted { .. }));
         let kernel = match (general.texture, tile, white_peak) {

@@ -1,4 +1,4 @@
-//! The least that draws any mesh in any material, to measure the engine's code size.
+//! The least that draws lit and textured meshes, to measure the engine's code size.
 #![no_std]
 #![no_main]
 
@@ -32,7 +32,7 @@ fn main() -> ! {
         && let Ok(mut canvas) = Canvas::new(rows, &mut depth, Ratio::ONE, Simd::SCALAR)
     {
         canvas.clear(Color::BLACK);
-        Painter::new(&view, &mut canvas, &mut Scratch::new()).mesh(&mesh, &material, &model);
+        Painter::new(&view, &mut canvas, &mut Scratch::new()).basic_mesh(&mesh, &material, &model);
     }
     black_box(&color);
     semihosting::process::exit(0)
