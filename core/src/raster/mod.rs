@@ -16,6 +16,8 @@ mod coverage;
 mod depth;
 mod line;
 mod perspective;
+mod pieces;
+mod pixels;
 mod plane;
 pub(crate) mod sampler;
 mod setup;
@@ -24,6 +26,7 @@ pub(crate) mod shaders;
 mod speck;
 mod stencil;
 mod style;
+mod tray;
 mod triangle;
 pub(crate) mod vertex;
 

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::vertex::{SLOTS, SMALL_BITS};
+use super::vertex::{DEPTH, LIGHT, SLOTS, SMALL_BITS};
 use crate::image::Format;
 use crate::lanes::Lanes;
 
@@ -25,9 +25,11 @@ pub(super) use for_each_slot;
 pub trait Shader {
     /// The slots that it reads, besides depth.
     const SLOTS: Range<usize>;
-    /// A simple shader keeps every pixel, and is cheap enough to deserve a second loop for
-    /// triangles that need no perspective.
+    /// A simple shader keeps every pixel, and is cheap.
     const IS_SIMPLE: bool = false;
+    /// Whether it deserves a loop of its own for triangles that need no perspective. It must, if it
+    /// has a bias or prescales: each loop rounds those in its own way.
+    const HAS_LINEAR_LOOP: bool = Self::IS_SIMPLE || Self::REPEATS;
     /// Added to small slots. Half a step rounds them, and keeps set-up's errors from taking them
     /// out of range in a shader that does not clamp.
     const BIAS: i32 = (Self::IS_SIMPLE as i32) << (SMALL_BITS - 1);
@@ -52,6 +54,13 @@ pub trait Shader {
     #[inline(always)]
     fn prescale<L: Lanes>(_detail: &Self::Detail, _slot: usize, value: L) -> L {
         value
+    }
+
+    /// A slot's value as it wants it.
+    #[inline(always)]
+    fn prepare<L: Lanes>(detail: &Self::Detail, slot: usize, value: L) -> L {
+        let is_small = (LIGHT..DEPTH).contains(&slot);
+        Self::prescale(detail, slot, value + if is_small { Self::BIAS } else { 0 })
     }
 
     #[inline(always)]

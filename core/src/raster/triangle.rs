@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::Shader;
 use super::bend::Bend;
 use super::coverage::{SPAN_ROWS, Span};
 use super::perspective::Perspective;
@@ -41,6 +42,13 @@ impl Triangle {
     #[inline(always)]
     pub(super) fn is_bent(&self) -> bool {
         cfg!(not(target_os = "none")) && self.is_bent != 0
+    }
+
+    /// Whether one of a shader's slots is corrected, given that some are.
+    #[inline(always)]
+    pub(super) fn corrects<S: Shader>(&self, slot: usize) -> bool {
+        slot < LIGHT
+            || slot < DEPTH && (S::SLOTS.start >= LIGHT || self.corrected as usize == DEPTH)
     }
 
     /// How many pixels its spans hold.

@@ -5,11 +5,11 @@ use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Effects;
 use super::arena::Arena;
 use super::band::Paint;
 use super::scenery::Scenery;
 use super::sheet::{self, Sheet};
+use super::{Effects, Preset};
 use crate::cartridge::{BillboardRecord, Instance, LineRecord, NONE, Node, Role};
 use crate::geometry::{Billboard, Camera, Line};
 use crate::light::Blend;
@@ -29,7 +29,7 @@ const BEFORE_SHEET: u32 = 5;
 pub(super) struct Item {
     /// A line has its [`Segment`](crate::raster::Segment) here instead.
     transform: Affine,
-    /// The layer, then nearness within a blended layer.
+    /// The layer, then its turn within that.
     order: [u32; 2],
     /// Counts instances, then lines, then billboards.
     pub object: u32,
@@ -116,17 +116,24 @@ impl<'a, 's> Objects<'a, 's> {
             Object::Instance(instance) => {
                 let transform = self.scenery.poses.carry(instance.node, instance.transform);
                 let mesh = self.scenery.mesh(instance.mesh)?;
+                let middle = sheet::center(&mesh, &transform);
                 let layer = match instance.role {
                     Role::FLOOR => (!settings.plain).then_some(FLOOR)?,
                     Role::SHADOW => settings.allows(Effects::SHADOWS).then_some(SHADOW)?,
-                    _ => layer(
-                        cartridge.is_blended(instance.material),
-                        sheet::center(&mesh, &transform),
-                    ),
+                    _ => layer(cartridge.is_blended(instance.material), middle),
                 };
-                let rows = self.scenery.view.rows(&mesh, &transform);
-                // The parts of one object share this centre, and so keep their order.
-                (transform, layer, transform.translation, rows)
+                // Finding its rows costs as much as two bands spend on finding that it misses them.
+                let rows = match settings.size.height().div_ceil(2) > settings.band_rows {
+                    true => self.scenery.view.rows(&mesh, &transform),
+                    false => 0..settings.size.height(),
+                };
+                // The blended parts of one object share a centre, and so keep their order.
+                let center = if layer == OPAQUE {
+                    middle
+                } else {
+                    transform.translation
+                };
+                (transform, layer, center, rows)
             }
             Object::Line(record) => {
                 let line = self.line(record);
@@ -150,13 +157,16 @@ impl<'a, 's> Objects<'a, 's> {
                 )
             }
         };
-        let nearness = match layer {
-            BEYOND_SHEET.. => i32::MAX.abs_diff(self.scenery.view.distance(center).to_bits()),
+        let farness = || i32::MIN.abs_diff(self.scenery.view.distance(center).to_bits());
+        let turn = match layer {
+            BEYOND_SHEET.. => !farness(),
+            // What is hidden needs no shading. With a board's depth, the order also settles ties.
+            OPAQUE if settings.preset != Preset::Board => farness(),
             _ => 0,
         };
         (!rows.is_empty()).then_some(Item {
             transform,
-            order: [layer, nearness],
+            order: [layer, turn],
             object,
             rows: [rows.start, rows.end],
         })

@@ -21,7 +21,7 @@ impl Meter<'_> {
             _ => 1900,
         };
         let (set_up, per_row) = match (is_small, triangle.corrected > 0) {
-            (true, false) => (900 + 260 * slots, 50 + 30 * slots),
+            (true, false) => (950 + 110 * slots, 50 + 30 * slots),
             (false, false) => (3500 + 450 * slots, 150 + 30 * slots),
             (_, true) => (4000 + 700 * slots, 900 + 160 * slots),
         };
@@ -43,7 +43,7 @@ impl Fill for Meter<'_> {
 
     fn fill_speck(&mut self, triangle: &Triangle) {
         let slots = self.kernel.needs().slots.len() as u32;
-        let cycles = 800 + 200 * slots + triangle.dots().len() as u32 * (70 + 15 * slots);
+        let cycles = 800 + 80 * slots + triangle.dots().len() as u32 * (70 + 15 * slots);
         *self.cycles = self.cycles.saturating_add(cycles);
         self.kernel.fill_speck(triangle);
     }
