@@ -44,6 +44,13 @@ impl General<'_> {
             Some(level) => level.sample(u, v),
             None => old.splat(-1),
         };
+        // Much of a cut-out or blended texture is clear. A mask with no cut-off draws even that.
+        if !matches!(self.blend, Blend::Opaque | Blend::Mask { cutoff: 0 }) {
+            let shows = passed & old.splat(0).less(texel.shr_unsigned(24));
+            if !L::any(shows) {
+                return (old, shows);
+            }
+        }
         let (albedo, mut glow) = (Xrgb8888::unpack(texel), [old.splat(255); 3]);
         if let Some(level) = &levels[1] {
             glow = Xrgb8888::unpack(level.sample(u, v));
