@@ -46,6 +46,16 @@ impl BakedMesh {
         }
     }
 
+    /// Has the clusters that are nearest to a point of the mesh's space drawn first, so that the
+    /// depth test spares what they hide.
+    pub(crate) fn put_nearest_first(&mut self, eye: glam::DVec3) {
+        let step = 2_f64.powi(i32::from(self.exponent) - 15);
+        let distance = |cluster: &Cluster| {
+            (glam::DVec3::from(cluster.bounds.center.map(f64::from)) * step).distance(eye)
+        };
+        (self.clusters).sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    }
+
     /// One for each vertex, if it is a skin.
     pub fn weights(&self) -> &[Weights] {
         &self.weights

@@ -15,7 +15,7 @@ use super::rays::{Obstacle, Obstacles};
 use super::schema::{Name, Object, Shape};
 use super::values::REACH;
 use crate::import;
-use crate::model::{Alpha, Bounds, Instance, Material, Mesh, Model, Primitive};
+use crate::model::{Bounds, Instance, Material, Mesh, Model, Primitive};
 use crate::studio::glare;
 
 /// The most triangles in merged objects, each of which is stored and lit on its own.
@@ -156,9 +156,9 @@ impl<'a> Builder<'a> {
                 .map_or(Ok(Finish::plain(color)), |it| self.finish(it))
         };
         let mut finishes = wanted.into_iter().map(finish).collect::<Result<Vec<_>>>()?;
-        let has_holes =
-            |it: &Finish| it.material.texture.is_some() && it.material.alpha != Alpha::Opaque;
-        let form = object.form(shape, seed, finishes.last().is_some_and(has_holes));
+        let cutout = finishes.last().filter(|_| shape.is_plant());
+        let cutout = cutout.and_then(|it| it.cutout(&self.world.images));
+        let form = object.form(shape, seed, cutout.as_ref());
         let mut form = form.map_err(|error| self.source.error(at.span(), error))?;
         // A back face is lit with its normal reversed, which would put black cards in a sunlit crown.
         for (mesh, finish) in form.iter_mut().zip(&mut finishes) {
@@ -178,7 +178,9 @@ impl<'a> Builder<'a> {
 
     fn model(&mut self, object: &Object, name: &Name) -> Result<(Model, Vec<Finish<'a>>)> {
         let path = import::files::locate(self.folder, name.get_ref());
-        let loaded = self.figure(name).unwrap_or_else(|| self.fit.load(&path));
+        let figure = self.figure(name);
+        let is_dense = figure.is_some();
+        let loaded = figure.unwrap_or_else(|| self.fit.load(&path));
         let mut model =
             loaded.map_err(|error| self.source.error(name.span(), format!("{error:#}")))?;
         if let Some(radius) = object.fit {
@@ -206,6 +208,7 @@ impl<'a> Builder<'a> {
             Finish {
                 material,
                 table: None,
+                is_dense,
             }
         };
         let finishes = model.materials.drain(..).map(own).collect();

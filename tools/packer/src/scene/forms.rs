@@ -8,6 +8,7 @@ use glam::{DAffine3, DVec2, DVec3};
 use super::schema::{Object, Shape};
 use super::values::{Coordinate, Pair};
 use crate::model::Primitive;
+use crate::shapes::cutout::Cutout;
 use crate::shapes::land::{self, Terrain};
 use crate::shapes::plants::Plant;
 use crate::shapes::{self, edit, lofts};
@@ -46,7 +47,7 @@ impl Object {
             rough: [],
             tube: [Torus],
             profile: [Lathe],
-            outline: [Extrude, Sweep],
+            outline: [Card, Extrude, Sweep],
             depth: [Extrude],
             path: [Sweep],
             taper: [Sweep],
@@ -116,9 +117,9 @@ impl Object {
     }
 
     /// One primitive, and for a tree a second for its foliage.
-    pub fn form(&self, shape: Shape, seed: u32, has_cards: bool) -> Result<Vec<Primitive>> {
+    pub fn form(&self, shape: Shape, seed: u32, cutout: Option<&Cutout>) -> Result<Vec<Primitive>> {
         if shape.is_plant() {
-            let plant = self.plant(shape, seed, has_cards);
+            let plant = self.plant(shape, seed, cutout);
             return Ok(match shape {
                 Shape::Conifer => plant.conifer().into(),
                 Shape::Broadleaf => plant.broadleaf().into(),
@@ -143,6 +144,7 @@ impl Object {
         let crease = match self.shape {
             Some(Shape::Terrain) => Some(180.0),
             Some(Shape::Lathe | Shape::Extrude | Shape::Roof | Shape::Rock) => Some(50.0),
+            Some(Shape::Card) if self.outline.is_some() => Some(50.0),
             Some(Shape::Sweep) => Some(if self.outline.is_some() { 50.0 } else { 75.0 }),
             _ => None,
         };
@@ -175,6 +177,14 @@ impl Object {
         let across = (segments / 2).max(3);
         Ok(match shape {
             Shape::Plane => shapes::plane(self.segments_or(1)),
+            Shape::Card if self.outline.is_some() => {
+                let path = [DVec3::NEG_Z, DVec3::ZERO];
+                let mut slab = lofts::sweep(&self.outline(false)?, &path, &[1.0; 2]);
+                let is_in_front = |vertex: &u32| slab.positions[*vertex as usize].z > -0.5;
+                slab.triangles.retain(|it| it.iter().all(is_in_front));
+                slab.positions.iter_mut().for_each(|it| it.z = 0.0);
+                slab
+            }
             Shape::Card => {
                 let mut card = shapes::plane(self.segments_or(1));
                 card.transform(DAffine3::from_cols(
@@ -231,7 +241,7 @@ impl Object {
         })
     }
 
-    fn plant(&self, shape: Shape, seed: u32, has_cards: bool) -> Plant {
+    fn plant<'a>(&self, shape: Shape, seed: u32, cutout: Option<&'a Cutout>) -> Plant<'a> {
         let size = self.size_or(match shape {
             Shape::Conifer => [4.0, 10.0, 4.0],
             Shape::Broadleaf => [6.0, 8.0, 6.0],
@@ -250,7 +260,7 @@ impl Object {
                 .radius
                 .map_or(size.y / if is_conifer { 50.0 } else { 30.0 }, |it| it.0),
             segments: self.segments_or(7).clamp(3, 32),
-            has_cards,
+            cutout,
             seed,
         }
     }

@@ -10,6 +10,7 @@ use super::Builder;
 use super::schema::{self, Blend, Name};
 use crate::import;
 use crate::model::{Alpha, Filter, Material, RgbaImage, TextureUse, Wrap};
+use crate::shapes::cutout::Cutout;
 use crate::shapes::patterns::{Brush, Pattern};
 
 /// The largest pattern that a board gets unless it asks.
@@ -20,6 +21,8 @@ const BOARD_SIDE: u32 = 64;
 pub struct Finish<'a> {
     pub material: Material,
     pub table: Option<&'a schema::Material>,
+    /// Its mesh is so fine that lighting each pixel would not show.
+    pub is_dense: bool,
 }
 
 impl Finish<'_> {
@@ -30,7 +33,7 @@ impl Finish<'_> {
         };
         Self {
             material,
-            table: None,
+            ..Self::default()
         }
     }
 
@@ -40,8 +43,26 @@ impl Finish<'_> {
             .is_some_and(|it| it.shading == Some(schema::Shading::Baked))
     }
 
-    /// The way that its table asks for it to be lit in each frame.
+    /// The outline of its texture, if that has holes.
+    pub fn cutout(&self, images: &[RgbaImage]) -> Option<Cutout> {
+        let texture = self.material.texture.as_ref();
+        let texture = texture.filter(|_| self.material.alpha != Alpha::Opaque)?;
+        Some(
+            match self
+                .table
+                .is_some_and(|it| it.tile.is_some() || it.repeat.is_some())
+            {
+                true => Cutout::whole(),
+                false => Cutout::new(&images[texture.image]),
+            },
+        )
+    }
+
+    /// The way that it asks to be lit in each frame.
     pub fn shading(&self) -> Option<Shading> {
+        if self.is_dense && !self.material.unlit {
+            return Some(Shading::Gouraud);
+        }
         Some(match self.table?.shading? {
             schema::Shading::Unlit | schema::Shading::Baked => Shading::Unlit,
             schema::Shading::Flat => Shading::Flat,
@@ -66,6 +87,7 @@ impl<'a> Builder<'a> {
                 ..self.material(at)?
             },
             table: Some(at.get_ref()),
+            is_dense: false,
         };
         self.store.named.insert(name, finish.clone());
         Ok(finish)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 use glam::{DAffine3, Vec3, Vec4};
 use halation_core::cartridge::{self, Role};
-use halation_core::light::Shading;
+use halation_core::light::{Blend, Shading};
 
 use super::baking::Oven;
 use super::bodies::Piece;
@@ -92,6 +92,7 @@ impl<'a> Builder<'a> {
         for (material, shading) in baked.materials.iter_mut().zip(cast.shadings) {
             material.surface.shading = shading.unwrap_or(material.surface.shading);
         }
+        self.put_nearest_first(&mut baked, &groups, &ends);
         let stored = self.writer.assets(&baked, Role::SUBJECT);
         let mut stored = stored.into_iter().zip(&baked.instances).peekable();
         for (group, end) in groups.iter().zip(ends) {
@@ -99,6 +100,25 @@ impl<'a> Builder<'a> {
             self.add_part(group, own.map(|it| it.0));
         }
         self.writer.check_size()
+    }
+
+    /// Orders each merged mesh that writes depth by where the camera starts. `ends` are those of
+    /// the groups' instances.
+    fn put_nearest_first(&self, baked: &mut BakedModel, groups: &[Vec<&Piece>], ends: &[usize]) {
+        let camera = self.file.camera.as_ref();
+        let Some(eye) = camera.and_then(|it| it.get_ref().position.as_ref()) else {
+            return;
+        };
+        for placed in &baked.instances {
+            let piece = groups[ends.partition_point(|&end| end <= placed.source)][0];
+            let blend = baked.materials[placed.material].surface.blend;
+            if piece.merges && matches!(blend, Blend::Opaque | Blend::Mask { .. }) {
+                let eye =
+                    crate::model::undo(piece.carrier.poses[0]).transform_point3(eye.first().0);
+                let origin = placed.transform.translation.to_array().map(f64::from);
+                baked.meshes[placed.mesh].put_nearest_first(eye - glam::DVec3::from(origin));
+            }
+        }
     }
 
     /// Bakes a model whose images are the world's.

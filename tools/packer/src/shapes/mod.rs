@@ -3,6 +3,7 @@
 //! Every shape is centred on the origin, faces outward, and has normals and texture coordinates.
 //! Scale one with [`Primitive::transform`]. A segment count too small for its shape is raised.
 
+pub(crate) mod cutout;
 pub(crate) mod edit;
 pub(crate) mod land;
 pub(crate) mod lofts;

@@ -5,14 +5,15 @@
 
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
+use super::cutout::Cutout;
 use super::noise::Dice;
-use super::{edit, join, land, lofts, outward, sheet};
+use super::{edit, join, land, lofts, outward};
 use crate::model::Primitive;
 
 /// The fraction of a turn from one leaf to the next that spreads them most evenly.
 const GOLDEN_TURN: f64 = 0.381_966;
 
-pub struct Plant {
+pub struct Plant<'a> {
     pub size: DVec3,
     /// How many boughs, clumps, fronds or blades; each kind has its own default.
     pub count: Option<u32>,
@@ -22,25 +23,28 @@ pub struct Plant {
     pub radius: f64,
     /// Around a trunk, and around solid foliage.
     pub segments: u32,
-    pub has_cards: bool,
+    /// The texture of its cards, if it has any.
+    pub cutout: Option<&'a Cutout>,
     pub seed: u32,
 }
 
-impl Plant {
+impl Plant<'_> {
     /// The trunk and the foliage.
     pub fn conifer(&self) -> [Primitive; 2] {
         let dice = &mut Dice::new(self.seed);
         let (height, reach) = (self.size.y, self.size.x / 2.0);
-        let count = self.count.unwrap_or(if self.has_cards { 64 } else { 4 });
+        let count = self
+            .count
+            .unwrap_or(if self.cutout.is_some() { 64 } else { 4 });
         let part = |index| {
             let mut up = f64::from(index) / f64::from(count);
-            if self.has_cards {
+            if self.cutout.is_some() {
                 // Short boughs need to be closer together.
                 up *= 1.5 - 0.5 * up;
             }
             let level = height * (self.bare + (1.0 - self.bare) * up);
             let width = reach * (1.0 - 0.78 * up * up.sqrt()) * dice.between(0.8, 1.1);
-            if self.has_cards {
+            if let Some(cutout) = self.cutout {
                 let out = outward(f64::from(index) * GOLDEN_TURN + dice.between(0.0, 0.1));
                 let droop = dice.between(0.35, 0.8) - 0.3 * up;
                 let spine = [(0.0, 0.0), (0.5, -0.25 * droop), (1.0, -droop)];
@@ -51,7 +55,7 @@ impl Plant {
                 let breadth =
                     (2.2 * (height * (1.0 - self.bare) / (reach * f64::from(count))).sqrt() - 0.15)
                         .clamp(0.4, 0.9);
-                return card(
+                return cutout.card(
                     &spine,
                     side.normalize() * breadth * width,
                     DVec3::Y * (level - width),
@@ -65,7 +69,7 @@ impl Plant {
             edit::crease(&tier, 80.0)
         };
         let foliage = join((0..count).map(part));
-        let top = if self.has_cards {
+        let top = if self.cutout.is_some() {
             0.99
         } else {
             self.bare + 0.1
@@ -95,7 +99,7 @@ impl Plant {
         };
         let limbs = clumps
             .iter()
-            .take(if self.has_cards { 7 } else { 0 })
+            .take(if self.cutout.is_some() { 7 } else { 0 })
             .map(limb);
         let wood = join([trunk].into_iter().chain(limbs));
         [wood, self.foliage(&clumps, centre, dice)]
@@ -124,8 +128,8 @@ impl Plant {
                 0.6 * out + up,
                 out + 0.8 * up,
             ];
-            if self.has_cards {
-                card(&spine, side * 0.14 * self.size.x, -up)
+            if let Some(cutout) = self.cutout {
+                cutout.card(&spine, side * 0.14 * self.size.x, -up)
             } else {
                 blade(
                     0.3 * out + 0.6 * up,
@@ -143,13 +147,18 @@ impl Plant {
         let part = |index| {
             let side = outward(f64::from(index) * GOLDEN_TURN) * self.size / 2.0;
             let up = DVec3::Y * self.size.y * dice.between(0.7, 1.0);
-            if self.has_cards {
-                card(&[DVec3::ZERO, up + side.cross(DVec3::Y) * 0.4], side, -up)
+            if let Some(cutout) = self.cutout {
+                cutout.card(&[DVec3::ZERO, up + side.cross(DVec3::Y) * 0.4], side, -up)
             } else {
                 blade(0.3 * side, side.cross(DVec3::Y) * 0.15, &[side + up])
             }
         };
-        join((0..self.count.unwrap_or(if self.has_cards { 3 } else { 7 })).map(part))
+        join(
+            (0..self
+                .count
+                .unwrap_or(if self.cutout.is_some() { 3 } else { 7 }))
+                .map(part),
+        )
     }
 
     /// A trunk that spreads into roots, narrows to `taper` and strays by `stray` radii, and its top.
@@ -193,7 +202,9 @@ impl Plant {
 
     /// The middles and radii of the masses that fill a crown.
     fn clumps(&self, centre: DVec3, half: DVec3, dice: &mut Dice) -> Vec<(DVec3, f64)> {
-        let count = self.count.unwrap_or(if self.has_cards { 12 } else { 4 });
+        let count = self
+            .count
+            .unwrap_or(if self.cutout.is_some() { 12 } else { 4 });
         let share = (1.15 / f64::from(count).cbrt()).min(1.0);
         let clump = |index| {
             let up = 1.0 - 1.7 * (f64::from(index) + 0.5) / f64::from(count);
@@ -210,12 +221,12 @@ impl Plant {
     fn foliage(&self, clumps: &[(DVec3, f64)], centre: DVec3, dice: &mut Dice) -> Primitive {
         let mut parts = Vec::new();
         for (&(middle, radius), seed) in clumps.iter().zip(self.seed << 8..) {
-            if !self.has_cards {
+            let Some(cutout) = self.cutout else {
                 let mut mass = land::rock(DVec3::new(2.2, 1.7, 2.2) * radius, self.segments, seed);
                 mass.transform(DAffine3::from_translation(middle));
                 parts.push(edit::crease(&mass, 180.0));
                 continue;
-            }
+            };
             for index in 0..4 {
                 let out = outward(f64::from(index) * GOLDEN_TURN + dice.between(0.0, 0.2));
                 let along = (out + DVec3::Y * dice.between(-0.9, 0.7)).normalize() * radius;
@@ -224,7 +235,7 @@ impl Plant {
                     .normalize_or(DVec3::X)
                     * radius;
                 let spine = [middle - 0.55 * along, middle + 1.35 * along];
-                parts.push(card(
+                parts.push(cutout.card(
                     &spine,
                     0.95 * side,
                     centre.midpoint(middle) - DVec3::Y * radius / 2.0,
@@ -233,18 +244,6 @@ impl Plant {
         }
         join(parts)
     }
-}
-
-/// A strip that reaches `side` to both sides of a spine, with normals that point away from `heart`.
-fn card(spine: &[DVec3], side: DVec3, heart: DVec3) -> Primitive {
-    let rows = spine.len() - 1;
-    let mut card = sheet(1, rows, |column, row| {
-        let uv = DVec2::new(column as f64, row as f64 / rows as f64);
-        (spine[rows - row] + side * (2.0 * uv.x - 1.0), uv)
-    });
-    let away = |position: &DVec3| (position - heart).normalize_or(DVec3::Y).as_vec3();
-    card.normals = card.positions.iter().map(away).collect();
-    card
 }
 
 /// A triangle from an edge to each of some tips, seen from both sides and lit from above.
