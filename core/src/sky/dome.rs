@@ -115,6 +115,11 @@ impl Dome {
         self.haze.refresh(atmosphere, None);
     }
 
+    /// What it was last set to.
+    pub const fn atmosphere(&self) -> &Atmosphere {
+        &self.atmosphere
+    }
+
     /// The sun, or at night the moon, in the colour that the air and the clouds leave it. `None`
     /// if that body's [`light`](super::Body::light) is 0.
     pub fn key_light(&self) -> Option<Light> {

@@ -69,6 +69,18 @@ impl Haze {
     }
 }
 
+impl Atmosphere {
+    /// How much of a thing's red is left at a distance. What is blended has no depth to be hazed
+    /// by, so fade it by this.
+    pub fn clearness(&self, distance: Fx) -> Fx {
+        let whole = visibility(self);
+        let start = self.haze_start.to_bits().clamp(0, whole - whole / 4);
+        let hazy = distance.to_bits().saturating_sub(start).max(0);
+        let part = Reciprocal::fine((whole - start) as u32).times(hazy, 12);
+        Fx::from_bits(decay((part.min(1 << 16) * MELTED) >> 8))
+    }
+}
+
 const fn unit(is_perspective: bool) -> i32 {
     if is_perspective {
         PERSPECTIVE_UNIT

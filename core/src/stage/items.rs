@@ -12,8 +12,8 @@ use super::sheet::{self, Sheet};
 use super::{Effects, Preset};
 use crate::cartridge::{BillboardRecord, Instance, LineRecord, NONE, Node, Role};
 use crate::geometry::{Billboard, Camera, Line};
-use crate::light::Blend;
-use crate::math::{Affine, Direction, Fx, Vec3};
+use crate::light::{Blend, Material};
+use crate::math::{self, Affine, Direction, Fx, Vec3};
 
 // Layers, in the order in which they are drawn.
 const OPAQUE: u32 = 0;
@@ -204,9 +204,21 @@ impl<'a, 's> Objects<'a, 's> {
         }
     }
 
+    /// What is blended comes after the haze, so it fades by its distance instead.
+    fn material(&self, index: u32, item: &Item) -> Option<Material<'a>> {
+        let mut material = self.scenery.state.cartridge.material(index)?;
+        let [layer, nearness] = item.order;
+        if let Some(air) = &self.scenery.rig.haze
+            && layer >= BEYOND_SHEET
+        {
+            let distance = Fx::from_bits(i32::MAX.wrapping_sub_unsigned(nearness));
+            material.alpha = math::mul(material.alpha, air.clearness(distance));
+        }
+        Some(material)
+    }
+
     /// Draws those of `items` that reach some rows, and counts all but the lines.
     pub fn draw(&self, items: &[Item], rows: &Range<u16>, painter: &mut dyn Paint) -> u32 {
-        let cartridge = &self.scenery.state.cartridge;
         let mut count = 0;
         for item in items
             .iter()
@@ -218,14 +230,14 @@ impl<'a, 's> Objects<'a, 's> {
                 Some(Object::Instance(instance)) => {
                     let mesh = self.scenery.mesh(instance.mesh);
                     if let (Some(mesh), Some(material)) =
-                        (mesh, cartridge.material(instance.material))
+                        (mesh, self.material(instance.material, item))
                     {
                         painter.mesh(&mesh, &material, &item.transform);
                     }
                 }
                 Some(Object::Line(_)) => painter.segment(bytemuck::cast_ref(&item.transform)),
                 Some(Object::Billboard(record)) => {
-                    if let Some(material) = cartridge.material(record.material) {
+                    if let Some(material) = self.material(record.material, item) {
                         let (center, size, roll) =
                             (item.transform * record.center, record.size, record.roll);
                         painter.billboard(&Billboard { center, size, roll }, &material);

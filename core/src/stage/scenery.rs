@@ -10,6 +10,7 @@ use crate::geometry::{Camera, Mesh, Precision, View};
 use crate::image::{Color, Ratio};
 use crate::light::{Harmonics, Light, Lights};
 use crate::math::Affine;
+use crate::sky::Atmosphere;
 
 /// The lights of a frame, which acts may add to and change.
 #[derive(Default)]
@@ -17,6 +18,8 @@ pub(super) struct Rig {
     pub sky: Color,
     pub ground: Color,
     pub harmonics: Option<Harmonics>,
+    /// The air, if it hazes what is drawn.
+    pub haze: Option<Atmosphere>,
     /// The cartridge's, in their order, and then the acts'.
     pub sources: heapless::Vec<Light, { Lights::MAX_SOURCES }>,
     /// Lights that only acts know of, and that should cast shadows beside the scene's own.

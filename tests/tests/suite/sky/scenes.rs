@@ -76,6 +76,20 @@ fn switching_scattering_off_leaves_the_lighting() {
 }
 
 #[test]
+fn a_glow_fades_with_distance_as_the_air_does() {
+    let added = |visibility: u32| {
+        let sky = format!("sky = {{ visibility = {visibility}, brightness = 0 }}\n");
+        let glow = "material.glow = { color = 0.5, blend = 'add' }
+            billboard = [{ position = [1.2, 1.2, 0], size = [0.4, 0.4], material = 'glow' }]";
+        let pixels = frame(&(sky + glow), Effects::SCATTERING, 0);
+        f64::from(Xrgb8888::to_rgb(pixels[5 * SIDE + 59])[0])
+    };
+    // It is 4 away, and 2% is left at the visibility.
+    let left = added(16) / added(30_000);
+    assert!((left - 0.02_f64.powf(0.25)).abs() < 0.02, "{left}");
+}
+
+#[test]
 fn a_keyed_sun_shows_and_lights_in_the_very_frame() {
     let keyed = "sky.sun_elevation = { keys = [[0, 40], [1, -4]], ease = 'step', repeat = 'once' }";
     for (ticks, still) in [(59, 40), (60, -4)] {

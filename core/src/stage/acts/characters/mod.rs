@@ -21,12 +21,12 @@ use crate::stage::{Buttons, Settings};
 const HEADING: usize = 1;
 
 static CONTROLS: [(Control, &str); 3] = [
-    (Control::Drag, "Push the figure, or blow wind beside it"),
+    (Control::Drag, "push the figure, or blow wind beside it"),
     (
         Control::Press(Buttons::DEBUG),
-        "Show bones, colliders and links",
+        "show bones, colliders and links",
     ),
-    (Control::Press(Buttons::KIND), "Play the next clip"),
+    (Control::Press(Buttons::KIND), "play the next clip"),
 ];
 
 /// The debug view. The skins are ordinary meshes, which [`Posed`] lends to the scenery.

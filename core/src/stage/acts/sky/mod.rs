@@ -44,6 +44,8 @@ impl<'a> Act<'a> for Sky<'a> {
                 rig.sources.extend([key]);
                 rig.sources.rotate_right(1);
             }
+            let shows = world.state.settings.allows(Effects::SCATTERING);
+            rig.haze = shows.then(|| *dome.atmosphere());
             rig.harmonics = Some(*dome.harmonics()).filter(|it| *it != Default::default());
         }
         if let Some(image) = world.state.cartridge.single::<EnvironmentRecord>() {
