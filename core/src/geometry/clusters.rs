@@ -91,6 +91,7 @@ impl<'a> MeshPass<'a> {
             );
             let mut count = Statistics::default();
             match (positions, triangles) {
+                (Some(positions), Some(_)) if frustum.excludes_all(positions) => {}
                 (Some(positions), Some(triangles)) if positions.len() <= Cluster::MAX_VERTICES => {
                     self.draw_cluster(cluster, (positions, triangles), pen, corners, polygon);
                     count.clusters = 1;

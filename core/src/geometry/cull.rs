@@ -78,6 +78,19 @@ impl Frustum {
             middle.wrapping_add(spread) < 0
         })
     }
+
+    /// Whether all positions are beyond one plane. A turned box reaches into many bands that its
+    /// cluster does not, and this costs a tenth of finding that out by projection.
+    #[inline(never)]
+    pub fn excludes_all(&self, positions: &[[i16; 3]]) -> bool {
+        self.0.iter().any(|&[x, y, z, constant]| {
+            let (weights, constant) = ([x, y, z].map(One), constant.wrapping_add(SLACK));
+            positions.iter().all(|position| {
+                keep_rolled();
+                (dot(weights, position.map(|c| One(c.into()))) + constant).0 < 0
+            })
+        })
+    }
 }
 
 /// A plane's value at the centre of a box, and how far from that it gets within the box.

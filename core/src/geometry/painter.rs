@@ -254,3 +254,69 @@ fn with_pass(
         &frustum,
     );
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::{Camera, Cluster, Precision, Projection};
+    use crate::image::{Ratio, Rows, Size, Texels, Texture, Xrgb8888};
+    use crate::light::{Blend, Lights};
+    use crate::math::{Angle, Fx, Vec3};
+
+    /// The pixels and the shortfalls.
+    fn draw(material: &Material<'_>, is_basic: bool) -> ([u32; 256], u32) {
+        let camera = Camera {
+            view: Affine::translation(Vec3::from_ints(0, 0, -3)),
+            projection: Projection::Perspective {
+                fov: Angle::from_degrees(45),
+            },
+            near: Fx::ONE,
+            far: Fx::MAX,
+        };
+        let (size, sky) = (Size::new(16, 16).unwrap(), Color::lit("0.9", "0.6", "0.3"));
+        let lights = Lights {
+            sky,
+            ..Lights::default()
+        };
+        let view = View::new(&camera, &lights, size, Ratio::ONE, Precision::Fast);
+        let mesh = Mesh {
+            clusters: &[Cluster::whole(3, 1)],
+            positions: &[[-30000, -30000, 0], [30000, -30000, 0], [0, 30000, 0]],
+            uvs: &[[0, 0], [Mesh::UV_ONE, 0], [0, Mesh::UV_ONE]],
+            triangles: &[[0, 1, 2]],
+            ..Mesh::EMPTY
+        };
+        let (mut pixels, mut depth, mut scratch) = ([0; 256], [0_u16; 256], Scratch::new());
+        let rows = Rows::<Xrgb8888>::new(size, 0, &mut pixels).unwrap();
+        let mut canvas = Canvas::new(rows, &mut depth, Ratio::ONE, Simd::SCALAR).unwrap();
+        let mut painter = Painter::new(&view, &mut canvas, &mut scratch);
+        match is_basic {
+            true => painter.basic_mesh(&mesh, material, &Affine::IDENTITY),
+            false => painter.mesh(&mesh, material, &Affine::IDENTITY),
+        }
+        let shortfalls = painter.statistics().shortfalls;
+        (pixels, shortfalls)
+    }
+
+    #[test]
+    fn a_basic_mesh_is_drawn_as_usual_or_counted() {
+        let palette = core::array::from_fn(|i| 0xff40_8000 + 80 * i as u32);
+        let texels = Texels::Paletted {
+            indices: &[0, 1, 2, 3],
+            palette: &palette,
+        };
+        for texture in [None, Texture::new(2, 2, texels).ok()] {
+            let material = Material {
+                texture,
+                ..Material::default()
+            };
+            assert_ne!(draw(&material, true).0, [0; 256]);
+            assert_eq!(draw(&material, true), draw(&material, false));
+            let blended = Material {
+                blend: Blend::Add,
+                ..material
+            };
+            assert_eq!(draw(&blended, true), ([0; 256], 1));
+        }
+    }
+}

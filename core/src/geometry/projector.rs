@@ -45,6 +45,8 @@ pub struct Projector {
     pub reach: Option<i32>,
     /// In subpixels.
     pub center: [i32; 2],
+    /// The same with 14 fraction bits, and the half that rounds them.
+    coarse_center: [i32; 2],
     pub half_side: i32,
     pub is_fast: bool,
     /// With perspective, depth is `depth_scale / 2^depth_shift / w`.
@@ -74,6 +76,7 @@ impl Projector {
                 .reach
                 .map(|reach| in_units(reach).clamp(LEAST_DIVISOR, 1 << CLIP_BITS)),
             center,
+            coarse_center: center.map(|it| (it << 14).wrapping_add(1 << 13)),
             half_side: center[0].max(center[1]),
             is_fast: view.precision == Precision::Fast && view.reach.is_none(),
             depth_scale: depth_scale.min((1 << 30) - 1),
@@ -175,7 +178,7 @@ impl Projector {
                 .wrapping_mul(mantissa)
                 >> 15
         };
-        let middle = self.center.map(|it| (it << 14) + (1 << 13));
+        let middle = self.coarse_center;
         vertex.screen = [
             (middle[0] + fraction(x) * self.half_side) >> 14,
             (middle[1] - fraction(y) * self.half_side) >> 14,

@@ -127,10 +127,7 @@ mod sealed {
         /// # Safety
         /// Every lane must be from 0 to the table's last index.
         #[inline(always)]
-        #[expect(
-            unsafe_code,
-            reason = "a test in each lane doubles the time of a look-up"
-        )]
+        #[expect(unsafe_code, reason = "it saves a test and a branch in every lane")]
         unsafe fn look_up_unchecked<T: Copy>(self, table: &[T], f: impl Fn(T) -> u32) -> Self {
             // SAFETY: `map` passes on the lanes' own values, for which the caller vouches.
             self.map(|index| f(unsafe { *table.get_unchecked(index as u32 as usize) }) as i32)
@@ -227,7 +224,7 @@ pub(crate) fn keep_rolled() {
 
 /// Hides a loop's counter from a board's compiler. It would keep a pointer or a running sum for
 /// everything that depends on the counter, and has no registers for them. That costs a Cortex-M4
-/// three more instructions a pixel.
+/// two more instructions a pixel.
 #[inline(always)]
 #[cfg_attr(target_os = "none", expect(unsafe_code))]
 pub(crate) fn hidden(counter: usize) -> usize {

@@ -53,14 +53,10 @@ impl Blend {
     fn mix<F: Format, L: Lanes>(self, color: [L; 3], alpha: L, old: L) -> L {
         const HALF: i32 = 0x80;
         let old = F::unpack(old);
+        let kept = old[0].splat(256) - (alpha & -i32::from(self != Self::Add));
         F::pack(three!(|i| {
-            let behind = (old[i] << 8) + HALF;
-            let hidden = if self == Self::Add {
-                behind.splat(HALF)
-            } else {
-                behind
-            };
-            (behind + (((color[i] - hidden) * alpha) >> 8)).min(behind.splat(0xffff))
+            let added = (((color[i] - HALF) * alpha) >> 8) + HALF;
+            (old[i] * kept + added).min(kept.splat(0xffff))
         }))
     }
 }
