@@ -121,8 +121,9 @@ impl<'a> Act<'a> for Whiteboard<'a> {
         else {
             return;
         };
-        desk.tick(moment, record, &mut board);
+        // First, so that the tick in which a stroke is undone repaints none of it.
         board.catch_up();
+        desk.tick(moment, record, &mut board);
         if desk.is_demonstrating != 0 {
             demonstrate(cartridge, memory, 1);
         }
