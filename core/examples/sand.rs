@@ -13,11 +13,8 @@ use halation_core::sand::{Bedform, Field, Region, Wind};
 
 const SIZE: Size = Size::new(240, 240).unwrap();
 const ROOM: Room = Room {
-    side: 64,
     ripple_side: 64,
-    triangles: 3000,
-    load_triangles: 0,
-    specks: 0,
+    ..Room::ground(64)
 };
 const TOWARD: Angle = Angle::from_degrees(200);
 
@@ -45,8 +42,8 @@ fn main() -> Result<(), BufferError> {
     let sun = Direction::from_ints(10, 3, -4).normalized();
     let look = Look::new(
         sun,
-        Color::lit("1.1", "0.68", "0.25"),
-        Color::lit("0.3", "0.2", "0.3"),
+        Color::lit("1.2", "0.9", "0.46"),
+        Color::lit("0.32", "0.26", "0.55"),
     );
 
     let camera = &Camera {
@@ -63,12 +60,7 @@ fn main() -> Result<(), BufferError> {
     };
     let (size, ratio) = (SIZE, Ratio::ONE);
     let view = &View::new(camera, &Lights::default(), size, ratio, Precision::Fast);
-    let eye = Eye {
-        camera,
-        view,
-        size,
-        ratio,
-    };
+    let eye = Eye { camera, view };
     let (mut cache, mut frame) = ([0; ROOM.cache_words()], [0; ROOM.frame_words()]);
     let picture = Picture::new(
         &land,

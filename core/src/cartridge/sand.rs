@@ -19,7 +19,7 @@ record! {
         heights: Span,
         /// What drawing may take.
         room: Room,
-        /// How far the mesh may stray from the field, in points.
+        /// See [`Look`](crate::sand::draw::Look). It is in points.
         tolerance: Fx,
     }
 }
@@ -37,6 +37,8 @@ record! {
         grain: Fx,
         /// See [`Look`](crate::sand::draw::Look).
         glitter: Fx,
+        /// See [`Look`](crate::sand::draw::Look).
+        damp: Fx,
     }
 }
 
@@ -69,7 +71,7 @@ record! {
         capacity: Capacity,
         /// How its elements meet.
         contact: Contact,
-        /// In cells a tick a tick.
+        /// In cells a step a step. A step is a tick, or two on a board.
         gravity: Fx,
         /// The height of its untouched surface, in cells.
         level: Fx,

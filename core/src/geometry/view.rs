@@ -108,6 +108,14 @@ impl View {
         }
     }
 
+    pub(crate) const fn size(&self) -> Size {
+        self.size
+    }
+
+    pub(crate) const fn ratio(&self) -> Ratio {
+        self.lighting.ratio
+    }
+
     /// How far in front of the eye a point is, along the view axis.
     pub fn distance(&self, point: Vec3) -> Fx {
         (self.to_view * point).z.saturating_neg()

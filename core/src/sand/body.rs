@@ -20,6 +20,29 @@ const CALM_STEPS: u32 = 24;
 const MOST_STEPS: u32 = 480;
 
 /// The tool, when nothing holds it. Its centre of mass is the shape's pivot.
+///
+/// ```
+/// # use halation_core::geometry::{Cluster, Mesh};
+/// # use halation_core::math::{Affine, Quaternion, Vec3};
+/// # use halation_core::sand::{Body, Capacity, Physics, Sandbox, Shape};
+/// const BOX: Capacity = Capacity { side: 32, tool_side: Shape::side(6), elements: 30, grains: 60 };
+/// let (mut memory, mut scratch) = ([0; BOX.words()], [0; BOX.scratch_words()]);
+/// let mut sandbox = Sandbox::open(&BOX, &Physics::default(), &mut memory, &mut scratch).unwrap();
+/// sandbox.fill(0, |_| 8 * 256);
+/// # let wedge = Mesh {
+/// #     exponent: 2,
+/// #     clusters: &[Cluster::whole(3, 1)],
+/// #     positions: &[[-30000, 0, -30000], [30000, 0, -30000], [0, 0, 30000]],
+/// #     triangles: &[[0, 1, 2]],
+/// #     ..Mesh::EMPTY
+/// # };
+/// # let shape = Shape { parts: &|part| (part == 0).then_some((wedge, Affine::IDENTITY)), radius: 6 };
+/// let mut body = Body::new(Vec3::from_ints(16, 30, 16), Quaternion::IDENTITY);
+/// while !body.is_at_rest() {
+///     sandbox.step_with(&mut body, &shape);
+/// }
+/// assert!(body.position.y < 16);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Body {
@@ -86,7 +109,10 @@ impl Sandbox<'_> {
         if body.is_at_rest() {
             return self.step();
         }
-        self.set_spans(shape, &Affine::rotation(body.orientation));
+        let turn = Affine::rotation(body.orientation);
+        if body.mass == 0 || self.has_outgrown_spans(shape, &turn) {
+            self.set_spans(shape, &turn);
+        }
         self.weigh(body, shape);
         body.kick(Triple([0, -self.laws.gravity, 0]), Triple::ZERO);
         let fall = -body.velocity.y.to_bits();
@@ -116,6 +142,14 @@ impl Sandbox<'_> {
         body.calm_steps = if is_calm { body.calm_steps + 1 } else { 0 };
         body.steps_down += u32::from(body.has_landed());
         self.settle();
+    }
+
+    /// Whether a shape has turned so far since its spans were made that they are a third of a cell out.
+    fn has_outgrown_spans(&self, shape: &Shape<'_>, turn: &Affine) -> bool {
+        let pose = &self.tool.pose;
+        let change = |i: usize| Triple(*turn.rows[i].bits()) - Triple(*pose.turn.rows[i].bits());
+        let most = (0..3).map(|i| change(i).size() >> 16).fold(0, i32::max);
+        pose.has_spans == 0 || most * i32::from(shape.radius) > 85
     }
 
     fn weigh(&self, body: &mut Body, shape: &Shape<'_>) {

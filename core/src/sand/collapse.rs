@@ -177,6 +177,9 @@ impl Sandbox<'_> {
             }
             if seat == Seat::Ground {
                 self.ground.slide(cell, step, amount);
+            } else {
+                let slid = &mut self.tool.pose.slid;
+                *slid = [0, 1].map(|i| slid[i].wrapping_add(amount * step[i]));
             }
         }
         match seat {

@@ -55,6 +55,11 @@ impl<'a> Field<'a> {
         self.heights[self.grid.index(cell)].into()
     }
 
+    #[inline(always)]
+    pub(super) fn row(&self, z: i32) -> &'a [i16] {
+        &self.heights[self.grid.index([0, z])..][..self.grid.side() as usize]
+    }
+
     /// The height between cells, at a place in 256ths of a cell.
     pub fn between(&self, [x, z]: [i32; 2]) -> i32 {
         let mix = |from: i32, to: i32, at: i32| from + (((to - from) * (at & 0xff)) >> 8);
@@ -114,7 +119,7 @@ impl Grid {
     }
 }
 
-/// A rectangle of cells. The default is empty.
+/// A rectangle of cells, which may reach over a field's edge. The default is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Region {
@@ -133,6 +138,16 @@ impl Region {
     /// Whether it has no cells.
     pub const fn is_empty(&self) -> bool {
         self.low[0] >= self.high[0] || self.low[1] >= self.high[1]
+    }
+
+    /// The least rectangle that holds both, where rows repeat after `side` of them.
+    pub fn joined(mut self, mut other: Self, side: u16) -> Self {
+        let side = i32::from(side);
+        if other.high[1] + side / 2 < self.high[1] {
+            (other.low[1], other.high[1]) = (other.low[1] + side, other.high[1] + side);
+        }
+        self.include(other);
+        self
     }
 
     pub(super) const fn of([x, z]: Cell) -> Self {

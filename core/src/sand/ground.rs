@@ -79,6 +79,10 @@ impl<'a> Ground<'a> {
         self.grid.all().grown(-1)
     }
 
+    pub fn mass(&self) -> u64 {
+        self.heights.iter().map(|&it| it as u64).sum()
+    }
+
     pub fn compacted(&self) -> u64 {
         u64::from(self.ledger.compacted[1]) << 32 | u64::from(self.ledger.compacted[0])
     }
@@ -114,7 +118,7 @@ impl<'a> Ground<'a> {
 
     /// Notes that these cells have changed, so that they or their neighbours may be too steep.
     pub fn stir(&mut self, region: Region) {
-        self.ledger.changed.include(region);
+        self.ledger.changed.include(region.within(self.inside()));
         self.wake(region.grown(1));
     }
 

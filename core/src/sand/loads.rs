@@ -105,9 +105,13 @@ impl Sandbox<'_> {
                 .spanned()
                 .holds(column)
                 .then(|| self.tool.index(column))?;
-            let (layer, span) = self.tool.below(index, height + 1)?;
-            if i32::from(span.top) <= height + STEP {
-                return Some((index, layer));
+            match self.tool.below(index, height + 1) {
+                Some((layer, span)) if i32::from(span.top) <= height + STEP => {
+                    return Some((index, layer));
+                }
+                // Under a wall that leans out, it has only been rounded through that wall.
+                None if self.tool.underside[index] == i16::MAX => return None,
+                _ => {}
             }
             let longest = offset[0].abs().max(offset[1].abs());
             offset = offset.map(|it| {

@@ -4,8 +4,10 @@
 //! carries sand on its height spans, or falls as a [`Body`] and splashes. Mass is conserved
 //! exactly. [`draw`] shows either, and neither needs it.
 
+mod bins;
 mod body;
 mod collapse;
+mod contacts;
 pub mod draw;
 mod elements;
 mod field;
@@ -15,6 +17,7 @@ mod loads;
 mod physics;
 mod press;
 mod sandbox;
+mod solver;
 mod spans;
 mod splash;
 mod tool;

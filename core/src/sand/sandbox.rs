@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::elements::{Element, NOBODY};
+use super::bins::Bins;
+use super::elements::Element;
 use super::field::{Field, Grid, Region};
 use super::grains::Grain;
 use super::ground::Ground;
@@ -30,9 +31,11 @@ impl Capacity {
     pub const fn words(&self) -> usize {
         let Some(grid) = self.grid() else { return 0 };
         let pools = self.elements as usize * size_of::<Element>()
-            + self.grains as usize * size_of::<Grain>()
-            + self.buckets() * 2;
-        Ground::words(grid) + Tool::words(self.tool_side) + (size_of::<State>() + pools) / 4
+            + self.grains as usize * size_of::<Grain>();
+        Ground::words(grid)
+            + Tool::words(self.tool_side)
+            + Bins::words(self.elements)
+            + (size_of::<State>() + pools) / 4
     }
 
     /// The words that it needs while it changes, and does not keep.
@@ -48,11 +51,6 @@ impl Capacity {
             return None;
         }
         Grid::of_side(self.side)
-    }
-
-    const fn buckets(&self) -> usize {
-        let side = (self.elements.isqrt() / 2 + 5).next_power_of_two() as usize;
-        side * side
     }
 }
 
@@ -85,6 +83,8 @@ pub(super) struct State {
     pub grains: u32,
     /// How many slots are in use, by elements that are alive or gone.
     pub elements: u32,
+    /// The ground's mean height when it was filled.
+    level: i32,
     /// The steps since the bed was laid.
     pub age: u32,
     /// The height that the bed was dug from.
@@ -97,6 +97,7 @@ pub(super) struct State {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contents<'a> {
     pub ground: Field<'a>,
+    pub level: i32,
     pub slides: &'a [[u8; 2]],
     pub pose: &'a Pose,
     pub columns: &'a [Column],
@@ -142,8 +143,7 @@ pub struct Sandbox<'a> {
     pub(super) ground: Ground<'a>,
     pub(super) tool: Tool<'a>,
     pub(super) elements: &'a mut [Element],
-    /// The first element in each column of a grid that wraps.
-    pub(super) buckets: &'a mut [u16],
+    pub(super) bins: Bins<'a>,
     pub(super) grains: &'a mut [Grain],
     pub(super) scratch: &'a mut [u32],
 }
@@ -165,7 +165,7 @@ impl<'a> Sandbox<'a> {
             state: memory.take(1)?.first_mut()?,
             tool: Tool::open(capacity.tool_side, memory)?,
             elements: memory.take(capacity.elements.into())?,
-            buckets: memory.take(capacity.buckets())?,
+            bins: Bins::open(capacity.elements, memory)?,
             grains: memory.take(capacity.grains.into())?,
             scratch: scratch
                 .get_mut(..capacity.scratch_words())
@@ -176,10 +176,11 @@ impl<'a> Sandbox<'a> {
     /// Starts again, with no tool and each cell `[x, z]` at rest at a height.
     pub fn fill(&mut self, seed: u32, height: impl Fn([i32; 2]) -> i16) {
         self.ground.fill(height);
-        self.buckets.fill(NOBODY);
+        self.bins.clear();
         *self.tool.pose = Zeroable::zeroed();
         *self.state = State {
             dice: Random::new(seed),
+            level: (self.ground.mass() >> (2 * self.ground.grid.bits)) as i32,
             ..State::zeroed()
         };
     }
@@ -228,12 +229,12 @@ impl<'a> Sandbox<'a> {
     }
 
     /// Where the tool's pivot is.
-    pub const fn tool_position(&self) -> Vec3 {
+    pub(crate) const fn tool_position(&self) -> Vec3 {
         self.tool.pose.position
     }
 
     /// How far the tool reaches below its pivot, in cells.
-    pub const fn tool_reach(&self) -> Fx {
+    pub(crate) const fn tool_reach(&self) -> Fx {
         Fx::from_bits(-self.tool.pose.lowest << 8)
     }
 
@@ -268,6 +269,7 @@ impl<'a> Sandbox<'a> {
                 heights: self.ground.heights,
                 grid: self.ground.grid,
             },
+            level: self.state.level,
             slides: self.ground.slides,
             pose: self.tool.pose,
             columns: self.tool.columns,
@@ -286,7 +288,7 @@ impl<'a> Sandbox<'a> {
     /// Counts all of the sand.
     pub fn mass(&self) -> Mass {
         Mass {
-            ground: self.ground.heights.iter().map(|&it| it as u64).sum(),
+            ground: self.ground.mass(),
             loads: self.carried(),
             elements: self.elements().map(|it| u64::from(it.mass)).sum(),
             grains: self.grains().iter().map(|it| u64::from(it.mass)).sum(),

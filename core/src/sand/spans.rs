@@ -3,10 +3,13 @@
 //! A face counts in every column that it touches, so that a wall thinner than a cell still holds
 //! sand. Faces that cross a column's very centre also say where the shape's inside is.
 
+use core::cmp::Ordering;
+
 use super::field::{Cell, Region};
 use super::tool::{Column, Shape, Span, Tool};
 use super::triple::Triple;
 use crate::geometry::{Cluster, Mesh};
+use crate::lanes::three;
 use crate::math::reciprocal::Reciprocal;
 use crate::math::{Affine, wide};
 
@@ -88,39 +91,68 @@ impl Tool<'_> {
         let slopes =
             [across_x, across_z].map(|it| inverse.times(it * -up.signum(), ACROSS_BITS as i32));
         let is_sheer = up == 0 || slopes.iter().any(|it| it.unsigned_abs() > 1 << 15);
-        for cell in region.cells() {
-            let center = [cell[0] << ACROSS_BITS, cell[1] << ACROSS_BITS];
-            let inside = [
-                edges[0].inside(center),
-                edges[1].inside(center),
-                edges[2].inside(center),
-            ];
-            if (inside[0] + edges[0].slack)
-                | (inside[1] + edges[1].slack)
-                | (inside[2] + edges[2].slack)
-                < 0
-            {
-                continue;
+        let face = Face {
+            range: [lowest, highest],
+            reach: if is_sheer {
+                1 << 20
+            } else {
+                (slopes[0].abs() + slopes[1].abs()) / 2
+            },
+            entering: (-up.signum() * outward) as i16,
+        };
+        let slopes = if is_sheer { [0; 2] } else { slopes };
+        for z in region.low[1]..region.high[1] {
+            let center = [region.low[0] << ACROSS_BITS, z << ACROSS_BITS];
+            let rise = slopes[0] * (center[0] - a.0[0]) + slopes[1] * (center[1] - a.0[2]);
+            let row = self.index([region.low[0], z])..self.index([region.high[0], z]);
+            let heights = [a.0[1] + (rise >> ACROSS_BITS), slopes[0]];
+            face.scan_row(
+                self.columns.get_mut(row).unwrap_or_default(),
+                &edges,
+                center,
+                heights,
+            );
+        }
+    }
+}
+
+/// What is the same in all of a triangle's columns.
+struct Face {
+    /// Its lowest and its highest.
+    range: [i32; 2],
+    /// How far it rises and falls from a column's centre to its side.
+    reach: i32,
+    /// 1 if going up through it leads into the shape, and -1 if out.
+    entering: i16,
+}
+
+impl Face {
+    /// `center` and `height` are at the first column, and `slope` is from one to the next.
+    #[inline(always)]
+    fn scan_row(
+        &self,
+        columns: &mut [Column],
+        edges: &[Edge; 3],
+        center: Cell,
+        [height, slope]: [i32; 2],
+    ) {
+        let mut touching = three!(|i| edges[i].inside(center) + edges[i].slack);
+        let mut has_met = false;
+        for (column, count) in columns.iter_mut().zip(0..) {
+            if touching[0] | touching[1] | touching[2] >= 0 {
+                let [a, b, c] = three!(|i| touching[i] - edges[i].slack);
+                let (height, [lowest, highest]) = (height + slope * count, self.range);
+                let face = Span {
+                    bottom: (height - self.reach).max(lowest).min(highest) as i16,
+                    top: (height + self.reach).max(lowest).min(highest) as i16,
+                    load: if a | b | c >= 0 { self.entering } else { 0 },
+                };
+                insert(column, face);
+                has_met = true;
+            } else if has_met {
+                return;
             }
-            let (mut bottom, mut top) = (lowest, highest);
-            if !is_sheer {
-                let rise = slopes[0] * (center[0] - a.0[0]) + slopes[1] * (center[1] - a.0[2]);
-                let height = a.0[1] + (rise >> ACROSS_BITS);
-                let reach = (slopes[0].abs() + slopes[1].abs()) / 2;
-                bottom = (height - reach).clamp(lowest, highest);
-                top = (height + reach).clamp(lowest, highest);
-            }
-            let is_central = inside[0] | inside[1] | inside[2] >= 0;
-            let face = Span {
-                bottom: bottom as i16,
-                top: top as i16,
-                load: if is_central {
-                    -up.signum() * outward
-                } else {
-                    0
-                } as i16,
-            };
-            insert(&mut self.columns[self.index(cell)], face);
+            touching = three!(|i| touching[i] + (edges[i].normal[0] << ACROSS_BITS));
         }
     }
 }
@@ -164,27 +196,43 @@ fn gap(lower: &Span, upper: &Span) -> i32 {
     i32::from(upper.bottom) - i32::from(lower.top)
 }
 
-fn insert(column: &mut Column, mut face: Span) {
-    let (mut all, mut count) = ([Span::NONE; 4], 0);
-    for &span in column.iter().take_while(|it| it.bottom < i16::MAX) {
-        if gap(&span, &face) < LEAST_GAP && gap(&face, &span) < LEAST_GAP {
-            face = join(face, span);
-        } else {
-            all[count] = span;
-            count += 1;
+#[inline(always)]
+fn insert(column: &mut Column, face: Span) {
+    let mut at = 0;
+    while at < column.len() && gap(&column[at], &face) >= LEAST_GAP {
+        at += 1;
+    }
+    match column.get_mut(at) {
+        Some(span) if span.bottom == i16::MAX => *span = face,
+        Some(span) if gap(&face, span) < LEAST_GAP => {
+            *span = join(face, *span);
+            while has_upper(column, at) && gap(&column[at], &column[at + 1]) < LEAST_GAP {
+                close_gap(column, at);
+            }
         }
+        _ => squeeze_in(column, at, face),
     }
-    let mut place = count;
-    while place > 0 && all[place - 1].bottom > face.bottom {
-        all[place] = all[place - 1];
-        place -= 1;
-    }
-    all[place] = face;
-    if count == column.len() {
-        let narrowest = (0..count).min_by_key(|&i| gap(&all[i], &all[i + 1]));
+}
+
+/// Makes a layer of its own for a face.
+#[inline(never)]
+fn squeeze_in(column: &mut Column, at: usize, face: Span) {
+    let layer = |i: usize| match i.cmp(&at) {
+        Ordering::Less => column[i],
+        Ordering::Equal => face,
+        Ordering::Greater => column[i - 1],
+    };
+    let mut all = [layer(0), layer(1), layer(2), layer(3)];
+    if all[3].bottom < i16::MAX {
+        let narrowest = (0..3).min_by_key(|&i| gap(&all[i], &all[i + 1]));
         close_gap(&mut all, narrowest.unwrap_or(0));
     }
     *column = [all[0], all[1], all[2]];
+}
+
+#[inline(always)]
+fn has_upper(column: &Column, layer: usize) -> bool {
+    column.get(layer + 1).is_some_and(|it| it.bottom < i16::MAX)
 }
 
 /// Joins a span with the one above it.
@@ -197,9 +245,7 @@ fn close_gap(spans: &mut [Span], lower: usize) {
 
 fn fill_insides(column: &mut Column) {
     for lower in 0..column.len() {
-        let has_upper =
-            |column: &Column| column.get(lower + 1).is_some_and(|it| it.bottom < i16::MAX);
-        while column[lower].load > 0 && has_upper(column) {
+        while column[lower].load > 0 && has_upper(column, lower) {
             close_gap(column, lower);
         }
         column[lower].load = 0;

@@ -1,7 +1,7 @@
 //! The life of elements: dug out around an impact, split in the air, and given back at rest.
 
 use super::Sandbox;
-use super::elements::{Clod, DIAMETER, Element, NOBODY};
+use super::elements::{Clod, DIAMETER, Element};
 use super::field::{Cell, Region};
 use super::triple::Triple;
 
@@ -98,7 +98,7 @@ impl Sandbox<'_> {
         }
         if alive == 0 {
             self.state.elements = 0;
-            self.buckets.fill(NOBODY);
+            self.bins.clear();
         }
     }
 
@@ -134,8 +134,8 @@ impl Sandbox<'_> {
         }
         let bits = self.laws.element_bits;
         let (position, velocity) = (position >> bits, velocity >> self.speed_bits());
-        let mut next = self.buckets[self.bucket(position, [0; 2])];
-        while let Some(element) = self.elements.get_mut(usize::from(next)) {
+        for index in self.bins.around(position) {
+            let element = &mut self.elements[index];
             let has_room = (1..(2 * LAYER as u32) << (3 * bits)).contains(&element.mass);
             if has_room && (element.position - position).size() < DIAMETER / 4 * 3 {
                 element.mass += mass;
@@ -144,7 +144,6 @@ impl Sandbox<'_> {
                 *own = *own + (velocity - *own).times(share, 12);
                 return true;
             }
-            next = element.next;
         }
         false
     }

@@ -81,6 +81,8 @@ pub(super) struct Pose {
     pub touched: Region,
     /// The lowest of the underside.
     pub lowest: i32,
+    /// The sum of all that has slid on it, times the step that it took along x and z.
+    pub slid: [i32; 2],
     pub has_spans: u16,
     /// Whether a load may slide.
     pub is_restless: u16,

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::field::{Cell, Field, Grid};
+use super::field::{Cell, Field, Grid, Region};
 use crate::math::{Angle, Fx};
 
 /// Nothing lands on a cell this high, so no height ever wraps.
@@ -97,7 +97,9 @@ impl Bedform {
 /// let mut heights = [0; 64 * 64].map(|_| dice.below(65) as i16 - 32);
 /// let mut scratch = [0; 64 * 64];
 /// let wind = Wind::new(Bedform::RIPPLES, Angle::from_degrees(30));
-/// (0..200).for_each(|_| wind.blow(&mut heights, 0..64, &mut scratch));
+/// for _ in 0..200 {
+///     wind.blow(&mut heights, 0..64, &mut scratch);
+/// }
 /// assert!(heights.iter().any(|&crest| crest > 250));
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -124,23 +126,26 @@ impl Wind {
     }
 
     /// [`Self::saltate`] and then [`Self::creep`]. Taking a few `rows` at a time spreads the work.
-    pub fn blow(&self, heights: &mut [i16], rows: Range<u16>, scratch: &mut [i16]) {
-        self.saltate(heights, rows.clone(), scratch);
+    /// Returns the cells that may have changed, for drawing.
+    pub fn blow(&self, heights: &mut [i16], rows: Range<u16>, scratch: &mut [i16]) -> Region {
+        let reached = self.saltate(heights, rows.clone(), scratch);
         self.creep(heights, rows, scratch);
+        reached.grown(1)
     }
 
     /// Lets sand hop downwind from some rows. Nothing happens unless `heights` is a [`Field`]'s
-    /// and `scratch` is as long.
-    pub fn saltate(&self, heights: &mut [i16], rows: Range<u16>, scratch: &mut [i16]) {
+    /// and `scratch` is as long. Returns the cells that may have changed.
+    pub fn saltate(&self, heights: &mut [i16], rows: Range<u16>, scratch: &mut [i16]) -> Region {
         let Some((old, rows)) = remember(heights, rows, scratch) else {
-            return;
+            return Region::default();
         };
         let (form, grid, strength) = (&self.form, old.grid, self.share());
         let (sin, cos) = self.toward.sin_cos();
         let [along_x, along_z] = [cos, sin].map(|it| (it.to_bits() + (1 << 15)) >> 16);
         let part = |amount: i32, share: i32| (amount * share + i32::from(self.dither)) >> 8;
         let bedrock = i32::from(form.bedrock.max(-CEILING));
-        for z in rows {
+        let mut longest = 0;
+        for z in rows.clone() {
             for x in 0..grid.side() {
                 let height = old.at([x, z]);
                 let mut lift = i32::from(form.lift);
@@ -159,6 +164,7 @@ impl Wind {
                 }
                 // A hop ends between four cells. Rounding it to one lets weak patterns die out.
                 let hop = hop.clamp(0, 1 << 16);
+                longest = longest.max(hop);
                 let [across, down] = [(hop * along_x) >> 8, (hop * along_z) >> 8];
                 let (far, mut landed) = (part(lift, down & 0xff), 0);
                 let mut land = |cell: Cell, amount: i32| {
@@ -176,6 +182,11 @@ impl Wind {
                 }
                 heights[grid.index([x, z])] -= landed;
             }
+        }
+        let farthest = (longest * along_z) >> 16;
+        Region {
+            low: [0, rows.start + farthest.min(0)],
+            high: [grid.side(), rows.end + farthest.max(0) + 1],
         }
     }
 

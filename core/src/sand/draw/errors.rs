@@ -7,9 +7,6 @@ use crate::sand::field::Cell;
 
 /// An error is in 16ths of a cell.
 pub const ERROR_BITS: u32 = 4;
-const BOARD_SIDE: i32 = 64;
-/// About what the finest vertices of a dune err by.
-const FINEST_ERROR: u8 = 1;
 
 /// Brings the errors that `changes` can reach up to date.
 pub fn measure(land: &Land<'_>, changes: Region, errors: &mut [u8]) {
@@ -18,14 +15,9 @@ pub fn measure(land: &Land<'_>, changes: Region, errors: &mut [u8]) {
     }
     let (ground, grid) = (land.ground, land.ground.grid);
     let shift = land.height_bits + 1 - ERROR_BITS;
-    // Dunes change everywhere at once, and a board cannot measure all of their vertices each frame.
-    let skips_finest = land.is_endless() && grid.side() <= BOARD_SIDE;
-    if skips_finest {
-        errors.fill(FINEST_ERROR);
-    }
     // The corner of every repeat.
     errors[0] = u8::MAX;
-    for level in u32::from(skips_finest)..grid.bits {
+    for level in 0..grid.bits {
         let size = 1 << level;
         let reach = changes.grown(3 * size);
         let range = |axis: usize, odd: i32| {

@@ -1,7 +1,9 @@
 //! What is drawn, how it looks, and from where.
 
-use crate::geometry::{Camera, Precision, View};
-use crate::image::{Color, Ratio, Size};
+use super::map::Map;
+use crate::geometry::{Camera, View};
+use crate::image::Color;
+use crate::light::Light;
 use crate::math::{Affine, Angle, Direction, Fx, Vec3, wide};
 use crate::sand::field::Cell;
 use crate::sand::sandbox::Contents;
@@ -31,7 +33,7 @@ pub struct Land<'a> {
     /// It is drawn to 2 to this power cells from the origin.
     pub(super) reach_bits: u32,
     /// In the ground's units.
-    swell: i32,
+    pub(super) swell: i32,
     pub(super) ripples: Option<Ripples<'a>>,
     pub(super) sandbox: Option<Contents<'a>>,
 }
@@ -89,22 +91,53 @@ impl<'a> Land<'a> {
         self.height_bits == Bedform::DUNE_BITS
     }
 
+    /// Whether its cells are taken to be a few pixels wide at most, with nothing finer on them.
+    pub(super) const fn has_small_cells(&self) -> bool {
+        !self.is_endless() && self.ripples.is_none()
+    }
+
+    /// Where it starts and ends, on both axes.
+    pub(super) const fn extent(&self) -> [i32; 2] {
+        let reach = 1 << self.reach_bits;
+        [if self.is_endless() { -reach } else { 0 }, reach]
+    }
+
+    pub(super) fn slides(&self) -> &'a [[u8; 2]] {
+        self.sandbox.map_or(&[], |it| it.slides)
+    }
+
+    pub(super) fn ripple_bits(&self) -> u32 {
+        self.ripples.map_or(0, |it| it.bits.min(8).into())
+    }
+
+    pub(super) const fn map(&self, texels: &'a [u16]) -> Map<'a> {
+        let grid = self.ground.grid;
+        Map { texels, grid }
+    }
+
+    pub(super) fn ripple_map(&self, texels: &'a [u16]) -> Option<(Map<'a>, u32)> {
+        let grid = self.ripples?.field.grid;
+        Some((Map { texels, grid }, self.ripple_bits()))
+    }
+
     /// With the swell, which is level at the origin.
     #[inline(always)]
     pub(super) fn height(&self, cell: Cell) -> i32 {
-        self.ground.at(cell) + self.swell_at(cell)
+        self.ground.at(cell) + self.swell_at([cell[0] << 4, cell[1] << 4])
     }
 
+    /// At a place in 16ths of a cell, and in the ground's units.
     #[inline(always)]
-    fn swell_at(&self, [x, z]: Cell) -> i32 {
+    pub(super) fn swell_at(&self, [x, z]: [i32; 2]) -> i32 {
         if self.swell == 0 {
             return 0;
         }
-        let wave = |phase: i32| {
-            let phase = i32::from((phase >> self.ground.grid.bits) as i16);
+        let wave = |across: i32, down: i32| {
+            let phase = x.wrapping_mul(across).wrapping_add(z.wrapping_mul(down));
+            let phase = i32::from((phase >> (self.ground.grid.bits + 4)) as i16);
             (phase * (0x8000 - phase.abs())) >> 14
         };
-        ((wave(x * 39_000 + z * 17_000) - wave(x * 11_000 - z * 47_000)) * self.swell) >> 15
+        ((wave(39_000, 17_000) - wave(11_000, -47_000)) * self.swell) >> 15
     }
 
     /// A length in cells, as [`Fx`] bits.
@@ -125,7 +158,7 @@ impl<'a> Land<'a> {
             let [x, _, z] = self
                 .locate(place)
                 .map(|it| it.clamp(-1 << 28, 1 << 28) >> 8);
-            let ground = self.ground.between([x, z]) + self.swell_at([x >> 8, z >> 8]);
+            let ground = self.ground.between([x, z]) + self.swell_at([x >> 4, z >> 4]);
             let ground = self
                 .cell
                 .saturating_mul(Fx::from_bits(ground << (16 - self.height_bits)));
@@ -155,38 +188,57 @@ impl<'a> Land<'a> {
 
 /// The light on the sand, and its surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Look {
+pub struct Look<'a> {
+    /// What it shows under white light.
+    pub color: Color,
     /// Toward the sun, of length 1.
     pub sun: Direction,
-    /// What the sun adds to sand that faces it.
-    pub sunlit: Color,
-    /// What level sand shows in the shade.
-    pub shaded: Color,
+    /// What the sun adds to a white surface that faces it.
+    pub sunlight: Color,
+    /// What a level white surface shows in the shade.
+    pub skylight: Color,
+    /// Lamps and lines light the ground too, without shadows. Distant lights here are passed over.
+    pub lamps: &'a [Light],
     /// How much the brightness differs from grain to grain, from 0 to 1.
     pub grain: Fx,
     /// How bright the few grains are that catch the sun, from 0 to 4.
     pub glitter: Fx,
+    /// How much of the sun a sandbox loses where it is pressed or dug below its first level, as
+    /// damp sand does, from 0 to 1.
+    pub damp: Fx,
     /// Whether the ground and its ripples cast shadows.
     pub shadows: bool,
-    /// How many pixels the mesh may stray from the field.
+    /// In pixels: how far the mesh may stray from the field, or without one how far apart the
+    /// field may be sampled.
     pub tolerance: Fx,
-    /// [`Precision::Fast`] is for a small frame: it filters less, and has no glitter.
-    pub precision: Precision,
 }
 
-impl Look {
-    /// A little grain, with shadows.
-    pub const fn new(sun: Direction, sunlit: Color, shaded: Color) -> Self {
+impl Look<'_> {
+    /// Tan sand with a little grain, and shadows.
+    pub const fn new(sun: Direction, sunlight: Color, skylight: Color) -> Self {
         Self {
+            color: const { Color::lit("0.93", "0.76", "0.54") },
             sun,
-            sunlit,
-            shaded,
+            sunlight,
+            skylight,
+            lamps: &[],
             grain: const { Fx::lit("0.125") },
             glitter: Fx::ZERO,
+            damp: Fx::ZERO,
             shadows: true,
             tolerance: Fx::ONE,
-            precision: Precision::Fine,
         }
+    }
+
+    /// What the sand shows under a light.
+    pub(super) fn under(&self, light: Color) -> Color {
+        let [own, light] = [self.color, light].map(Color::to_array);
+        [0, 1, 2].map(|i| own[i].saturating_mul(light[i])).into()
+    }
+
+    /// The grain in 256ths.
+    pub(super) fn roughness(&self) -> i32 {
+        self.grain.clamp(Fx::ZERO, Fx::ONE).to_bits() >> 8
     }
 }
 
@@ -197,8 +249,4 @@ pub struct Eye<'a> {
     pub camera: &'a Camera,
     /// What the picture will be drawn through.
     pub view: &'a View,
-    /// The view's frame.
-    pub size: Size,
-    /// The view's ratio.
-    pub ratio: Ratio,
 }

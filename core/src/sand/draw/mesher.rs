@@ -1,11 +1,11 @@
 //! Gathers triangles over a grid into a mesh's clusters.
 
-use crate::geometry::{Bounds, Cluster, Mesh, Painter};
+use crate::geometry::{Bounds, Cluster, Mesh, Painter, Scratch, Statistics, View};
 use crate::image::{Color, Xrgb8888};
 use crate::light::{Material, Shading};
 use crate::math::{Affine, Fx};
 use crate::memory::Arena;
-use crate::raster::Depth;
+use crate::raster::{Canvas, Depth};
 
 /// A finished mesh in its place.
 pub struct Piece<'a> {
@@ -15,7 +15,14 @@ pub struct Piece<'a> {
 
 impl Piece<'_> {
     /// A vertex colour of 255 stands for `ratio`.
-    pub fn draw<D: Depth>(&self, painter: &mut Painter<'_, '_, Xrgb8888, D>, ratio: Fx) {
+    pub fn draw<D: Depth>(
+        &self,
+        ratio: Fx,
+        view: &View,
+        canvas: &mut Canvas<'_, Xrgb8888, D>,
+        scratch: &mut Scratch,
+    ) -> Statistics {
+        let mut painter = Painter::new(view, canvas, scratch);
         if !self.mesh.clusters.is_empty() {
             let material = Material {
                 shading: Shading::Unlit,
@@ -23,6 +30,7 @@ impl Piece<'_> {
             };
             painter.mesh(&self.mesh, &material, &self.transform);
         }
+        painter.statistics()
     }
 }
 

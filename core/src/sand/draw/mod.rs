@@ -1,9 +1,10 @@
-//! Drawing sand: a mesh for its shape, and a pass over the depth buffer for its light.
+//! Drawing sand: its shape, lit from a map of the whole field.
 //!
-//! The mesh has only the triangles that the outline needs. Each pixel that it covers is then
-//! traced back to its place on the ground and lit from a map of the whole field, so prints, crests
-//! and shadows stay sharp however coarse the mesh is. Ripples, grain and texture sliding are added
-//! in the same pass.
+//! The shape is found in one of two ways. A mesh has only the triangles that the outline needs;
+//! each pixel that it covers is then traced back to its place on the ground and lit there, so
+//! prints, crests and shadows stay sharp however coarse the mesh is. That suits SIMD, and any
+//! camera. With no [room for triangles](Room::triangles), each column of pixels is followed over
+//! the field instead, which is several times as fast on a microcontroller.
 //!
 //! ```
 //! use halation_core::geometry::{Camera, Precision, Projection, Scratch, View};
@@ -23,11 +24,11 @@
 //! let view = View::new(&camera, &Lights::default(), size, ratio, Precision::Fast);
 //! let heights = [256; 32 * 32];
 //! let land = Land::new(Field::new(&heights).unwrap(), Vec3::ZERO, Fx::ONE);
-//! let look = Look::new(Direction::Y, Color::lit("0.7", "0.5", "0.3"), Color::BLACK);
+//! let look = Look::new(Direction::Y, Color::WHITE, Color::BLACK);
 //!
-//! const ROOM: Room = Room { side: 32, ripple_side: 0, triangles: 256, load_triangles: 0, specks: 0 };
+//! const ROOM: Room = Room::ground(32);
 //! let (mut cache, mut frame) = ([0; ROOM.cache_words()], [0; ROOM.frame_words()]);
-//! let eye = Eye { camera: &camera, view: &view, size, ratio };
+//! let eye = Eye { camera: &camera, view: &view };
 //! let picture = Picture::new(&land, &look, &eye, Region::ALL, &ROOM, &mut cache, &mut frame).unwrap();
 //!
 //! let (mut pixels, mut depth) = ([0; 64 * 48], [0_u16; 64 * 48]);
@@ -37,29 +38,35 @@
 //! # Ok::<(), halation_core::image::BufferError>(())
 //! ```
 
+mod columns;
 mod errors;
 mod heap;
+mod lamps;
 mod land;
+mod map;
 mod mesher;
+mod palette;
 mod relief;
+mod ripples;
 mod shade;
 mod sight;
-mod sketch;
 mod specks;
 mod terrain;
 
 pub use land::{Eye, Land, Look, Ripples};
 
+use self::columns::{Columns, Ramp};
+use self::lamps::{Glow, Lamps};
 use self::mesher::{Mesher, Piece};
+use self::palette::Palette;
 use self::relief::Sun;
-use self::shade::{Maps, Palette, Shading};
+use self::shade::Shading;
 use self::sight::Sight;
-use self::sketch::Ramp;
 use self::specks::{Speck, Specks};
 use super::Region;
 use super::field::Grid;
-use crate::geometry::{Painter, Precision, Scratch, Statistics, View};
-use crate::image::Xrgb8888;
+use crate::geometry::{Scratch, Statistics, View};
+use crate::image::{Ratio, Xrgb8888};
 use crate::memory::Arena;
 use crate::raster::{Canvas, Depth};
 
@@ -71,7 +78,8 @@ pub struct Room {
     pub side: u16,
     /// The same for the ripples, or 0.
     pub ripple_side: u16,
-    /// In the ground's mesh. One that needs more is made again, coarser.
+    /// In the ground's mesh. One that needs more is made again, coarser. With 0 there is no mesh,
+    /// and the camera must have perspective and be rolled by less than about 30 degrees.
     pub triangles: u16,
     /// In the mesh of the sand on the tool: two for each column that may hold some.
     pub load_triangles: u16,
@@ -80,16 +88,30 @@ pub struct Room {
 }
 
 impl Room {
+    /// For ground alone, without a mesh.
+    pub const fn ground(side: u16) -> Self {
+        Self {
+            side,
+            ripple_side: 0,
+            triangles: 0,
+            load_triangles: 0,
+            specks: 0,
+        }
+    }
+
     /// The 32-bit words that are kept from frame to frame, so that only changes are lit again.
     pub const fn cache_words(&self) -> usize {
-        let (ground, ripples) = (area(self.side), area(self.ripple_side));
-        size_of::<Sun>() / 4 + ground / 2 + ground / 4 + ripples / 2
+        let maps = map::len(self.side).div_ceil(2) + map::len(self.ripple_side).div_ceil(2);
+        size_of::<Sun>() / 4 + maps + area(self.side) / 4
     }
 
     /// The words that one frame needs.
     pub const fn frame_words(&self) -> usize {
-        let meshes = Mesher::words(self.triangles) + Mesher::words(self.load_triangles);
-        meshes + (size_of::<Ramp>() + self.speck_count() * size_of::<Speck>()) / 4
+        let ground = match self.triangles {
+            0 => size_of::<Ramp>() / 4 + Glow::TEXELS.div_ceil(2),
+            triangles => Mesher::words(triangles),
+        };
+        ground + Mesher::words(self.load_triangles) + self.speck_count() * size_of::<Speck>() / 4
     }
 
     const fn speck_count(&self) -> usize {
@@ -110,23 +132,85 @@ const fn area(side: u16) -> usize {
 
 /// One frame of sand: made once, and then drawn by any band on any thread.
 pub struct Picture<'a> {
-    ground: Piece<'a>,
+    ground: Ground<'a>,
     heap: Piece<'a>,
-    maps: Maps<'a>,
-    shading: Shading,
     specks: Specks<'a>,
 }
 
+enum Ground<'a> {
+    Mesh(Piece<'a>, Shading<'a>),
+    Columns(Columns<'a>),
+}
+
+/// What is kept from frame to frame.
+struct Cache<'a> {
+    sun: &'a mut Sun,
+    relief: &'a mut [u16],
+    ripples: &'a mut [u16],
+    /// For each cell, the mesh's error or the columns' tone.
+    cells: &'a mut [u8],
+}
+
+impl<'a> Ground<'a> {
+    /// Out of line, so that its lamps are not on the stack of a picture that has no mesh.
+    #[inline(never)]
+    fn mesh(
+        land: &Land<'a>,
+        look: &Look<'_>,
+        sight: &Sight,
+        (palette, ratio): (Palette, Ratio),
+        (maps, errors): ([&'a [u16]; 2], &[u8]),
+        mesher: Mesher<'a>,
+    ) -> Self {
+        let lamps = Lamps::new(look, ratio);
+        Self::Mesh(
+            terrain::build(land, sight, look.tolerance, errors, lamps.as_ref(), mesher),
+            Shading::new(
+                land,
+                look,
+                sight,
+                (palette, lamps.as_ref().map(|it| it.tints)),
+                maps,
+            ),
+        )
+    }
+}
+
+impl Cache<'_> {
+    #[inline(never)]
+    fn update(&mut self, land: &Land<'_>, sun: Sun, mut changes: Region, has_mesh: bool) {
+        let all = land.ground.grid.all();
+        if *self.sun == bytemuck::Zeroable::zeroed() {
+            changes = all;
+        }
+        if has_mesh {
+            errors::measure(land, changes, self.cells);
+        }
+        if core::mem::replace(self.sun, sun) != sun {
+            changes = all;
+        }
+        if changes.is_empty() {
+            return;
+        }
+        let lit = sun.light_ground(land, changes, self.relief);
+        if let Some(it) = &land.ripples {
+            ripples::light(&sun, it.field, self.ripples);
+        } else if !has_mesh && land.has_small_cells() {
+            columns::update_tones(land, &sun, lit, self.relief, self.cells);
+        }
+    }
+}
+
 impl<'a> Picture<'a> {
-    /// `cache` is all zeros or as the last picture left it, and `changes` holds every cell whose
-    /// height is different since. On endless land any change counts as all, ripples included.
-    /// `None` if `room` does not suit the land, or the memory is too short for it.
+    /// `cache` is all zeros or as the last picture in this `room` left it, and `changes` holds every
+    /// cell whose height is different since. Any change counts for all of the ripples too.
+    /// `None` if `room` does not suit the land or the camera, or the memory is too short for it.
     #[inline(never)]
     pub fn new(
         land: &Land<'a>,
-        look: &Look,
+        look: &Look<'_>,
         eye: &Eye<'_>,
-        mut changes: Region,
+        changes: Region,
         room: &Room,
         cache: &'a mut [u32],
         frame: &'a mut [u32],
@@ -136,51 +220,41 @@ impl<'a> Picture<'a> {
         if (room.side, room.ripple_side) != (land.ground.side(), ripple_side) {
             return None;
         }
-        let last_sun: &mut Sun = cache.take(1)?.first_mut()?;
-        let relief = cache.take(area(room.side))?;
-        let errors = cache.take(area(room.side))?;
-        let ripples = cache.take(area(room.ripple_side))?;
-        let sun = Sun::new(look, land);
-        let all = land.ground.grid.all();
-        if *last_sun == bytemuck::Zeroable::zeroed() || land.is_endless() && !changes.is_empty() {
-            changes = all;
-        }
-        errors::measure(land, changes.within(all), errors);
-        if core::mem::replace(last_sun, sun) != sun {
-            changes = all;
-        }
-        if !changes.is_empty() {
-            sun.light_ground(land, changes, relief);
-            if let Some(it) = &land.ripples {
-                sun.light_ripples(it.field, ripples);
-            }
-        }
-        let land = &land.below(eye);
-        let sight = Sight::new(land, eye);
-        let mesher = Mesher::open(room.triangles, &mut frame)?;
+        let mut cache = Cache {
+            sun: cache.take(1)?.first_mut()?,
+            relief: cache.take(map::len(room.side))?,
+            ripples: cache.take(map::len(room.ripple_side))?,
+            cells: cache.take(area(room.side))?,
+        };
+        let (sun, has_mesh) = (Sun::new(look, land), room.triangles > 0);
+        cache.update(land, sun, changes, has_mesh);
+
+        let (land, ratio) = (&land.below(eye), eye.view.ratio());
+        let (sight, palette) = (Sight::new(land, eye), Palette::new(look, &sun, ratio));
+        let maps = ([&*cache.relief, cache.ripples], &*cache.cells);
+        let ground = if has_mesh {
+            let mesher = Mesher::open(room.triangles, &mut frame)?;
+            Ground::mesh(land, look, &sight, (palette, ratio), maps, mesher)
+        } else {
+            let ramp = frame
+                .take(1)?
+                .first_mut()
+                .filter(|_| sight.rays.is_perspective)?;
+            columns::fill_ramp(ramp, &palette);
+            let glow = Glow::new(land, look, ratio, frame.take(Glow::TEXELS)?);
+            Ground::Columns(Columns::new(land, look, &sight, (ramp, glow), maps))
+        };
         let heap = Mesher::open(room.load_triangles, &mut frame)?;
-        let palette = Palette::new(look, &sun, eye.ratio);
-        let ramp: &mut Ramp = frame.take(1)?.first_mut()?;
-        let is_sketch = look.precision == Precision::Fast && sight.rays.is_perspective;
-        if is_sketch {
-            sketch::fill(ramp, &palette);
-        }
+        let specks = frame.take(room.speck_count())?;
         Some(Self {
-            ground: terrain::build(land, &sight, look.tolerance, errors, mesher),
+            ground,
             heap: heap::build(land, look, &sun, heap),
-            maps: Maps {
-                relief,
-                ripples,
-                slides: land.sandbox.map_or(&[], |it| it.slides),
-                ramp: is_sketch.then_some(ramp),
-            },
-            shading: Shading::new(land, look, &sight, palette),
-            specks: Specks::new(land, eye, &sight, &sun, frame.take(room.speck_count())?),
+            specks: Specks::new(land, eye, &sight, (&sun, &palette), specks),
         })
     }
 
-    /// Draws into a band, behind and in front of what is there already. It takes the top byte of
-    /// the band's pixels, and leaves it zero.
+    /// Draws into a band, behind and in front of what is there already. A mesh takes the top byte
+    /// of the band's pixels, and leaves it zero.
     #[inline(never)]
     pub fn draw<D: Depth>(
         &self,
@@ -188,16 +262,17 @@ impl<'a> Picture<'a> {
         canvas: &mut Canvas<'_, Xrgb8888, D>,
         scratch: &mut Scratch,
     ) -> Statistics {
-        let ratio = canvas.ratio().get();
-        shade::mark(canvas);
-        let mut painter = Painter::new(view, canvas, scratch);
-        self.ground.draw(&mut painter, ratio);
-        let mut statistics = painter.statistics();
-        self.shading.apply(&self.maps, canvas);
-        let mut painter = Painter::new(view, canvas, scratch);
-        self.heap.draw(&mut painter, heap::RATIO);
-        statistics += painter.statistics();
-        self.specks.draw(&self.shading.palette, canvas);
+        let mut statistics = Statistics::default();
+        match &self.ground {
+            Ground::Mesh(mesh, shading) => {
+                shade::mark(canvas);
+                statistics += mesh.draw(canvas.ratio().get(), view, canvas, scratch);
+                shading.apply(canvas);
+            }
+            Ground::Columns(columns) => columns.draw(canvas, scratch),
+        }
+        statistics += self.heap.draw(heap::RATIO, view, canvas, scratch);
+        self.specks.draw(canvas);
         statistics
     }
 }

@@ -1,4 +1,4 @@
-//! Maps of how the sun meets each cell. A texel's low byte says how squarely, and its high byte
+//! A map of how the sun meets each cell. A texel's low byte says how squarely, and its high byte
 //! how far the cell is in shadow. Both can be interpolated, so a shadow's edge is sharper than
 //! the cells are.
 
@@ -6,37 +6,45 @@ use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Land, Look};
+use super::{Land, Look, map};
+use crate::lanes::keep_rolled;
 use crate::math::{Factor, Fx};
+use crate::sand::Region;
 use crate::sand::field::upright;
-use crate::sand::{Field, Region};
 
 /// The low byte of ground that the sun just grazes.
 pub const GRAZING: i32 = 64;
 /// The high byte at a shadow's edge.
 pub const EDGE: i32 = 48;
-/// The low byte of a level ripple.
-pub const LEVEL_RIPPLE: i32 = 128;
 /// The most that a crest gains and a crease loses.
 const MOST_GLOW: i32 = 28;
 
-/// The low byte and the high one.
-type Texel = [u8; 2];
+/// A sweep takes so many cells at a time, in loops that are short enough for a board's registers.
+const CHUNK: usize = 64;
+/// In 256ths of a cell: how deep sand stays dry, and how much deeper it is wholly damp.
+const DRY_DEPTH: i32 = 32;
+const DAMP_DEPTH: i32 = 128;
 
 /// All that the maps depend on beside the heights.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Sun {
     /// Toward it, so long that its product with a unit normal is in 16ths of a low byte.
-    toward: [i32; 3],
+    pub toward: [i32; 3],
     /// The cosine at which the low byte is full. A low sun reaches little, and gets finer steps.
     pub fullest: Fx,
-    ripple_depth: i32,
+    /// In 64ths.
+    pub ripple_depth: i32,
+    /// The grain, in 256ths.
+    pub roughness: i32,
+    /// The same for [`Look::damp`], and the height below which it starts.
+    damp: i32,
+    dry_level: i32,
     has_shadows: u32,
 }
 
 impl Sun {
-    pub fn new(look: &Look, land: &Land<'_>) -> Self {
+    pub fn new(look: &Look<'_>, land: &Land<'_>) -> Self {
         let mut toward = look
             .sun
             .to_array()
@@ -48,6 +56,11 @@ impl Sun {
             toward: toward.map(|it| it * (256 - GRAZING) * 16 / fullest),
             fullest: Fx::from_bits(fullest << 4),
             ripple_depth: depth.clamp(Fx::ZERO, Fx::ONE * 4).to_bits() >> 10,
+            roughness: look.roughness(),
+            damp: look.damp.clamp(Fx::ZERO, Fx::ONE).to_bits() >> 8,
+            dry_level: land
+                .sandbox
+                .map_or(i32::MIN, |it| it.level.saturating_sub(DRY_DEPTH)),
             has_shadows: look.shadows.into(),
         }
     }
@@ -74,73 +87,90 @@ impl Sun {
         [0, 2].map(|i| ((-self.toward[i] << 8) / self.toward[1]).clamp(-2048, 2048))
     }
 
-    /// Brings the texels that `changes` can reach up to date.
-    pub fn light_ground(&self, land: &Land<'_>, changes: Region, texels: &mut [u16]) {
-        let (all, texels) = (land.ground.grid.all(), bytemuck::cast_slice_mut(texels));
-        let changes = changes.grown(1);
+    /// Brings the texels that `changes` can reach up to date, and says which those were. Its rows
+    /// may wrap.
+    #[inline(never)]
+    pub fn light_ground(&self, land: &Land<'_>, changes: Region, texels: &mut [u16]) -> Region {
+        let (grid, mut changes) = (land.ground.grid, changes.grown(1));
         // The outermost cells see across the wrap.
-        let changes = if changes.within(all) == changes {
-            changes
-        } else {
-            all
-        };
-        for z in changes.low[1]..changes.high[1] {
+        if changes.low[0] < 0 || changes.high[0] > grid.side() {
+            (changes.low[0], changes.high[0]) = (0, grid.side());
+        }
+        for z in (changes.low[1]..changes.high[1]).take(grid.side() as usize) {
             self.light_row(land, z, changes.low[0]..changes.high[0], texels);
         }
-        self.cast_shadows(land, changes, texels);
+        if land.is_endless() || changes.within(grid.all()) != changes {
+            changes = grid.all();
+        }
+        changes.include(self.cast_shadows(land, changes, texels));
+        map::hem(grid, texels);
+        changes
     }
 
     #[inline(never)]
-    fn light_row(&self, land: &Land<'_>, z: i32, range: Range<i32>, texels: &mut [Texel]) {
-        let (ground, count, slope_bits) = (land.ground, range.len(), land.height_bits - 8);
-        let [north, row, south] = [-1, 0, 1].map(|it| ground.grid.index([range.start, z + it]));
-        let beside = ground.heights[north..][..count]
-            .iter()
-            .zip(&ground.heights[south..][..count]);
-        let mut easts = ground.heights[row + 1..][..count - 1]
-            .iter()
-            .map(|&it| i32::from(it));
-        let last = ground.at([range.end, z]);
+    fn light_row(&self, land: &Land<'_>, z: i32, range: Range<i32>, texels: &mut [u16]) {
+        let (ground, slope_bits) = (land.ground, land.height_bits - 8);
+        let texels = &mut texels[map::index(ground.grid, [0, z])..][..ground.side().into()];
+        let [north, row, south] = [-1, 0, 1].map(|it| &ground.row(z + it)[..texels.len()]);
         let (mut west, mut own) = (ground.at([range.start - 1, z]), ground.at([range.start, z]));
-        for (texel, (&north, &south)) in texels[row..][..count].iter_mut().zip(beside) {
-            let (east, north, south) = (
-                easts.next().unwrap_or(last),
-                i32::from(north),
-                i32::from(south),
-            );
+        for x in range.start as usize..texels.len().min(range.end as usize) {
+            let east = i32::from(*row.get(x + 1).unwrap_or(&row[0]));
+            let (north, south) = (i32::from(north[x]), i32::from(south[x]));
             let glow = ((4 * own - east - west - south - north) * 3) >> (slope_bits + 3);
-            let facing = self.facing([
+            let mut facing = self.facing([
                 (2 * (east - west)) >> slope_bits,
                 (2 * (south - north)) >> slope_bits,
             ]);
-            texel[0] = (GRAZING + facing + glow.clamp(-MOST_GLOW, MOST_GLOW)).clamp(0, 255) as u8;
+            if own < self.dry_level && facing > 0 {
+                let depth = self.dry_level.saturating_sub(own).min(DAMP_DEPTH);
+                facing -= (facing * depth * self.damp / DAMP_DEPTH) >> 8;
+            }
+            let low = (GRAZING + facing + glow.clamp(-MOST_GLOW, MOST_GLOW)).clamp(0, 255);
+            texels[x] = texels[x] & 0xff00 | low as u16;
             (west, own) = (own, east);
         }
     }
 
     /// Sweeps away from the sun. Each line takes its shadow from the texels of the line before,
-    /// so the sweep ends where they stop changing, and gives just what a whole one would.
-    fn cast_shadows(&self, land: &Land<'_>, changes: Region, texels: &mut [Texel]) {
+    /// so the sweep ends where they stop changing, and gives just what a whole one would. Returns
+    /// where they may have changed.
+    fn cast_shadows(&self, land: &Land<'_>, changes: Region, texels: &mut [u16]) -> Region {
         let (grid, side) = (land.ground.grid, land.ground.grid.side());
         let major = usize::from(self.toward[2].abs() > self.toward[0].abs());
         let (ahead, aside) = (self.toward[2 * major], self.toward[2 - 2 * major]);
         let (back, run) = (if ahead > 0 { 1 } else { -1 }, ahead.abs().max(16));
-        let start = |line: i32| grid.index(if major == 0 { [line, 0] } else { [0, line] });
+        let cell = |line: i32, along: i32| {
+            if major == 0 {
+                [line, along]
+            } else {
+                [along, line]
+            }
+        };
+        let indices = |cell| [grid.index(cell), map::index(grid, cell)];
         let (lean, drop) = (
             (aside << 8) / run,
             (self.toward[1] << land.height_bits) / run,
         );
         // On endless land a shadow may come from beyond the first line.
         let first = if land.is_endless() { -side / 4 } else { 0 };
-        let mut carried = 0..0;
+        let (mut carried, mut reached) = (0..0, Region::default());
         for count in first..side {
-            let line = if back > 0 { side - 1 - count } else { count };
-            if (changes.low[major]..changes.high[major]).contains(&(line & (side - 1))) {
+            let line = (if back > 0 { side - 1 - count } else { count }) & (side - 1);
+            if (changes.low[major]..changes.high[major]).contains(&line) {
                 carried = cover(carried, changes.low[1 - major]..changes.high[1 - major]);
             }
+            let range = carried.start.max(0)..carried.end.min(side);
+            if range.is_empty() {
+                continue;
+            }
+            reached.include(Region {
+                low: cell(line, range.start),
+                high: cell(line + 1, range.end),
+            });
             let sweep = Sweep {
-                starts: [start(line), start(line + back)],
-                stride_bits: if major == 0 { grid.bits } else { 0 },
+                own: indices(cell(line, range.start)),
+                before: indices(cell(line + back, 0)),
+                strides: indices(cell(0, 1)),
                 lean,
                 drop: if count > first && self.casts() {
                     drop
@@ -148,43 +178,19 @@ impl Sun {
                     1 << 20
                 },
             };
-            carried = sweep.run(land, carried.start.max(0)..carried.end.min(side), texels);
+            carried = sweep.run(land, range, texels);
         }
-    }
-
-    /// A ripple's high byte is its horizon toward the sun, as the low byte of ground on which the
-    /// sun would just clear it. So its shadow grows as the dune under it turns away.
-    pub fn light_ripples(&self, ripples: Field<'_>, texels: &mut [u16]) {
-        let [x, _, z] = self.toward;
-        let length = ((x * x + z * z) as u32).isqrt().max(1) as i32;
-        let lookouts = [2, 3, 5].map(|distance| {
-            let step = [x, z].map(|it| (2 * it * distance + it.signum() * length) / (2 * length));
-            let distance = (((step[0].pow(2) + step[1].pow(2)) << 8) as u32)
-                .isqrt()
-                .max(1);
-            (step, (length * self.ripple_depth / distance as i32) >> 4)
-        });
-        let weights = [x, z].map(|it| (it * self.ripple_depth) >> 9);
-        // A rise of 1,600 in a cell is a slope of 1.
-        let in_bytes = |rise: i32| ((rise >> 4) * 41) >> 14;
-        for (texel, [x, z]) in texels.iter_mut().zip(ripples.grid.all().cells()) {
-            let ([along_x, along_z], own) = (ripples.rise([x, z], 1), ripples.at([x, z]));
-            let slope = along_x * weights[0] + along_z * weights[1];
-            let mut horizon = slope.max(0);
-            for (step, weight) in lookouts {
-                horizon = horizon.max((ripples.at([x + step[0], z + step[1]]) - own) * weight);
-            }
-            let horizon = in_bytes(horizon).min(255) * self.has_shadows as i32;
-            *texel = (horizon << 8 | (LEVEL_RIPPLE - in_bytes(slope)).clamp(0, 255)) as u16;
-        }
+        reached
     }
 }
 
-/// One line of cells across the sun's way.
+/// One line of cells across the sun's way. Its pairs are indices of heights, and of texels.
 struct Sweep {
-    /// The index of its first cell, and of the first in the line before.
-    starts: [usize; 2],
-    stride_bits: u32,
+    /// Its first cell that is to be swept.
+    own: [usize; 2],
+    /// The very first cell of the line before.
+    before: [usize; 2],
+    strides: [usize; 2],
     /// How far along the line before a ray has passed, in 256ths of a cell, and how much higher.
     lean: i32,
     drop: i32,
@@ -193,32 +199,62 @@ struct Sweep {
 impl Sweep {
     /// Returns the part of the next line that its changes reach.
     #[inline(never)]
-    fn run(&self, land: &Land<'_>, range: Range<i32>, texels: &mut [Texel]) -> Range<i32> {
-        let (last, bits) = (land.ground.grid.side() - 1, land.height_bits / 2);
-        let heights = &land.ground.heights[..texels.len()];
-        let shadow = |texels: &[Texel], along: i32| {
-            let along = match along {
-                _ if along & last == along || land.is_endless() => along & last,
-                _ => along.max(0).min(last),
-            };
-            let index = self.starts[1] + ((along as usize) << self.stride_bits);
-            i32::from(heights[index]) + ((i32::from(texels[index][1]) - EDGE).max(0) << bits)
-        };
-        let (aside, share) = (self.lean >> 8, self.lean & 0xff);
-        let offset = (EDGE << bits) + (1 << bits) / 2 - self.drop;
-        let (mut before, mut changed) = (shadow(texels, range.start + aside), range.end..0);
-        for along in range {
-            let after = shadow(texels, along + aside + 1);
-            let index = self.starts[0] + ((along as usize) << self.stride_bits);
-            let depth =
-                before + (((after - before) * share) >> 8) + offset - i32::from(heights[index]);
-            let depth = (depth >> bits).clamp(0, 255) as u8;
-            if core::mem::replace(&mut texels[index][1], depth) != depth {
-                changed = changed.start.min(along - 2)..along + 3;
+    fn run(&self, land: &Land<'_>, range: Range<i32>, texels: &mut [u16]) -> Range<i32> {
+        let (mut changed, mut tops) = (range.end..0, [0; CHUNK + 1]);
+        let (aside, bits, mut own) = (self.lean >> 8, land.height_bits / 2, self.own);
+        for start in range.clone().step_by(CHUNK) {
+            let count = CHUNK.min((range.end - start) as usize);
+            let tops = &mut tops[..=count];
+            // Only the ends can be off the line.
+            self.gather(land, start + aside, &mut tops[..1], texels);
+            self.gather(
+                land,
+                start + aside + 1,
+                &mut tops[1..count.max(2) - 1],
+                texels,
+            );
+            for end in count.max(2) - 1..=count {
+                self.gather(
+                    land,
+                    start + aside + end as i32,
+                    &mut tops[end..=end],
+                    texels,
+                );
             }
-            before = after;
+            let offset = (EDGE << bits) + (1 << bits) / 2 - self.drop;
+            for at in 0..count {
+                tops[at] += (((tops[at + 1] - tops[at]) * (self.lean & 0xff)) >> 8) + offset;
+                keep_rolled();
+            }
+            for (top, along) in tops[..count].iter().zip(start..) {
+                let depth = (top - i32::from(land.ground.heights[own[0]])) >> bits;
+                let (texel, depth) = (&mut texels[own[1]], depth.clamp(0, 255) as u16);
+                if *texel >> 8 != depth {
+                    *texel = *texel & 0xff | depth << 8;
+                    changed = changed.start.min(along - 2)..along + 3;
+                    keep_rolled();
+                }
+                own = [own[0] + self.strides[0], own[1] + self.strides[1]];
+            }
         }
         changed
+    }
+
+    /// How high the ground or its shadow reaches on the line before, from some cell on.
+    #[inline(never)]
+    fn gather(&self, land: &Land<'_>, first: i32, tops: &mut [i32], texels: &[u16]) {
+        let (last, bits) = (land.ground.grid.side() - 1, land.height_bits / 2);
+        let first = match land.is_endless() {
+            true => first & last,
+            false => first.max(0).min(last),
+        } as usize;
+        let [mut height, mut texel] = [0, 1].map(|i| self.before[i] + first * self.strides[i]);
+        for top in tops {
+            let depth = (i32::from(texels[texel] >> 8) - EDGE).max(0);
+            *top = i32::from(land.ground.heights[height]) + (depth << bits);
+            (height, texel) = (height + self.strides[0], texel + self.strides[1]);
+            keep_rolled();
+        }
     }
 }
 

@@ -1,95 +1,37 @@
-//! The pass that lights every pixel of ground, from its depth.
+//! The pass that lights every pixel of the ground's mesh, from its depth.
+//!
+//! A row goes in stretches, and a stretch in three loops: where its pixels lie, the texels there,
+//! and their light. Look-ups cost several times as much in the midst of vector arithmetic.
 
-use super::relief::{EDGE, GRAZING, LEVEL_RIPPLE, Sun};
+use super::lamps::Tints;
+use super::map::{Map, blend};
+use super::palette::{Palette, noise, pixel, slid, speckle};
+use super::relief::{EDGE, GRAZING};
 use super::sight::{Rays, Sight};
-use super::sketch::{self, Ramp};
-use super::{Land, Look};
-use crate::image::{Format, Ratio, Xrgb8888};
-use crate::lanes::{Kernel, Lanes, One, Word, keep_rolled, three};
+use super::{Land, Look, ripples};
+use crate::image::Xrgb8888;
+use crate::lanes::{Kernel, Lanes, One, keep_rolled, three};
 use crate::math::Fx;
 use crate::raster::vertex::DEPTH_FLOOR;
 use crate::raster::{Canvas, Depth};
+use crate::sand::triple::inverse;
 
 /// Set in every pixel before the ground is drawn, which clears it in its own.
-pub const NOT_GROUND: u32 = 1 << 31;
+const NOT_GROUND: u32 = 1 << 31;
+/// In pixels. It changes none of them.
+const STRETCH: usize = if cfg!(target_os = "none") { 16 } else { 128 };
 
-/// The sand's colours, in 16ths of the buffer's bytes.
-#[derive(Clone, Copy)]
-pub struct Palette {
-    shaded: [i32; 3],
-    sunlit: [i32; 3],
-}
-
-impl Palette {
-    pub fn new(look: &Look, sun: &Sun, ratio: Ratio) -> Self {
-        let bytes = |color| ratio.fractions(color, 12).map(|it| it.min(1 << 14));
-        Self {
-            shaded: bytes(look.shaded),
-            sunlit: bytes(look.sunlit.scaled(sun.fullest)),
-        }
-    }
-
-    /// `facing` is a relief map's low byte less [`GRAZING`], and `direct` the same where the sun
-    /// gets through, both in 256ths. So is `grain`, which multiplies the result.
-    #[inline(always)]
-    pub fn color<L: Lanes>(&self, facing: L, direct: L, grain: L) -> L {
-        // Rough ground brightens faster than a cosine as it turns to the light.
-        let direct = direct.clamp(0, (256 - GRAZING) << 8) >> 6;
-        let direct = (direct * (direct.splat(6 * 256) - direct) * 57) >> 17;
-        // The sky is brightest around the sun.
-        let ambient = (facing >> 9) + 232;
-        Xrgb8888::pack(three!(|i| {
-            let level = (ambient * self.shaded[i] + direct * self.sunlit[i]) >> 8;
-            ((level * grain) >> 4).saturate(8)
-        }))
-    }
-
-    /// The same for sand that nothing shades, with `facing` in whole bytes.
-    pub fn plain(&self, facing: i32, grain: i32) -> u32 {
-        let facing = One(facing.clamp(-255, 255) << 8);
-        self.color(facing, facing, One(grain)).0 as u32
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Maps<'a> {
-    pub relief: &'a [u16],
-    pub ripples: &'a [u16],
-    pub slides: &'a [[u8; 2]],
-    /// With this, the pass is a sketch.
-    pub ramp: Option<&'a Ramp>,
-}
-
-impl Maps<'_> {
-    /// The place in the grain's texture that has slid to a place on the ground.
-    #[inline(always)]
-    pub fn slid<L: Lanes>(&self, grid_bits: u32, x: L, z: L) -> [L; 2] {
-        if self.slides.is_empty() {
-            return [x, z];
-        }
-        let index = (z >> 17) << (grid_bits - 1) | (x >> 17) & ((1 << (grid_bits - 1)) - 1);
-        let slide = index.look_up(self.slides, |it| u16::from_le_bytes(it).into());
-        [x + ((slide & 0xff) << 11), z + ((slide >> 8) << 11)]
-    }
-}
-
-/// The grain's texture. Its top byte is poor.
-#[inline(always)]
-pub fn noise<L: Lanes>(x: L, z: L) -> L {
-    let seed = x * 0x2c1b_3c6d + z * 0x297a_2d39;
-    seed.shr_unsigned(16) * seed.shr_unsigned(7)
-}
-
-#[derive(Clone, Copy)]
-pub struct Shading {
-    pub palette: Palette,
-    pub rays: Rays,
-    pub grid_bits: u32,
-    pub ripple_grid_bits: u32,
-    pub ripple_bits: u32,
-    pub grain_bits: i32,
+pub struct Shading<'a> {
+    palette: Palette,
+    rays: Rays,
+    relief: Map<'a>,
+    /// With [`Ripples::bits`](super::Ripples::bits).
+    ripples: Option<(Map<'a>, u32)>,
+    slides: &'a [[u8; 2]],
+    lamps: Option<Tints>,
+    grain_bits: i32,
     /// In 256ths, like the next.
-    pub grain: i32,
+    grain: i32,
     glitter: i32,
 }
 
@@ -99,36 +41,43 @@ pub fn mark<D: Depth>(canvas: &mut Canvas<'_, Xrgb8888, D>) {
     }
 }
 
-impl Shading {
-    pub fn new(land: &Land<'_>, look: &Look, sight: &Sight, palette: Palette) -> Self {
+impl<'a> Shading<'a> {
+    pub fn new(
+        land: &Land<'a>,
+        look: &Look<'_>,
+        sight: &Sight,
+        (palette, lamps): (Palette, Option<Tints>),
+        [relief, ripples]: [&'a [u16]; 2],
+    ) -> Self {
         Self {
             palette,
             rays: sight.rays,
-            grid_bits: land.ground.grid.bits,
-            ripple_grid_bits: land.ripples.map_or(0, |it| it.field.grid.bits),
-            ripple_bits: land.ripples.map_or(0, |it| it.bits.min(8).into()),
+            relief: land.map(relief),
+            ripples: land.ripple_map(ripples),
+            slides: land.slides(),
+            lamps,
             grain_bits: sight.pixel_bits,
-            grain: look.grain.clamp(Fx::ZERO, Fx::ONE).to_bits() >> 8,
+            grain: look.roughness(),
             glitter: look.glitter.clamp(Fx::ZERO, Fx::ONE * 4).to_bits() >> 8,
         }
     }
 
-    pub fn apply<D: Depth>(&self, maps: &Maps<'_>, canvas: &mut Canvas<'_, Xrgb8888, D>) {
+    #[inline(never)]
+    pub fn apply<D: Depth>(&self, canvas: &mut Canvas<'_, Xrgb8888, D>) {
         let simd = canvas.simd();
         let (rows, depth) = canvas.color_and_depth();
         let width = usize::from(rows.frame_size().width());
+        let stretch = &mut bytemuck::Zeroable::zeroed();
         for ((y, pixels), depth) in rows.iter_mut().zip(depth.chunks(width)) {
-            let y = y.into();
-            match maps.ramp {
-                Some(ramp) => sketch::row(self, maps, ramp, y, pixels, depth),
-                None => simd.run(Row {
-                    shading: self,
-                    maps,
-                    y,
-                    pixels,
-                    depth,
-                }),
-            }
+            let starts = self.rays.ramps;
+            simd.run(Row {
+                shading: self,
+                starts: starts
+                    .map(|[start, _, row]| start.wrapping_add(row.wrapping_mul(y.into()))),
+                pixels,
+                depth,
+                stretch,
+            });
         }
     }
 
@@ -146,129 +95,166 @@ impl Shading {
                 zero,
             );
         }
-        // 2³⁰ over the top 16 bits, from a line and two of Newton's steps.
         let power = nearness.highest_bit();
-        let top = nearness.shift_by(zero + 15 - power);
-        let mut inverse = zero + 46_261 - ((top * 30_840) >> 16);
-        for _ in 0..2 {
-            inverse = inverse + ((inverse * ((zero + (1 << 30) - top * inverse) >> 15)) >> 15);
-        }
+        let inverse = inverse(nearness.shift_by(zero + 15 - power), 2);
         let scale = (zero + exponent - power).clamp(-31, 31);
         let x = ((ramps[0] >> 15) * inverse).shift_by(scale) + fixed[0];
         let z = ((ramps[1] >> 15) * inverse).shift_by(scale) + fixed[1];
         ([x, z], power)
     }
 
+    /// The pixels from `at` in a stretch. `old` is what the mesh left in them.
     #[inline(always)]
-    fn light<L: Lanes>(&self, maps: &Maps<'_>, ramps: [L; 2], nearness: L, ripple: L) -> L {
-        let zero = nearness.splat(0);
-        let ([x, z], power) = self.locate(ramps, nearness);
-        let [facing, shadow] = sample(maps.relief, self.grid_bits, x, z);
+    fn light<L: Lanes>(&self, stretch: &Stretch, at: usize, old: L) -> L {
+        let zero = old.splat(0);
+        let (mut place, [facing, shadow]) = stretch.ground.read(zero, at);
         let mut facing = facing - (GRAZING << 8);
-        let mut direct = facing;
-        let mut roughness = zero + self.grain;
-        if !maps.ripples.is_empty() {
-            roughness = (roughness * (ripple * 3 + 256)) >> 10;
-            if L::any(zero.less(ripple)) {
-                let [u, v] = [x << self.ripple_bits, z << self.ripple_bits];
-                let [slope, horizon] = sample(
-                    maps.ripples,
-                    self.ripple_grid_bits,
-                    u + bend(v),
-                    v + bend(u),
-                );
-                let clear = (facing - ((horizon * ripple) >> 8)) << 2;
-                facing = facing + (((slope - (LEVEL_RIPPLE << 8)) * ripple) >> 8);
-                direct = L::select(zero.less(ripple), facing.min(clear), direct);
+        let (mut direct, mut roughness) = (facing, zero + self.grain);
+        if self.ripples.is_some() {
+            let strength = old >> 16;
+            roughness = (roughness * (strength * 3 + 256)) >> 10;
+            // Where the strength is 0, whatever texels are there do nothing.
+            if L::any(zero.less(strength)) {
+                let lit;
+                [facing, lit] = ripples::apply(facing, stretch.ripples.read(zero, at).1, strength);
+                direct = L::select(zero.less(strength), lit, direct);
             }
         }
         let lit = ((zero + ((EDGE + 3) << 8) - shadow) >> 2).clamp(0, 256);
         let direct = (direct * lit) >> 8;
-        let [x, z] = maps.slid(self.grid_bits, x, z);
+        if !self.slides.is_empty() {
+            place = slid(place, zero.load_u32(&stretch.slides[at..]));
+        }
         // Grains are about a pixel wide at any distance.
-        let size = (power - self.grain_bits).clamp(-31, 0);
-        let noise = noise(x.shift_by(size), z.shift_by(size));
-        let grain = ((((noise << 8) >> 24) * roughness) >> 7) + 256;
-        let glint = L::select(
-            (noise & 0xffff).less(zero + 160),
-            ((direct.max(zero) >> 8) * self.glitter * roughness.min(zero + 16)) >> 11,
-            zero,
-        );
+        let size = (zero.load_u32(&stretch.powers[at..]) - self.grain_bits).clamp(-31, 0);
+        let noise = noise(place[0].shift_by(size), place[1].shift_by(size));
+        let mut grain = speckle(noise, roughness) + 256;
+        let glints = (noise & 0xffff).less(zero + 160);
+        if L::any(glints) {
+            let glint = (direct.max(zero) >> 8) * self.glitter * roughness.min(zero + 16);
+            grain = grain + L::select(glints, glint >> 11, zero);
+        }
         // Little of the sky reaches the bottom of a shadow.
         let gloom = (shadow - (EDGE << 8)).max(zero) >> 1;
-        self.palette.color(facing - gloom, direct, grain + glint)
+        let mut levels = self.palette.levels(facing - gloom, direct);
+        if let Some(tints) = &self.lamps {
+            let glow = tints.levels(old);
+            levels = three!(|i| levels[i] + glow[i]);
+        }
+        pixel(levels, grain)
     }
 }
 
-/// A slow wave, which keeps the ripples' repeats from lining up.
-#[inline(always)]
-pub fn bend<L: Lanes>(place: L) -> L {
-    let phase = (place * 379) >> 16;
-    (phase * (phase.splat(0x8000) - phase.abs())) >> 9
+/// What the loops hand on.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Stretch {
+    ground: Samples,
+    ripples: Samples,
+    powers: [u32; STRETCH],
+    /// First where each slide is, and then the slide.
+    slides: [u32; STRETCH],
 }
 
-/// A map's low and high bytes between its texels, in 256ths.
-#[inline(always)]
-pub fn sample<L: Lanes>(map: &[u16], bits: u32, x: L, z: L) -> [L; 2] {
-    let last = (1 << bits) - 1;
-    let (left, right, row) = ((x >> 16) & last, ((x >> 16) + 1) & last, (z >> 16) << bits);
-    let (across, down) = ((x >> 8) & 0xff, (z >> 8) & 0xff);
-    let near = mix(texel(map, row + left), texel(map, row + right), across);
-    let row = row + (1 << bits);
-    let far = mix(texel(map, row + left), texel(map, row + right), across);
-    [
-        mix(near & 0xffff, far & 0xffff, down) >> 8,
-        mix(near.shr_unsigned(16), far.shr_unsigned(16), down) >> 8,
-    ]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Samples {
+    places: [[u32; STRETCH]; 2],
+    corners: [u32; STRETCH],
+    squares: [[u32; STRETCH]; 2],
 }
 
-/// With its bytes moved apart, so that one product serves both.
-#[inline(always)]
-fn texel<L: Lanes>(map: &[u16], index: L) -> L {
-    let both = index.look_up(map, u32::from);
-    (both | both << 8) & 0x00ff_00ff
+impl Samples {
+    #[inline(always)]
+    fn aim<L: Lanes>(&mut self, map: &Map<'_>, at: usize, place: [L; 2]) {
+        place[0].store_u32(&mut self.places[0][at..]);
+        place[1].store_u32(&mut self.places[1][at..]);
+        map.corner(place).store_u32(&mut self.corners[at..]);
+    }
+
+    #[inline(always)]
+    fn fetch(&mut self, map: &Map<'_>, count: usize) {
+        for at in 0..count.min(STRETCH) {
+            [self.squares[0][at], self.squares[1][at]] = map.square(self.corners[at]);
+        }
+    }
+
+    /// The place, and the map's two bytes there.
+    #[inline(always)]
+    fn read<L: Lanes>(&self, zero: L, at: usize) -> ([L; 2], [L; 2]) {
+        let place = load_both(zero, &self.places, at);
+        (place, blend(load_both(zero, &self.squares, at), place))
+    }
 }
 
 #[inline(always)]
-fn mix<L: Lanes>(from: L, to: L, share: L) -> L {
-    (from << 8) + (to - from) * share
+fn load_both<L: Lanes>(zero: L, [a, b]: &[[u32; STRETCH]; 2], at: usize) -> [L; 2] {
+    [zero.load_u32(&a[at..]), zero.load_u32(&b[at..])]
 }
 
 struct Row<'a, D> {
-    shading: &'a Shading,
-    maps: &'a Maps<'a>,
-    y: i32,
+    shading: &'a Shading<'a>,
+    /// The rays' ramps at its first pixel.
+    starts: [i32; 2],
     pixels: &'a mut [u32],
     depth: &'a [D],
+    stretch: &'a mut Stretch,
 }
 
 impl<D: Depth> Row<'_, D> {
-    /// From a column on, in as many whole runs of lanes as there are.
+    /// So many pixels from a column on: a whole number of runs of lanes, and at most a stretch.
     #[inline(always)]
-    fn shade<L: Lanes>(&mut self, zero: L, first: usize) {
-        let [across, down] = self.shading.rays.ramps;
-        let starts =
-            [across, down].map(|[start, _, row]| start.wrapping_add(row.wrapping_mul(self.y)));
-        let runs = self.pixels[first..].chunks_exact_mut(L::COUNT);
-        let mut columns = zero.indices() + first as i32;
-        for (pixels, depth) in runs.zip(self.depth[first..].chunks_exact(L::COUNT)) {
-            let old = zero.load_u32(pixels);
+    fn shade<L: Lanes>(&mut self, zero: L, first: usize, count: usize) {
+        let (shading, stretch) = (self.shading, &mut *self.stretch);
+        let (pixels, depth) = (
+            &mut self.pixels[first..][..count],
+            &self.depth[first..][..count],
+        );
+        let (runs, bits) = (count.min(STRETCH) / L::COUNT, shading.relief.grid.bits - 1);
+        let (mut has_ground, mut strengths) = (false, zero);
+        for run in 0..runs {
+            let at = run * L::COUNT;
+            let old = zero.load_u32(&pixels[at..]);
+            if !L::any(old.at_least(zero)) {
+                continue;
+            }
+            has_ground = true;
+            let columns = zero.indices() + (first + at) as i32;
+            let nearness = (D::load(zero, &depth[at..]) << D::DROPPED_BITS) - DEPTH_FLOOR;
+            let ramps = [
+                columns * shading.rays.ramps[0][1] + self.starts[0],
+                columns * shading.rays.ramps[1][1] + self.starts[1],
+            ];
+            let (place @ [x, z], power) = shading.locate(ramps, nearness.max(zero + 1));
+            stretch.ground.aim(&shading.relief, at, place);
+            power.store_u32(&mut stretch.powers[at..]);
+            if let Some((map, bits)) = &shading.ripples {
+                strengths = strengths.max(old >> 16);
+                stretch.ripples.aim(map, at, ripples::place(place, *bits));
+            }
+            if !shading.slides.is_empty() {
+                ((z >> 17) << bits | (x >> 17) & ((1 << bits) - 1))
+                    .store_u32(&mut stretch.slides[at..]);
+            }
+            keep_rolled();
+        }
+        if has_ground {
+            stretch.ground.fetch(&shading.relief, count);
+            if let Some((map, _)) = shading.ripples.filter(|_| L::any(zero.less(strengths))) {
+                stretch.ripples.fetch(&map, count);
+            }
+            if let Some(last) = shading.slides.len().checked_sub(1) {
+                for slide in stretch.slides.iter_mut().take(count) {
+                    *slide = u16::from_le_bytes(shading.slides[*slide as usize & last]).into();
+                }
+            }
+        }
+        for run in 0..runs {
+            let at = run * L::COUNT;
+            let old = zero.load_u32(&pixels[at..]);
             let (is_ground, mut new) = (old.at_least(zero), old & 0x00ff_ffff);
             if L::any(is_ground) {
-                let nearness =
-                    ((D::load(zero, depth) << D::DROPPED_BITS) - DEPTH_FLOOR).max(zero + 1);
-                let ramps = [
-                    columns * across[1] + starts[0],
-                    columns * down[1] + starts[1],
-                ];
-                new = L::select(
-                    is_ground,
-                    self.shading.light(self.maps, ramps, nearness, new >> 16),
-                    new,
-                );
+                new = L::select(is_ground, shading.light(stretch, at, new), new);
             }
-            Word::store(new, pixels);
-            columns = columns + L::COUNT as i32;
+            new.store_u32(&mut pixels[at..]);
             keep_rolled();
         }
     }
@@ -277,9 +263,13 @@ impl<D: Depth> Row<'_, D> {
 impl<D: Depth> Kernel for Row<'_, D> {
     #[inline(always)]
     fn run<L: Lanes>(mut self, zero: L) {
-        self.shade(zero, 0);
-        if L::COUNT > 1 {
-            self.shade(One(0), self.pixels.len() / L::COUNT * L::COUNT);
+        let width = self.pixels.len();
+        let whole = width / L::COUNT * L::COUNT;
+        for first in (0..whole).step_by(STRETCH) {
+            self.shade(zero, first, (whole - first).min(STRETCH));
+        }
+        if whole < width {
+            self.shade(One(0), whole, width - whole);
         }
     }
 }

@@ -17,10 +17,34 @@ pub struct Rays {
     pub is_perspective: bool,
 }
 
+/// Where the eye is and how it faces.
+#[derive(Clone, Copy)]
+pub struct Stance {
+    /// In cells, as [`Fx`] bits.
+    pub origin: Triple,
+    /// The same in 16ths of a cell, like the next two.
+    pub eye: Triple,
+    /// The height of the ground under it, and how far that is: at least half a cell.
+    pub under: i32,
+    pub altitude: i32,
+    /// With perspective, the step of the middle ray for each cell of depth, in 2²⁰ths.
+    pub center: Triple,
+    /// What half a pixel to the right adds to that, in 2²⁴ths.
+    pub half_pixel: Triple,
+    /// The screen's way up, and the tangent of half the field of view, in 2¹⁴ths.
+    pub up: [i32; 3],
+    pub opening: i32,
+    /// Where the wind blows to, 256 long.
+    pub wind: [i32; 2],
+}
+
 pub struct Sight {
     pub rays: Rays,
-    /// In 16ths of a cell.
-    pub eye: Triple,
+    pub stance: Stance,
+    /// The near plane, in cells as [`Fx`] bits.
+    pub near: i32,
+    /// Half the frame's height, in 16ths of a pixel.
+    pub middle: i32,
     /// A cell is so many pixels wide, in 16ths: at a distance of one cell, or without perspective
     /// at any.
     pub focal: i32,
@@ -31,9 +55,10 @@ pub struct Sight {
 }
 
 impl Sight {
+    #[inline(never)]
     pub fn new(land: &Land<'_>, eye: &Eye<'_>) -> Self {
         let (camera, scale) = (eye.camera, eye.view.depth_scale());
-        let [width, height] = [eye.size.width(), eye.size.height()].map(i32::from);
+        let [width, height] = [eye.view.size().width(), eye.view.size().height()].map(i32::from);
         let forward = -camera.view.rows[2];
         let [middle, right, up] =
             [[0, 0], [1, 0], [0, 1]].map(|place| camera.ray(place.map(Fx::from_num)));
@@ -140,9 +165,29 @@ impl Sight {
         } else {
             1 << 16
         };
+        let place @ Triple([x, y, z]) = (Triple(origin) >> 12).within(1 << 18);
+        let [low, high] = land.extent();
+        let under = land.height([x, z].map(|it| (it >> 4).clamp(low, high)));
+        let under = under >> (land.height_bits - 4);
+        let toward = land.ripples.map(|it| it.toward);
+        let (sin, cos) = toward.unwrap_or_default().sin_cos();
         Self {
             rays,
-            eye: (Triple(origin) >> 12).within(1 << 18),
+            near,
+            middle: 8 * height,
+            stance: Stance {
+                origin: Triple(origin),
+                eye: place,
+                under,
+                altitude: (y - under).abs().max(8),
+                center,
+                half_pixel: Triple((right.within(1 << 26) << 4).0.map(|it| it / height)),
+                up: (Triple(*camera.view.rows[1].bits()) >> 10)
+                    .within(1 << 14)
+                    .0,
+                opening: half_height >> 6,
+                wind: [cos, sin].map(|it| it.to_bits() >> 16),
+            },
             focal,
             pixel_bits: (span / i64::from(focal)).max(1).ilog2() as i32 + 4,
             sides,

@@ -1,9 +1,11 @@
 //! Elements as grainy discs, and grains as puffs of dots with shadows.
 
+use core::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
+use super::palette::{Palette, noise};
 use super::relief::Sun;
-use super::shade::Palette;
 use super::sight::Sight;
 use super::{Eye, Land};
 use crate::geometry::Plotter;
@@ -40,89 +42,111 @@ pub struct Speck {
 
 pub struct Specks<'a> {
     all: &'a [Speck],
-    /// How level ground faces the sun.
-    level: i32,
+    shades: [u32; SHADES],
 }
 
 impl<'a> Specks<'a> {
+    #[inline(never)]
     pub fn new(
         land: &Land<'_>,
         eye: &Eye<'_>,
         sight: &Sight,
-        sun: &Sun,
+        (sun, palette): (&Sun, &Palette),
         room: &'a mut [Speck],
     ) -> Self {
         let busy = land
             .sandbox
             .filter(|it| it.grains.len() + it.elements.len() > 0);
         let count = busy.map_or(0, |sandbox| plot(&sandbox, land, eye, sight, sun, room));
+        let shade =
+            |shade: usize| palette.plain(sun.level() * shade as i32 / 8, 216 + 5 * shade as i32);
         Self {
             all: &room[..count],
-            level: sun.level(),
+            shades: core::array::from_fn(shade),
         }
     }
 
-    pub fn draw<D: Depth>(&self, palette: &Palette, canvas: &mut Canvas<'_, Xrgb8888, D>) {
-        if self.all.is_empty() {
-            return;
-        }
-        let shades: [u32; SHADES] = core::array::from_fn(|shade| {
-            palette.plain(self.level * shade as i32 / 8, 216 + 5 * shade as i32)
-        });
+    pub fn draw<D: Depth>(&self, canvas: &mut Canvas<'_, Xrgb8888, D>) {
         let (rows, depths) = canvas.color_and_depth();
         let (range, width) = (rows.range(), i32::from(rows.frame_size().width()));
-        let (top, bottom, pixels) = (
-            i32::from(range.start),
-            i32::from(range.end),
-            rows.pixels_mut(),
-        );
+        let mut band = Band {
+            rows: range.start.into()..range.end.into(),
+            width,
+            pixels: rows.pixels_mut(),
+            depths,
+            shades: &self.shades,
+        };
         for speck in self.all {
-            let ([x, y], reach) = (speck.pixel.map(i32::from), 2 * i32::from(speck.radius) + 2);
-            if y + reach < top || y - reach >= bottom {
-                continue;
+            let (y, reach) = (i32::from(speck.pixel[1]), 2 * i32::from(speck.radius) + 2);
+            match speck.kind {
+                _ if y + reach < band.rows.start || y - reach >= band.rows.end => {}
+                DISC => band.disc(speck),
+                _ => band.puff(speck),
             }
-            speck.paint(&mut |[across, down], shade| {
-                let [x, y] = [x + across, y + down];
-                if (0..width).contains(&x) && (top..bottom).contains(&y) {
-                    let index = ((y - top) * width + x) as usize;
-                    if depths[index].nearness() < speck.nearness {
-                        pixels[index] = shades[shade as usize % SHADES];
-                        D::store(One(speck.nearness >> D::DROPPED_BITS), &mut depths[index..]);
-                    }
-                }
-            });
         }
     }
 }
 
-impl Speck {
-    /// Gives each of its pixels, from its middle, with a shade.
+struct Band<'a, D> {
+    rows: Range<i32>,
+    width: i32,
+    pixels: &'a mut [u32],
+    depths: &'a mut [D],
+    shades: &'a [u32; SHADES],
+}
+
+impl<D: Depth> Band<'_, D> {
+    /// Paints a pixel of the band, if the speck is in front there and `shade` gives one.
     #[inline(always)]
-    fn paint(&self, put: &mut impl FnMut([i32; 2], i32)) {
-        let (radius, mut dice) = (i32::from(self.radius), Random::new(self.seed.into()));
-        for _ in 0..self.dots {
+    fn put(&mut self, [x, y]: [i32; 2], nearness: i32, shade: impl FnOnce() -> Option<i32>) {
+        let index = ((y - self.rows.start) * self.width + x) as usize;
+        if self.depths[index].nearness() < nearness
+            && let Some(shade) = shade()
+        {
+            self.pixels[index] = self.shades[shade as usize % SHADES];
+            D::store(One(nearness >> D::DROPPED_BITS), &mut self.depths[index..]);
+        }
+    }
+
+    fn puff(&mut self, speck: &Speck) {
+        let (radius, mut dice) = (i32::from(speck.radius), Random::new(speck.seed.into()));
+        for _ in 0..speck.dots {
             let word = dice.word() as i32;
-            let offset = |bits: u32| {
-                (((word << bits >> 26) + (word << (bits + 6) >> 26)) * radius + 24) >> 5
+            let [x, y] = [0, 1].map(|i| {
+                let spread = (word << (12 * i) >> 26) + (word << (12 * i + 6) >> 26);
+                i32::from(speck.pixel[i]) + ((spread * radius + 24) >> 5)
+            });
+            let mut dot = |y: i32, shade: i32| {
+                if (0..self.width).contains(&x) && self.rows.contains(&y) {
+                    self.put([x, y], speck.nearness, || Some(shade));
+                }
             };
-            let [x, y] = [offset(0), offset(12)];
             // Against the ground, only a lit side and a dark one make a grain show.
-            match self.kind {
-                SHADOW => put([x, y], 1),
-                _ if radius > 1 => [0, 1]
-                    .into_iter()
-                    .for_each(|it| put([x, y + it], 11 - 8 * it + (word & 3))),
-                _ => put([x, y], if word & 3 == 0 { 2 } else { 15 }),
+            match speck.kind {
+                SHADOW => dot(y, 1),
+                _ if radius > 1 => {
+                    dot(y, 11 + (word & 3));
+                    dot(y + 1, 3 + (word & 3));
+                }
+                _ => dot(y, if word & 3 == 0 { 2 } else { 15 }),
             }
         }
-        for down in (-radius..radius + 1).filter(|_| self.kind == DISC) {
+    }
+
+    fn disc(&mut self, speck: &Speck) {
+        let ([x, y], radius) = (speck.pixel.map(i32::from), i32::from(speck.radius));
+        for row in (y - radius).max(self.rows.start)..(y + radius + 1).min(self.rows.end) {
+            let down = row - y;
             // Lighter above, as a ball is.
             let base = 6 - 3 * i32::from(2 * down > radius) + 2 * i32::from(2 * down < -radius);
-            for across in -radius..radius + 1 {
-                let word = dice.word() as i32;
-                if (across * across + down * down) << 9 <= radius * radius * (512 - (word & 0xff)) {
-                    put([across, down], base + (word >> 8 & 3) + (word >> 10 & 1));
-                }
+            for column in (x - radius).max(0)..(x + radius + 1).min(self.width) {
+                self.put([column, row], speck.nearness, || {
+                    let across = column - x;
+                    let word = noise(One(across), One(down + (i32::from(speck.seed) << 8))).0 >> 8;
+                    let ragged = radius * radius * (512 - (word & 0xff));
+                    ((across * across + down * down) << 9 <= ragged)
+                        .then_some(base + (word >> 8 & 3) + (word >> 10 & 1))
+                });
             }
         }
     }
@@ -147,7 +171,7 @@ fn plot(
             room.get_mut(count)?,
         );
         let distance = match sight.rays.is_perspective {
-            true => ((position >> 12) - sight.eye).size(),
+            true => ((position >> 12) - sight.stance.eye).size(),
             false => 16,
         };
         // In 16ths of a pixel.

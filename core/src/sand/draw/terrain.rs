@@ -1,17 +1,18 @@
 //! The ground's mesh: right triangles, halved until they stray from the field by less than a
-//! pixel or so. A vertex's red says how strongly ripples show there.
+//! pixel or so. A vertex's red says how strongly ripples show there, and its green and blue how
+//! bright the lamps are.
 
 use super::Land;
 use super::errors::ERROR_BITS;
+use super::lamps::Lamps;
 use super::mesher::{Mesher, Piece};
+use super::ripples::WAVELENGTH;
 use super::sight::Sight;
 use crate::math::Fx;
 use crate::math::reciprocal::Reciprocal;
 use crate::sand::field::Cell;
 use crate::sand::triple::Triple;
 
-/// From crest to crest, in the ripples' own cells.
-const WAVELENGTH: i32 = 11;
 /// The slope, in 256ths, at which sand slides and keeps no ripples.
 const SLIDING: i32 = 150;
 /// Each attempt is twice as coarse as the one before.
@@ -21,44 +22,34 @@ struct Builder<'a, 'm> {
     land: &'a Land<'a>,
     sight: &'a Sight,
     errors: &'a [u8],
+    lamps: Option<&'a Lamps>,
     mesher: &'a mut Mesher<'m>,
     /// An error of one cell shows within so many cells.
     keenness: i32,
-    /// No vertex is nearer than this. In 16ths of a cell.
-    altitude: i32,
     /// A cell is 2 to this power of the mesh's steps wide.
     step_bits: u32,
-    /// The wind's direction, 256 long.
-    wind: [i32; 2],
     /// A ripple is a pixel long at this distance, in 16ths of a cell.
     ripple_reach: i32,
 }
 
+#[inline(never)]
 pub fn build<'m>(
     land: &Land<'_>,
     sight: &Sight,
     tolerance: Fx,
     errors: &[u8],
+    lamps: Option<&Lamps>,
     mut mesher: Mesher<'m>,
 ) -> Piece<'m> {
-    let reach = 1 << land.reach_bits;
-    let (low, high) = (if land.is_endless() { -reach } else { 0 }, reach);
-    let Triple([x, y, z]) = sight.eye;
-    let under = land.height([x, z].map(|it| (it >> 4).clamp(low, high))) >> (land.height_bits - 4);
-    let (sin, cos) = land
-        .ripples
-        .map(|it| it.toward)
-        .unwrap_or_default()
-        .sin_cos();
+    let [low, high] = land.extent();
     let mut builder = Builder {
         land,
         sight,
         errors,
+        lamps,
         mesher: &mut mesher,
         keenness: (sight.focal << 4) / (tolerance.to_bits() >> 8).max(16),
-        altitude: (y - under).abs().max(8),
         step_bits: 14 - land.reach_bits,
-        wind: [cos, sin].map(|it| it.to_bits() >> 16),
         ripple_reach: land
             .ripples
             .map_or(0, |it| (WAVELENGTH * sight.focal) >> it.bits.min(8)),
@@ -92,7 +83,7 @@ impl Builder<'_, '_> {
         );
         if length > 1 {
             let error = i32::from(self.errors[self.land.ground.grid.index(middle)]);
-            let Triple([eye_x, eye_y, eye_z]) = self.sight.eye;
+            let Triple([eye_x, eye_y, eye_z]) = self.sight.stance.eye;
             let [x, z] = [(middle[0] << 4) - eye_x, (middle[1] << 4) - eye_z];
             if crossed != 0 && length > 2 {
                 let y = (self.land.height(middle) >> (self.land.height_bits - 4)) - eye_y;
@@ -106,12 +97,12 @@ impl Builder<'_, '_> {
             let distance = x.abs().max(z.abs()) + x.abs().min(z.abs()) / 2
                 - length * if is_diagonal { 28 } else { 20 };
             let distance = if self.sight.rays.is_perspective {
-                distance.max(self.altitude)
+                distance.max(self.sight.stance.altitude)
             } else {
                 16
             };
-            // Even level ground needs some vertices, for the ripples and the swell.
-            let error = error.max(length >> (7 - ERROR_BITS));
+            // Even level ground needs some vertices, for the ripples, the swell and the lamps.
+            let error = error.max(length >> (7 - ERROR_BITS - u32::from(self.lamps.is_some())));
             if error.saturating_mul(self.keenness) > distance {
                 // The nearer half first, so that it hides the other.
                 let is_a_nearer = (a[0] - b[0]) * (x >> 4) + (a[1] - b[1]) * (z >> 4) < 0;
@@ -131,7 +122,7 @@ impl Builder<'_, '_> {
             land,
             sight,
             step_bits,
-            wind,
+            lamps,
             ripple_reach,
             ..
         } = *self;
@@ -139,30 +130,18 @@ impl Builder<'_, '_> {
         self.mesher.add([steps(a), steps(b), steps(c)], |[x, z]| {
             let cell = [i32::from(x) >> step_bits, i32::from(z) >> step_bits];
             let height = land.height(cell);
-            (
-                (height >> 1) as i16,
-                [
-                    ripple_strength(land, sight, cell, height, wind, ripple_reach),
-                    0,
-                    0,
-                    255,
-                ],
-            )
+            let ripples = ripple_strength(land, sight, cell, height, ripple_reach);
+            let [first, others] = lamps.map_or([0; 2], |it| it.on(land, cell, 1));
+            ((height >> 1) as i16, [ripples, first, others, 255])
         })
     }
 }
 
 /// Ripples fade out as their wavelength nears two pixels, and where the sand slides.
 #[inline(always)]
-fn ripple_strength(
-    land: &Land<'_>,
-    sight: &Sight,
-    cell: Cell,
-    height: i32,
-    wind: [i32; 2],
-    reach: i32,
-) -> u8 {
-    let to_eye = sight.eye - Triple([cell[0] << 4, height >> (land.height_bits - 4), cell[1] << 4]);
+fn ripple_strength(land: &Land<'_>, sight: &Sight, cell: Cell, height: i32, reach: i32) -> u8 {
+    let to_eye =
+        sight.stance.eye - Triple([cell[0] << 4, height >> (land.height_bits - 4), cell[1] << 4]);
     let distance = if sight.rays.is_perspective {
         to_eye.size().max(1)
     } else {
@@ -178,7 +157,7 @@ fn ripple_strength(
         .map(|it| (it >> (land.height_bits - 7)).clamp(-1024, 1024));
     // Seen at a glancing angle, they crowd together by this much along the line of sight.
     let above = (y - ((slope[0] * x + slope[1] * z) >> 8)).max(1);
-    let along = ((wind[0] * x + wind[1] * z) >> 8).abs();
+    let along = ((sight.stance.wind[0] * x + sight.stance.wind[1] * z) >> 8).abs();
     let spread = Reciprocal::coarse((above + along) as u32).times(above, 8);
     let pixels = Reciprocal::coarse(distance as u32)
         .times(reach, 4)

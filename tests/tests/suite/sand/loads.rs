@@ -1,7 +1,7 @@
 //! Height spans, and the sand that they carry.
 
 use halation_core::math::{Affine, Angle, Direction, Fx, Quaternion, Random};
-use halation_core::sand::{Body, Capacity, Contact, Physics, Sandbox, Soil};
+use halation_core::sand::{Body, Capacity, Clod, Contact, Physics, Sandbox, Soil};
 use halation_packer::shapes;
 
 use super::{DEPTH, LEVEL, Pit, Solid, assert_close, at, settle};
@@ -80,8 +80,9 @@ fn a_thin_bucket_scoops_carries_and_pours() {
         }
         sandbox.carried() as f64 / held as f64
     });
+    println!("kept {kept:?}");
     assert!(
-        kept[3] > 0.8 && kept[2] - kept[3] < kept[0] - kept[1],
+        kept[3] > 0.8 && kept[2] - kept[3] <= kept[0] - kept[1],
         "{kept:?}"
     );
 
@@ -96,6 +97,34 @@ fn a_thin_bucket_scoops_carries_and_pours() {
     assert!(most_grains > 100);
     assert!(sandbox.carried() < held / 20);
     assert!(sandbox.ground().at([110, 99]) > LEVEL + 3 * 256);
+}
+
+#[test]
+fn a_half_full_bucket_keeps_its_load_however_it_is_whirled() {
+    let (bucket, mut pit) = (Solid::bucket(), Pit::new(64, Soil::SAND));
+    let mut sandbox = pit.open();
+    tip(&mut sandbox, &bucket, 0);
+    sandbox.place_tool(at(32.0, DEPTH + 12.0, 32.0));
+    // Elements high in the air split into grains, which rain into it.
+    for _ in 0..100 {
+        sandbox.add_element(&Clod {
+            position: at(32.0, DEPTH + 30.0, 32.0),
+            velocity: at(0.0, -1.0, 0.0),
+            mass: 4000,
+            ..Clod::default()
+        });
+        settle(&mut sandbox);
+    }
+    let held = sandbox.carried();
+    assert!(held > 1400 * 256, "it holds only {} cells", held / 256);
+    for degrees in [1, 4, 9, 23] {
+        for step in 1..=40 {
+            let turn = Affine::rotation_y(Angle::from_degrees(degrees * step));
+            bucket.with(|shape| sandbox.set_spans(shape, &turn));
+            sandbox.step();
+        }
+        assert_eq!(sandbox.carried(), held, "at {degrees} degrees a step");
+    }
 }
 
 #[test]

@@ -96,7 +96,13 @@ fn a_stick_and_buttons_reach_every_tool_and_material() {
 
 #[test]
 fn the_user_can_raise_the_wind_and_still_it() {
-    let packed = pack("desert", Preset::Board).unwrap();
+    // The built-in desert's camera drifts.
+    let text = "version = 1
+        camera = { position = [0.6, 3.1, 6.5], target = [0.6, 2.1, 0], fov = 38, near = 0.5 }
+        ambient.sky = 0.3
+        light = [{ toward = [4.6, 1, -5.5], strength = 1.5 }]
+        sand = { kind = 'dunes', heading = 262, wind = 0.15, seed = 3, wavelength = 0.7 }";
+    let packed = pack_text(text, Path::new(""), Preset::Board).unwrap();
     let mut stage = stage(packed.cartridge(), Settings::board(SIZE)).unwrap();
     let mut change_after = |presses: u32| {
         for _ in 0..presses {

@@ -52,7 +52,9 @@ proptest! {
         let mut dice = Random::new(seed);
         let mut heights = [0; 1024].map(|_| dice.word() as i16);
         let before = sum(&heights);
-        (0..30).for_each(|_| wind.blow(&mut heights, top..top + 20, &mut [0; 1024]));
+        for _ in 0..30 {
+ wind.blow(&mut heights, top..top + 20, &mut [0; 1024]);
+ }
         prop_assert_eq!(sum(&heights), before);
     }
 }

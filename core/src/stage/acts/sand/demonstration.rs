@@ -8,33 +8,30 @@ use crate::math::{Angle, Fx};
 type Move = (u8, [u8; 2], bool);
 
 const SCOOP: &[Move] = &[
-    (8, [20, 36], false),
-    (28, [25, 40], true),
-    (70, [50, 60], true),
-    (30, [50, 60], false),
-    (45, [58, 40], false),
-    (150, [58, 40], true),
-    (30, [58, 40], false),
+    (8, [17, 22], false),
+    (28, [20, 23], true),
+    (70, [46, 30], true),
+    (30, [46, 30], false),
+    (45, [60, 22], false),
+    (150, [60, 22], true),
+    (30, [60, 22], false),
 ];
 const STAMP: &[Move] = &[
-    (24, [14, 80], false),
-    (90, [50, 82], true),
-    (70, [80, 66], true),
-    (90, [84, 24], true),
-    (20, [84, 20], false),
+    (24, [18, 80], false),
+    (110, [54, 79], true),
+    (100, [86, 68], true),
+    (20, [86, 68], false),
 ];
 const ROLL: &[Move] = &[
-    (24, [14, 24], false),
-    (55, [46, 18], true),
-    (45, [70, 30], true),
-    (40, [62, 54], true),
-    (70, [22, 72], true),
-    (20, [16, 72], false),
+    (24, [13, 57], false),
+    (80, [48, 56], true),
+    (90, [88, 42], true),
+    (20, [88, 42], false),
 ];
 const DROP: &[Move] = &[
-    (48, [44, 40], false),
-    (4, [44, 40], true),
-    (230, [44, 40], false),
+    (48, [46, 46], false),
+    (4, [46, 46], true),
+    (230, [46, 46], false),
 ];
 
 /// `None` once a kind of tool has had its turn.

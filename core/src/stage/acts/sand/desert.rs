@@ -32,8 +32,8 @@ struct Weather {
     /// In degrees.
     veer: Fx,
     caption_ticks: u32,
-    /// Whether the wind has blown since the last picture. No tick reads it.
-    has_blown: u32,
+    /// Where the dunes have changed since the last picture. It moves no sand.
+    changes: Region,
 }
 
 pub struct Desert<'a> {
@@ -104,6 +104,7 @@ impl<'a> Desert<'a> {
             (&mut *self.dunes, Bedform::DUNES),
             (self.ripples, Bedform::WIDE_RIPPLES),
         ];
+        let mut reached = None;
         for (heights, form) in fields.into_iter().filter(|_| strength > 0) {
             let side = Field::new(heights)?.side();
             let row = |slice: u32| (u32::from(side) * slice / slices) as u16;
@@ -112,13 +113,15 @@ impl<'a> Desert<'a> {
                 dither: Random::hash(state.ticks / slices) as u8,
                 ..Wind::new(form, toward(heading))
             };
-            wind.blow(
+            let rows = wind.blow(
                 heights,
                 row(state.ticks % slices)..row(state.ticks % slices + 1),
                 scratch,
             );
-            self.weather.has_blown = 1;
+            reached.get_or_insert((rows, side));
         }
+        let (rows, side) = reached?;
+        self.weather.changes = self.weather.changes.joined(rows, side);
         Some(())
     }
 
@@ -190,10 +193,7 @@ impl<'a> Desert<'a> {
         });
         Some(Shown {
             land,
-            changes: match core::mem::take(&mut self.weather.has_blown) {
-                0 => Region::default(),
-                _ => Region::ALL,
-            },
+            changes: core::mem::take(&mut self.weather.changes),
             soil: cartridge.single()?,
             cache: self.rest,
             caption: caption.flatten(),

@@ -33,7 +33,7 @@ pub struct Site {
     pub side: Fx,
     pub level: Fx,
     pub coarseness: u8,
-    /// A board lets the sand feel a held tool only in every other tick.
+    /// A board steps the sand only in every other tick, since it shows no more.
     pub is_skipped: bool,
 }
 
@@ -65,6 +65,14 @@ struct Build {
     extent: [Fx; 3],
     radius: Fx,
     depth: Fx,
+}
+
+impl Site {
+    pub fn step(&self, sandbox: &mut Sandbox<'_>) {
+        if !self.is_skipped {
+            sandbox.step();
+        }
+    }
 }
 
 impl Grip {
@@ -126,7 +134,7 @@ impl Grip {
             ToolRecord::SCOOP | ToolRecord::STAMP if !is_new => sandbox.drag_tool(position),
             _ => sandbox.place_tool(position),
         };
-        sandbox.step();
+        site.step(sandbox);
         (
             Affine {
                 translation: position,
@@ -252,16 +260,16 @@ impl Grip {
         } else if hand.has_pressed != 0 && self.body.density != 0 {
             self.is_loose = 1;
         }
-        if self.is_loose != 0 {
+        if self.is_loose != 0 && !site.is_skipped {
             sandbox.step_with(&mut self.body, shape);
-        } else {
+        } else if self.is_loose == 0 {
             self.place = [0, 1].map(|i| ease(self.place[i], target[i], site.side / 32));
             self.height = ease(self.height, site.side * 3 / 8, site.side / 64);
             self.tip = self.tip + (hand.tip - self.tip).clamp(-FASTEST_TIP, FASTEST_TIP);
             let position = Vec3::new(self.place[0], site.level + self.height, self.place[1]);
             self.body = Body::new(position, Quaternion::about(-Direction::Z, LEAN + self.tip));
             self.body.density = density;
-            sandbox.step();
+            site.step(sandbox);
         }
         let pose = Affine {
             translation: self.body.position,

@@ -10,16 +10,15 @@ use self::playground::Playground;
 use super::{Act, Caption, Control, Moment, Needs, Phase};
 use crate::cartridge::Cartridge;
 use crate::cartridge::sand::{DunesRecord, SandRecord, SoilRecord};
-use crate::geometry::Precision;
 use crate::image::Color;
 use crate::light::Light;
-use crate::math::{Direction, Fx};
+use crate::math::{Direction, Fx, Vec3};
 use crate::memory::Arena;
 use crate::sand::Region;
 use crate::sand::draw::{Eye, Land, Look, Picture};
 use crate::stage::band::{Band, with_canvas};
 use crate::stage::scenery::{Rig, Scenery};
-use crate::stage::{Effects, Preset, Settings};
+use crate::stage::{Effects, Settings};
 
 /// How long a caption stays.
 const CAPTION_TICKS: u32 = 120;
@@ -82,19 +81,15 @@ impl<'a> Act<'a> for Sand<'a> {
         let look = Look {
             grain: shown.soil.grain,
             glitter: shown.soil.glitter,
+            damp: shown.soil.damp,
             shadows: state.settings.allows(Effects::SHADOWS),
             tolerance: scenery.picture.pixels(record.tolerance),
-            precision: match state.settings.preset {
-                Preset::Desktop => Precision::Fine,
-                Preset::Board => Precision::Fast,
-            },
-            ..look(&scenery.rig, shown.soil.color)
+            color: shown.soil.color,
+            ..look(&scenery.rig)
         };
         let eye = Eye {
             camera: &scenery.camera,
             view: &scenery.view,
-            size: state.settings.size,
-            ratio: scenery.ratio,
         };
         let frame = arena.take(record.room.frame_words())?;
         Some(Self {
@@ -128,7 +123,7 @@ impl<'a> Act<'a> for Sand<'a> {
 }
 
 /// The first distant light is the sun. Any others fall evenly, as the sky's light does.
-fn look(rig: &Rig, color: Color) -> Look {
+fn look(rig: &Rig) -> Look<'_> {
     let mut distant = rig.sources.iter().filter_map(|light| match *light {
         Light::Directional { toward, color } => Some((toward.normalized(), color)),
         _ => None,
@@ -136,12 +131,10 @@ fn look(rig: &Rig, color: Color) -> Look {
     let (sun, sunlight) = distant.next().unwrap_or((Direction::Y, Color::BLACK));
     let fills = distant.map(|(toward, color)| color.scaled(toward.y.to_num::<Fx>().max(Fx::ZERO)));
     let surround = rig.harmonics.as_ref().map(|it| it.on(Direction::Y));
-    let mix = |a: Color, b: Color, by: fn(Fx, Fx) -> Fx| {
-        Color::new(by(a.r, b.r), by(a.g, b.g), by(a.b, b.b))
-    };
-    let skylight = fills
-        .chain(surround)
-        .fold(rig.sky, |sum, it| mix(sum, it, Fx::saturating_add));
-    let [sunlit, shaded] = [sunlight, skylight].map(|light| mix(light, color, Fx::saturating_mul));
-    Look::new(sun, sunlit, shaded)
+    let sum = |sum: Vec3, it: Color| sum + Vec3::from(it.to_array());
+    let skylight = fills.chain(surround).chain([rig.sky]).fold(Vec3::ZERO, sum);
+    Look {
+        lamps: &rig.sources,
+        ..Look::new(sun, sunlight, skylight.to_array().into())
+    }
 }

@@ -251,8 +251,10 @@ impl<'a, 'c> Playground<'a, 'c> {
 
     /// Moves the tool and steps the sand. Says whether the two met.
     fn work(&mut self, state: &stage::State<'_>, driven: &mut [Affine]) -> Option<bool> {
+        let mut site = self.site();
+        site.is_skipped = self.cartridge.preset() == Preset::Board && state.ticks % 2 == 1;
         let Some(tool) = self.tools().get(self.play.tool as usize) else {
-            self.sandbox.step();
+            site.step(&mut self.sandbox);
             return None;
         };
         if self.play.shown_ticks == 0 {
@@ -277,8 +279,7 @@ impl<'a, 'c> Playground<'a, 'c> {
             parts: &parts,
             radius: tool.radius,
         };
-        let (sand, mut site) = (self.sand, self.site());
-        site.is_skipped = cartridge.preset() == Preset::Board && state.ticks % 2 == 1;
+        let sand = self.sand;
         let in_world = |position: Vec3| sand.origin + position * sand.cell;
         if matches!(tool.kind, ToolRecord::STAMP | ToolRecord::ROLL) {
             let distance =

@@ -15,7 +15,9 @@ fn blow(heights: &mut [i16], form: Bedform, heading: f64, steps: u32) {
         Angle::from_turns(Factor::from_num((heading - 90.0) / 360.0)),
     );
     let mut scratch = heights.to_vec();
-    (0..steps).for_each(|_| wind.blow(heights, 0..Field::MAX_SIDE, &mut scratch));
+    for _ in 0..steps {
+        wind.blow(heights, 0..Field::MAX_SIDE, &mut scratch);
+    }
 }
 
 fn cells(side: usize) -> impl Iterator<Item = [usize; 2]> {

@@ -15,7 +15,7 @@ use toml::Spanned;
 use super::Builder;
 use super::keyed::Keyed;
 use super::objects::Carrier;
-use super::schema::{Name, tables, words};
+use super::schema::{Name, Projection, tables, words};
 use super::values::{Fraction, Number, Positive, REACH, Rgb, Vector};
 use crate::bake;
 use crate::studio::fixed;
@@ -28,7 +28,7 @@ tables! {
         cells: Number<32, 1024>,
         depth: Positive<REACH>,
         seed: Number<0, 1_000_000>,
-        triangles: Number<64, 65_535>,
+        triangles: Number<0, 65_535>,
         detail: Number<1, 64, 4>,
         ripples: Number<0, 4>,
         material: Vec<Spanned<Material>>,
@@ -55,6 +55,7 @@ tables! {
         color: Rgb,
         grain: Fraction,
         glitter: Number<0, 4>,
+        damp: Fraction,
         slope: Number<5, 90>,
         spread: Fraction,
     }
@@ -84,6 +85,8 @@ struct Plot<'a> {
     at: &'a Spanned<Sand>,
     table: &'a Sand,
     is_board: bool,
+    /// Whether the camera lets the ground be drawn without a mesh.
+    is_upright: bool,
     side: u16,
     cell: f64,
     position: DVec3,
@@ -100,13 +103,14 @@ impl Plot<'_> {
         key.map_or(defaults[usize::from(self.is_board)], |it| it.0)
     }
 
-    fn room(&self, triangles: [f64; 2]) -> Room {
+    fn room(&self, desktop_triangles: f64) -> Room {
+        let defaults = [
+            desktop_triangles,
+            if self.is_upright { 0.0 } else { 1000.0 },
+        ];
         Room {
-            side: self.side,
-            ripple_side: 0,
-            triangles: self.number(self.table.triangles, triangles) as u16,
-            load_triangles: 0,
-            specks: 0,
+            triangles: self.number(self.table.triangles, defaults) as u16,
+            ..Room::ground(self.side)
         }
     }
 }
@@ -132,10 +136,24 @@ impl<'a> Builder<'a> {
         let cell = size / f64::from(side);
         self.source
             .require(cell <= 64.0, at, "`size` is at most 64 times `cells`")?;
+        let camera = self.file.camera.as_ref().map(Spanned::get_ref);
+        let is_upright = match camera.filter(|it| it.position.is_some()) {
+            Some(it) => it.projection != Some(Projection::Orthographic),
+            // A model's own camera may be rolled.
+            None => {
+                self.world.camera.is_none()
+                    && camera.is_none_or(|it| it.projection != Some(Projection::Orthographic))
+            }
+        };
+        let suits = |it: Number<0, 65_535>| it.0 >= 64.0 || it.0 == 0.0 && is_upright;
+        let message = "`triangles` is at least 64, or 0 under a `[camera]` with perspective";
+        self.source
+            .require(table.triangles.is_none_or(suits), at, message)?;
         let plot = Plot {
             at,
             table,
             is_board,
+            is_upright,
             side,
             cell: fixed(cell).to_num(),
             position: table.position.unwrap_or_default().0,
@@ -211,6 +229,7 @@ impl<'a> Builder<'a> {
                 color: bake::color(material.color.map_or(Vec3::from(color), |it| it.0)),
                 grain: fixed(material.grain.map_or(grain, |it| it.0)),
                 glitter: fixed(material.glitter.map_or(glitter, |it| it.0)),
+                damp: fixed(material.damp.map_or(0.3, |it| it.0)),
             };
             self.writer.push(record);
         }
@@ -269,7 +288,7 @@ impl<'a> Builder<'a> {
         let under = f64::from(dunes[0]) / f64::from(1 << Bedform::DUNE_BITS) * plot.cell;
         let room = Room {
             ripple_side,
-            ..plot.room([60_000.0, 1400.0])
+            ..plot.room(60_000.0)
         };
         // The camera's far plane is several times the scene's radius away.
         self.add_ground(
@@ -301,6 +320,8 @@ impl<'a> Builder<'a> {
         let gravity = table
             .gravity
             .map_or(side / 2048.0, |it| it.0 / 3600.0 / plot.cell);
+        // A board steps in every other tick.
+        let gravity = gravity * if plot.is_board { 4.0 } else { 1.0 };
         let or = |key: Option<f64>, default: Fx| key.map_or(default, fixed);
         self.writer.push(BoxRecord {
             capacity,
@@ -316,7 +337,7 @@ impl<'a> Builder<'a> {
                     .coarse_from
                     .map_or((4.0 * side * plot.cell).min(REACH.into()), |it| it.0),
             ),
-            budget: if plot.is_board { 160 } else { u32::MAX },
+            budget: if plot.is_board { 200 } else { u32::MAX },
             // As large as keeps the bed about a quarter of the box across.
             element_bits: (side / 10.0 / elements.max(1.0).cbrt())
                 .log2()
@@ -333,7 +354,7 @@ impl<'a> Builder<'a> {
         let room = Room {
             load_triangles,
             specks: u32::from(capacity.elements) + 2 * u32::from(capacity.grains),
-            ..plot.room([40_000.0, 800.0])
+            ..plot.room(40_000.0)
         };
         let origin = plot.position - DVec3::new(side / 2.0, level, side / 2.0) * plot.cell;
         self.add_ground(plot, origin, &heights, room, side / 2.0 * plot.cell)
@@ -348,12 +369,17 @@ impl<'a> Builder<'a> {
         room: Room,
         half: f64,
     ) -> Result<()> {
+        let detail = match room.triangles {
+            0 if plot.table.kind == Some(Kind::Dunes) => [36.0; 2],
+            0 => [20.0; 2],
+            _ => [0.6, 7.0],
+        };
         let record = SandRecord {
             origin: bake::point(origin)?,
             cell: fixed(plot.cell),
             heights: self.writer.store(bytemuck::cast_slice(heights)),
             room,
-            tolerance: fixed(plot.number(plot.table.detail, [0.6, 7.0])),
+            tolerance: fixed(plot.number(plot.table.detail, detail)),
         };
         self.writer.push(record);
         let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]];
