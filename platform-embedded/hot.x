@@ -2,7 +2,10 @@
    long path would keep emptying. The span kernels are too many for RAM, and each fits the cache. */
 *(.text.*halation_firmware*sender*pump*)
 *(.text.*halation_core*post*narrow*shade_row*)
-*(.text.*halation_core*geometry*MeshPass*draw_triangles*)
+*(.text.*halation_core*geometry*place_plainly*)
+*(.text.*halation_core*geometry*MeshPass*6choose17*)
+*(.text.*halation_core*geometry*MeshPass*draw_cluster*)
 *(.text.*halation_core*geometry*Pen*4draw17*)
 *(.text.*halation_core*raster*Triangle*set_up*)
 *(.rodata.*halation_core*reciprocal*)
+*(.rodata.*halation_core*post*extract*RAMP*)

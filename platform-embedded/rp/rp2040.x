@@ -7,3 +7,10 @@ MEMORY {
 SECTIONS {
     .boot2 ORIGIN(BOOT2) : { KEEP(*(.boot2)); } > BOOT2
 } INSERT BEFORE .vector_table;
+
+/* Divide with the chip's divider. embassy-rp's `intrinsics` feature would do this, but it also sends
+   memcpy to the boot ROM, which the emulator does not have. */
+__aeabi_uidiv = _erphal_unsigned_divmod;
+__aeabi_uidivmod = _erphal_unsigned_divmod;
+__aeabi_idiv = _erphal_signed_divmod;
+__aeabi_idivmod = _erphal_signed_divmod;

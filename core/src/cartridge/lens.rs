@@ -3,6 +3,7 @@
 use super::Dial;
 use super::container::record;
 use crate::math::Fx;
+use crate::post::LensFilter;
 
 record! {
     /// How light becomes bytes. Without this record the gain is 1, the ratio 2 and the curve a clamp.
@@ -81,5 +82,15 @@ record! {
         layers: [u16; 2],
         /// The diameter of the most blur, as a fraction of the frame's height.
         widest: Fx,
+    }
+}
+
+record! {
+    /// A [`LensFilter`]. Filters are applied in the order of their records.
+    FilterRecord in b"FILT" {
+        /// Its place in [`LensFilter::ALL`]. One that is not there is left out.
+        filter: u32,
+        /// A value for each of its keys, and then unused ones.
+        values: [Dial; LensFilter::MAX_KEYS],
     }
 }

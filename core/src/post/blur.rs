@@ -6,8 +6,8 @@
 //! enlargement would show.
 
 use super::columns::vectorised;
-use super::filter::{Smear, add_enlarged, halve};
 use super::pyramid::Pyramid;
+use super::resample::{Smear, add_enlarged, halve};
 use super::texel::Light;
 use crate::lanes::Simd;
 
@@ -24,31 +24,49 @@ pub fn blur(pyramid: Pyramid, memory: &mut [u32], boost: i32, simd: Simd) -> &mu
         }
     }
     for index in (0..pyramid.levels()).rev() {
-        let (level, eighths) = (pyramid.level(index), pyramid.weight(index) * boost);
+        let level = pyramid.level(index);
+        let gain = 256 * boost * pyramid.weight(index) / pyramid.unit_weight();
         let (coarser, texels) = levels.split_at_mut(pyramid.start(index) - pyramid.slack());
         let mut smear = Smear::new(level, pyramid.slack(), simd);
         for y in 0..level.height {
-            let lit = (eighths > 0).then(|| smear.row(texels, y, line, Light::binomial));
+            let lit = (gain > 0).then(|| smear.row(texels, y, line, Light::binomial));
             let row = &mut texels[y * level.width..][..level.width];
             match lit {
                 None => row.fill(0),
-                Some(_) if eighths == 8 => {}
-                Some(lit) => scale(&mut row[lit], eighths, simd),
+                Some(_) if gain == 256 => {}
+                Some(lit) => scale(&mut row[lit], gain, simd),
             }
             if index + 1 < pyramid.levels() {
                 let coarse = pyramid.level(index + 1);
                 let glow = &coarser[coarser.len() - coarse.texels()..];
                 add_enlarged::<Light>((coarse, glow), y, line, row, simd);
             }
+            if index == 0 && pyramid.is_trimmed() {
+                trim(row);
+            }
         }
     }
     &mut levels[pyramid.start(0) - pyramid.slack()..]
 }
 
-fn scale(texels: &mut [u32], eighths: i32, simd: Simd) {
+/// Clears the texels at each end that are below one display step.
+fn trim(row: &mut [u32]) {
+    let is_faint = |texel: &&mut u32| **texel & !Light::each([3, 3, 1]) == 0;
+    let mut texels = row.iter_mut();
+    texels
+        .by_ref()
+        .take_while(is_faint)
+        .for_each(|texel| *texel = 0);
+    texels
+        .rev()
+        .take_while(is_faint)
+        .for_each(|texel| *texel = 0);
+}
+
+fn scale(texels: &mut [u32], gain: i32, simd: Simd) {
     vectorised!(simd, {
         for texel in texels {
-            *texel = Light::scaled(*texel, eighths);
+            *texel = Light::scaled(*texel, gain);
         }
     });
 }

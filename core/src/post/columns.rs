@@ -1,7 +1,7 @@
 //! What the kernels share: runs of pixels, their dither, and ways to call them.
 
 use crate::image::BAYER;
-use crate::lanes::{Kernel, Lanes, Simd, Word, three};
+use crate::lanes::{Kernel, Lanes, One, Simd, Word, keep_rolled, three};
 
 /// Calls a macro's body with each column's number as a constant, since a loop may stay a loop.
 macro_rules! each_column {
@@ -24,8 +24,8 @@ pub fn run(simd: Simd, kernel: impl Kernel) {
     simd.run(kernel);
 }
 
-/// Plain loops as a kernel.
-pub struct Loops<F>(pub F);
+/// Plain loops as a kernel. The bound makes the closure one that is called with no shim between.
+pub struct Loops<F: FnOnce()>(pub F);
 
 impl<F: FnOnce()> Kernel for Loops<F> {
     #[inline(always)]
@@ -49,11 +49,6 @@ macro_rules! vectorised {
 
 pub(super) use vectorised;
 
-/// The fewest pixels that fill both the lanes and the dither's width.
-pub const fn run_of<L: Lanes>() -> usize {
-    if L::COUNT < 4 { 4 } else { L::COUNT }
-}
-
 /// What is added to four pixels of row `y` before rounding down, in 256ths of a step.
 #[inline(always)]
 pub fn noise(y: usize, dither: bool) -> [i32; 4] {
@@ -63,13 +58,47 @@ pub fn noise(y: usize, dither: bool) -> [i32; 4] {
     }
 }
 
-/// Four values that repeat across a row, from each column of a run on.
+/// Four values that repeat across a row, for lanes that start at a multiple of four.
 #[inline(always)]
-pub fn laid_out<L: Lanes>(zero: L, values: &[i32; 4]) -> [L; 4] {
-    let mut lanes = [zero; 4];
-    each_column!(4, |i| lanes[i] =
-        (zero.indices() + i as i32).map(|x| values[x as usize % 4]));
-    lanes
+pub fn laid_out<L: Lanes>(zero: L, values: &[i32; 4]) -> L {
+    zero.indices().map(|x| values[x as usize % 4])
+}
+
+/// What becomes of the pixels of a row, written once for one lane or many.
+pub trait PixelRule {
+    /// Takes the pixels from `x` on, and their [`noise`]. It must be `#[inline(always)]`.
+    fn pixel<L: Lanes>(&self, pixel: L, x: usize, noise: L) -> L;
+}
+
+/// Applies a rule to some pixels, which start at a multiple of four.
+pub fn apply(rule: impl PixelRule, pixels: &mut [u32], noise: [i32; 4], simd: Simd) {
+    run(simd, Row(rule, pixels, noise));
+}
+
+struct Row<'a, R>(R, &'a mut [u32], [i32; 4]);
+
+impl<R: PixelRule> Kernel for Row<'_, R> {
+    #[inline(always)]
+    fn run<L: Lanes>(self, zero: L) {
+        let Self(rule, pixels, noise) = self;
+        let (whole, noises) = (in_vectors::<L>(pixels.len()), laid_out(zero, &noise));
+        for (index, run) in pixels[..whole].chunks_exact_mut(L::COUNT).enumerate() {
+            (rule.pixel(zero.load_u32(run), index * L::COUNT, noises)).store_u32(run);
+        }
+        for x in whole..pixels.len() {
+            keep_rolled();
+            pixels[x] = rule.pixel(One(pixels[x] as i32), x, One(noise[x % 4])).0 as u32;
+        }
+    }
+}
+
+/// How many of some pixels fill vectors. One lane is not a vector.
+pub const fn in_vectors<L: Lanes>(count: usize) -> usize {
+    if L::COUNT > 1 {
+        count / L::COUNT * L::COUNT
+    } else {
+        0
+    }
 }
 
 /// A pixel's red, green and blue, each loaded by itself, which a board does faster than shifting.

@@ -44,6 +44,7 @@ pub struct Exposure {
     /// For red and blue, and for green. One lane reads these, and several do the sums again.
     tables: [[u8; 256]; 2],
     rule: Rule,
+    is_halved: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -66,8 +67,8 @@ impl Rule {
 }
 
 impl Exposure {
-    /// If it `is_halved`, 255 is twice white and the curve is left for later.
-    pub fn new(tone: Tone, is_halved: bool) -> Self {
+    pub fn new(tone: Tone, has_glow: bool) -> Self {
+        let is_halved = has_glow && tone.curve == Curve::ThreeBand;
         let gain = tone.rounded_gain(8) << (GAIN_BITS - 8);
         let is_bent = tone.curve == Curve::ThreeBand && !is_halved;
         let whites = WHITES[usize::from(tone.dither && !is_halved)];
@@ -90,7 +91,16 @@ impl Exposure {
                 *entry = level as u8;
             }
         }
-        Self { tables, rule }
+        Self {
+            tables,
+            rule,
+            is_halved,
+        }
+    }
+
+    /// Whether 255 is twice white, and the curve is left until the glow has been added.
+    pub const fn is_halved(&self) -> bool {
+        self.is_halved
     }
 
     /// The channels of the first of some pixels.

@@ -7,10 +7,10 @@ use super::bloom::BloomSettings;
 use super::columns::{self, across, each_column, run};
 use super::level::Level;
 use super::pyramid::Pyramid;
-use super::texel::{ALTERNATE_BYTES, Light};
+use super::texel::{ALTERNATE_BYTES, BOTH_HALVES, Light};
 use super::tone::MAX_GAIN;
 use crate::image::{BufferError, Rows, Xrgb8888};
-use crate::lanes::{Kernel, Lanes, One, Simd, three};
+use crate::lanes::{Kernel, Lanes, One, Simd, hidden, keep_rolled, three};
 use crate::math::Fx;
 
 /// From 255 less a threshold on, how far each byte is above that.
@@ -28,7 +28,7 @@ static RAMP: [u8; 511] = {
 pub(super) struct Response {
     /// The brightest byte that does not glow.
     threshold: u8,
-    /// Display bytes in each level for each byte above that.
+    /// Display bytes of a level of the unit weight, for each byte above that.
     slope: Fx,
     /// A texel holds no more than white. Brighter glow is blurred this many times too dim.
     pub boost: i32,
@@ -44,8 +44,8 @@ impl Response {
         // Display bytes of glow for each byte above the threshold, and for the brightest.
         let slope = gain
             .saturating_mul(settings.strength)
-            .clamp(Fx::ZERO, MAX_GAIN)
-            / pyramid.octaves();
+            .clamp(Fx::ZERO, MAX_GAIN);
+        let slope = slope / pyramid.total_weight() * pyramid.unit_weight();
         let peak = slope.to_bits() as u32 * u32::from(255 - threshold);
         let boost = peak.div_ceil(255 << Fx::FRAC_NBITS).max(1) as i32;
         Self {
@@ -199,13 +199,16 @@ impl Sieve {
             let run = columns::load::<L, u32, N>(zero, block[row]);
             each_column!(N, |i| all = all | run[i]);
         });
-        let carry = i32::from(255 - self.threshold) * 0x0001_0001;
+        let carry = i32::from(255 - self.threshold) * BOTH_HALVES;
         let carried = ((all & ALTERNATE_BYTES) + carry) | (((all >> 8) & 0xff) + carry);
         if !L::any(zero.less(carried & !ALTERNATE_BYTES)) {
             return zero;
         }
         let sums = match L::COUNT {
-            1 => self.look_up::<N>(block).map(|sum| zero.splat(sum)),
+            1 => {
+                let block = block.map(|row| row.first_chunk().unwrap_or(&[0; N]));
+                self.look_up::<N>(block).map(|sum| zero.splat(sum))
+            }
             _ => self.subtract::<L, N>(zero, block),
         };
         Light::pack(three!(|i| {
@@ -215,15 +218,17 @@ impl Sieve {
     }
 
     /// The sums of how far each channel is above the threshold, as one lane finds them soonest.
-    #[inline(always)]
-    fn look_up<const N: usize>(self, block: [&[u32]; 4]) -> [i32; 3] {
+    /// Inlined or unrolled, it would run out of registers.
+    #[inline(never)]
+    fn look_up<const N: usize>(self, block: [&[u32; N]; 4]) -> [i32; 3] {
         let (ramp, mut sums) = (&RAMP[usize::from(255 - self.threshold)..][..256], [0; 3]);
-        each_column!(N, |row| each_column!(N, |x| {
-            // This also keeps the compiler from holding the whole block in registers.
-            crate::lanes::keep_rolled();
-            let bytes = columns::bytes_of(&block[row][x]);
-            sums = three!(|i| sums[i] + i32::from(ramp[bytes[i]]));
-        }));
+        for row in &block[..hidden(N).min(4)] {
+            keep_rolled();
+            each_column!(N, |x| {
+                let bytes = columns::bytes_of(&row[x]);
+                sums = three!(|i| sums[i] + i32::from(ramp[bytes[i]]));
+            });
+        }
         sums
     }
 

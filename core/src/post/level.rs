@@ -12,12 +12,14 @@ pub struct Level {
 }
 
 /// Where a row of a larger picture falls in a level.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Between<'a> {
     /// The nearest row of texels, and the next nearest.
     pub rows: [&'a [u32]; 2],
     /// How far it is from the first to the second.
     pub eighths: i32,
+    /// How many times that picture was halved.
+    pub shift: u32,
 }
 
 impl Level {
@@ -55,6 +57,7 @@ impl Level {
         Between {
             rows: [self.row(texels, near), self.row(texels, far)],
             eighths: down.abs(),
+            shift,
         }
     }
 
@@ -70,24 +73,43 @@ impl Level {
     }
 }
 
-/// From the first texel to the last in which either of two rows has one of some `bits`, or a
-/// little more.
+impl Between<'_> {
+    /// What is [`lit`] in either row.
+    pub fn lit(&self, bits: u32) -> Range<usize> {
+        either(lit(self.rows[0], bits), lit(self.rows[1], bits))
+    }
+}
+
+/// From the first texel to the last that has one of some `bits`, or a little more.
 #[inline(never)]
-pub fn lit([upper, lower]: [&[u32]; 2], bits: u32) -> Range<usize> {
-    const RUN: usize = if cfg!(feature = "simd") { 8 } else { 2 };
-    let is_lit = |(upper, lower): (&[u32], &[u32])| {
-        upper.iter().zip(lower).fold(0, |all, (a, b)| all | a | b) & bits != 0
-    };
-    let ((runs, rest), (others, other_rest)) = (upper.as_chunks::<RUN>(), lower.as_chunks::<RUN>());
-    let pairs = runs.iter().zip(others);
-    let is_run_lit = |(upper, lower): (&[u32; RUN], &[u32; RUN])| is_lit((upper, lower));
-    let first = pairs.clone().position(is_run_lit);
-    let end = match (is_lit((rest, other_rest)), first) {
-        (true, _) => upper.len(),
-        (false, Some(_)) => { pairs }
-            .rposition(is_run_lit)
-            .map_or(0, |last| RUN * (last + 1)),
-        (false, None) => return 0..0,
-    };
-    RUN * first.unwrap_or(runs.len())..end
+pub fn lit(texels: &[u32], bits: u32) -> Range<usize> {
+    const RUN: usize = if cfg!(feature = "simd") { 16 } else { 4 };
+    let is_dark = |run: &[u32]| run.iter().fold(0, |all, texel| all | texel) & bits == 0;
+    let mut rest = texels;
+    while let Some((run, after)) = rest.split_first_chunk::<RUN>()
+        && is_dark(run)
+    {
+        rest = after;
+    }
+    let start = texels.len() - rest.len();
+    while let Some((before, run)) = rest.split_last_chunk::<RUN>()
+        && is_dark(run)
+    {
+        rest = before;
+    }
+    if rest.len() < RUN && is_dark(rest) {
+        0..0
+    } else {
+        start..start + rest.len()
+    }
+}
+
+/// The least range that holds two others.
+#[inline(always)]
+pub fn either(a: Range<usize>, b: Range<usize>) -> Range<usize> {
+    match (a.is_empty(), b.is_empty()) {
+        (true, _) => b,
+        (_, true) => a,
+        _ => a.start.min(b.start)..a.end.max(b.end),
+    }
 }

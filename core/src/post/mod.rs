@@ -1,9 +1,9 @@
 //! What happens to a picture once it is drawn: exposure, tone mapping, bloom, star glare, depth of
-//! field and raster scroll.
+//! field, lens filters and raster scroll.
 //!
 //! Everything here reads and writes bands of rows, so a frame never has to be whole in memory.
 //! [`Tone`] alone turns the HDR-ratio buffer into display pixels; [`Bloom`] and [`Star`] do so
-//! with glow. [`DepthOfField`] blurs the buffer beforehand.
+//! with glow. [`DepthOfField`] and a [`Vignette`] change the buffer beforehand.
 //!
 //! ```
 //! use halation_core::image::{Rgb565, Rows, Size};
@@ -30,11 +30,12 @@ mod columns;
 mod dof;
 mod exposure;
 mod extract;
-mod filter;
+mod filters;
 mod level;
 mod meter;
 mod narrow;
 mod pyramid;
+mod resample;
 mod resolve;
 mod scroll;
 mod star;
@@ -46,6 +47,7 @@ mod wide;
 pub use bloom::{Bloom, BloomSettings, Glow};
 pub use dof::{Defocus, DepthOfField, LayerSettings, Layers, Optics, Splitter};
 pub use extract::Extractor;
+pub use filters::{FilterKey, LensFilter, Vignette};
 pub(crate) use meter::decayed;
 pub use meter::{AutoExposure, brightness};
 pub use pyramid::Pyramid;

@@ -1,20 +1,18 @@
-//! The last pass's pixels in RGB565 output, where a board spends most of its time in this module.
+//! The last pass's pixels in RGB565 output, which is what boards run.
 //!
 //! A pixel is one word of [`Light`]. Two tables expose it, one addition each lays on the glow and
 //! the dither, and the spare bits clamp all three channels at once.
 
 use core::marker::PhantomData;
-use core::ops::Range;
 
-use super::columns::{self, each_column};
+use super::columns::{self, each_column, run};
 use super::exposure::{Exposure, bend};
 use super::level::Between;
 use super::resolve::{Finish, Shader, Stretch};
-use super::strip::{self, Strip};
+use super::strip::{self, Line, Strip, Walk};
 use super::texel::Light;
-use super::tone::Curve;
-use crate::image::{Format, Rgb565, Size};
-use crate::lanes::{Kernel, Lanes, One, Simd, three};
+use crate::image::{BAYER, Format, Rgb565};
+use crate::lanes::{Kernel, Lanes, One, Simd, keep_rolled, three};
 
 /// One step of RGB565 in each channel.
 const STEPS: [u32; 3] = [32, 16, 16];
@@ -23,135 +21,96 @@ const TO_OUTPUT: u32 = 4;
 const OUTPUT_BITS: i32 = 0x07e0_f81f;
 const EIGHTHS: u32 = Light::below(3);
 
-/// From Cortex-M3 up it is cheaper to clamp than to ask whether that is needed.
-const CLAMPS_FOR_FREE: bool = cfg!(all(target_arch = "arm", target_has_atomic = "32"));
-
 /// Each place's dither, by row and then column.
 const NOISE: [[i32; 4]; 4] = {
     let (mut noise, mut i) = ([[0; 4]; 4], 0);
     while i < 16 {
-        let order = crate::image::BAYER[i / 4][i % 4] as u32;
+        let order = BAYER[i / 4][i % 4] as u32;
         noise[i / 4][i % 4] = Light::each([2 * order + 1, order, order]) as i32;
         i += 1;
     }
     noise
 };
 
-/// What the shaders share.
-struct Common<F> {
+/// Finishes pixels in a format. Without an [`Exposure`] they are finished already, and only take
+/// their glow, in place.
+pub struct Narrow<F, E> {
+    exposure: E,
     dither: bool,
     simd: Simd,
-    strip: Strip,
     format: PhantomData<F>,
 }
 
-impl<F: Format> Common<F> {
-    fn new(finish: &Finish<'_>) -> Self {
+impl<F: Format, E> Narrow<F, E> {
+    pub fn new(finish: &Finish<'_>, exposure: E) -> Self {
         Self {
+            exposure,
             dither: finish.tone.dither,
             simd: finish.simd,
-            strip: Strip::new(),
             format: PhantomData,
         }
     }
 
-    /// `rounding` stands in for the dither, if there is none.
-    fn fill(&mut self, glow: (Between<'_>, Range<usize>), rounding: u32) {
-        let offset = if self.dither { 0 } else { rounding };
-        (self.strip).fill::<EIGHTHS>(glow, |texel| texel, offset, self.simd);
-    }
-
     #[inline(always)]
-    fn shade<S: Source, const N: usize>(&self, source: S, stretch: Stretch<'_, u16>) {
+    fn shade<S: Source, const N: usize>(
+        &self,
+        source: S,
+        stretch: Stretch<'_, u16>,
+        glow: Between<'_>,
+    ) {
+        let job = Job {
+            source,
+            stretch,
+            glow,
+            simd: self.simd,
+        };
         match self.dither {
-            true => shade_row(self.simd, Shade::<F, S, N, true>(self, source, stretch)),
-            false => shade_row(self.simd, Shade::<F, S, N, false>(self, source, stretch)),
+            true => shade_row(self.simd, Shade::<F, S, N, true>(job, PhantomData)),
+            false => run(self.simd, Shade::<F, S, N, false>(job, PhantomData)),
         }
     }
 }
 
-/// Firmware knows this by name, and runs it from RAM.
-#[inline(never)]
-fn shade_row(simd: Simd, kernel: impl Kernel) {
-    simd.run(kernel);
-}
-
-/// Finishes HDR pixels.
-pub struct Exposer<F> {
-    common: Common<F>,
-    exposure: Exposure,
-    /// Whether the curve comes after the glow. With no glow, it is part of the exposure.
-    bends_sum: bool,
-}
-
-impl<F: Format> Exposer<F> {
-    pub fn new(finish: &Finish<'_>) -> Self {
-        let bends_sum = finish.tone.curve == Curve::ThreeBand && finish.glow.is_some();
-        Self {
-            common: Common::new(finish),
-            exposure: Exposure::new(finish.tone, bends_sum),
-            bends_sum,
-        }
-    }
-
-    fn shade<const N: usize>(&self, stretch: Stretch<'_, u16>) {
-        match self.bends_sum {
-            true => (self.common).shade::<_, N>(Hdr::<true>(&self.exposure), stretch),
-            false => (self.common).shade::<_, N>(Hdr::<false>(&self.exposure), stretch),
+impl<F: Format> Narrow<F, &Exposure> {
+    #[inline(always)]
+    fn expose<const N: usize>(&self, stretch: Stretch<'_, u16>, glow: Between<'_>) {
+        match self.exposure.is_halved() {
+            true => self.shade::<_, N>(Hdr::<true>(self.exposure), stretch, glow),
+            false => self.shade::<_, N>(Hdr::<false>(self.exposure), stretch, glow),
         }
     }
 }
 
-impl<F: Format> Shader for Exposer<F> {
+impl<F: Format> Shader for Narrow<F, &Exposure> {
     type Word = u16;
 
     fn dark(&self, stretch: Stretch<'_, u16>) {
-        self.shade::<0>(stretch);
+        self.expose::<0>(stretch, Between::default());
     }
 
-    fn glowing<const N: usize>(
-        &mut self,
-        stretch: Stretch<'_, u16>,
-        glow: (Between<'_>, Range<usize>),
-    ) {
-        let Common { strip, simd, .. } = &mut self.common;
-        if self.bends_sum {
-            strip.fill::<EIGHTHS>(glow, |texel| (texel >> 1) & Light::below(1), 0, *simd);
-        } else {
-            self.common.fill(glow, Light::each([2, 2, 1]));
+    fn glowing(&mut self, stretch: Stretch<'_, u16>, glow: Between<'_>) {
+        match glow.shift {
+            1 => self.expose::<2>(stretch, glow),
+            _ => self.expose::<4>(stretch, glow),
         }
-        self.shade::<N>(stretch);
     }
 }
 
-/// Adds glow to finished pixels, in place.
-pub struct Adder<F>(Common<F>);
-
-impl<F: Format> Adder<F> {
-    const HALF_STEP: u32 = Light::each(STEPS) / 2;
-
-    pub fn new(finish: &Finish<'_>) -> Self {
-        Self(Common::new(finish))
-    }
-}
-
-impl<F: Format> Shader for Adder<F> {
+impl<F: Format> Shader for Narrow<F, ()> {
     type Word = u16;
 
     fn visible_bits(&self) -> u32 {
-        let unseen = Self::HALF_STEP - Light::each([1; 3]);
-        !if self.0.dither { 0 } else { unseen }
+        let unseen = Held::ROUNDING - Light::each([1; 3]);
+        !if self.dither { 0 } else { unseen }
     }
 
     fn dark(&self, _: Stretch<'_, u16>) {}
 
-    fn glowing<const N: usize>(
-        &mut self,
-        stretch: Stretch<'_, u16>,
-        glow: (Between<'_>, Range<usize>),
-    ) {
-        self.0.fill(glow, Self::HALF_STEP);
-        self.0.shade::<_, N>(Held, stretch);
+    fn glowing(&mut self, stretch: Stretch<'_, u16>, glow: Between<'_>) {
+        match glow.shift {
+            1 => self.shade::<_, 2>(Held, stretch, glow),
+            _ => self.shade::<_, 4>(Held, stretch, glow),
+        }
     }
 }
 
@@ -161,6 +120,8 @@ trait Source: Copy {
     const IN_PLACE: bool;
     /// Whether it is at half scale, to go through the three-band curve with its glow.
     const IS_BENT: bool;
+    /// Half of its step, which stands in for the dither if there is none.
+    const ROUNDING: u32;
 
     fn light<L: Lanes, F: Format>(self, zero: L, input: &[u32], output: &[u16]) -> L;
 }
@@ -171,6 +132,7 @@ struct Hdr<'a, const BENT: bool>(&'a Exposure);
 impl<const BENT: bool> Source for Hdr<'_, BENT> {
     const IN_PLACE: bool = false;
     const IS_BENT: bool = BENT;
+    const ROUNDING: u32 = if BENT { 0 } else { Light::each([2, 2, 1]) };
 
     #[inline(always)]
     fn light<L: Lanes, F: Format>(self, zero: L, input: &[u32], _: &[u16]) -> L {
@@ -184,6 +146,7 @@ struct Held;
 impl Source for Held {
     const IN_PLACE: bool = true;
     const IS_BENT: bool = false;
+    const ROUNDING: u32 = Light::each(STEPS) / 2;
 
     #[inline(always)]
     fn light<L: Lanes, F: Format>(self, zero: L, _: &[u32], output: &[u16]) -> L {
@@ -192,79 +155,129 @@ impl Source for Held {
     }
 }
 
+struct Job<'a, S> {
+    source: S,
+    stretch: Stretch<'a, u16>,
+    glow: Between<'a>,
+    simd: Simd,
+}
+
+/// [`run`] by another name, which firmware knows, and runs from RAM.
+#[inline(never)]
+fn shade_row(simd: Simd, kernel: impl Kernel) {
+    simd.run(kernel);
+}
+
 /// A stretch under texels that are `N` pixels wide, or under no glow if that is 0.
-struct Shade<'a, F, S, const N: usize, const DITHER: bool>(&'a Common<F>, S, Stretch<'a, u16>);
+struct Shade<'a, F, S, const N: usize, const DITHER: bool>(Job<'a, S>, PhantomData<F>);
 
 impl<F: Format, S: Source, const N: usize, const DITHER: bool> Kernel
     for Shade<'_, F, S, N, DITHER>
 {
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
-        let Self(Common { strip, .. }, source, Stretch { y, input, output }) = self;
-        let (run, noise) = (columns::run_of::<L>(), &NOISE[y % 4]);
-        let (noises, whole) = (columns::laid_out(zero, noise), output.len() / run * run);
-        let most = match N {
-            0 => Size::MAX_SIDE.into(),
-            _ => strip::TEXELS * N,
+        let Job {
+            source,
+            mut stretch,
+            glow,
+            simd,
+        } = self.0;
+        let line = Line {
+            between: glow,
+            word: |texel| {
+                if S::IS_BENT {
+                    (texel >> 1) & Light::below(1)
+                } else {
+                    texel
+                }
+            },
+            offset: if DITHER { 0 } else { S::ROUNDING },
         };
-        let runs = (0..most / run).zip(output.chunks_exact_mut(run));
-        if S::IN_PLACE {
-            for (index, output) in runs {
-                Self::shade_run(source, strip, index * run, &noises, (&[], output));
+        let count = stretch.output.len();
+        let whole = columns::in_vectors::<L>(count);
+        if whole > 0 {
+            let mut strip = Strip::new();
+            for pixels in strip::parts(0..whole) {
+                let part = stretch.part(pixels);
+                if N > 0 {
+                    strip.fill(line, part.columns(), simd);
+                }
+                Self::by_vectors(zero, source, part, &strip);
             }
-        } else {
-            for ((index, output), input) in runs.zip(input.chunks_exact(run)) {
-                Self::shade_run(source, strip, index * run, &noises, (input, output));
-            }
+            stretch = stretch.into_part(whole..count);
         }
-        for x in whole..output.len() {
-            let (input, output) = (input.get(x..).unwrap_or_default(), &mut output[x..]);
-            let light = source.light::<_, F>(One(0), input, output);
-            let glow = Self::glow(One(0), strip, 0, x);
-            Self::shade(light + glow, One(noise[x % 4])).store_u16(output);
+        if whole < count {
+            Self::by_fours(source, stretch, line);
         }
     }
 }
 
 impl<F: Format, S: Source, const N: usize, const DITHER: bool> Shade<'_, F, S, N, DITHER> {
     #[inline(always)]
-    fn shade_run<L: Lanes>(
-        source: S,
-        strip: &Strip,
-        left: usize,
-        noises: &[L; 4],
-        (input, output): (&[u32], &mut [u16]),
-    ) {
-        let (zero, count) = (noises[0].splat(0), output.len() / L::COUNT);
-        let is_black = match S::IN_PLACE {
-            true => output.iter().all(|&pixel| pixel == 0),
-            false => N == 0 && input.iter().all(|&pixel| pixel == 0),
-        };
-        if L::COUNT == 1 && is_black && N == 0 {
-            output.fill(0);
-            return;
+    fn by_vectors<L: Lanes>(zero: L, source: S, stretch: Stretch<'_, u16>, strip: &Strip) {
+        let noise = columns::laid_out(zero, &NOISE[stretch.y % 4]);
+        for (index, output) in stretch.output.chunks_exact_mut(L::COUNT).enumerate() {
+            let input = stretch.input.get(index * L::COUNT..).unwrap_or_default();
+            let mut light = source.light::<L, F>(zero, input, output);
+            if N > 0 {
+                light = light + strip.sample::<L, N>(zero, index * L::COUNT);
+            }
+            Self::shade(light, noise).store_u16(output);
         }
-        let mut glows = [zero; 4];
-        each_column!(count, |i| glows[i] = Self::glow(zero, strip, left, i));
-        if L::COUNT == 1 && is_black {
-            each_column!(count, |i| Self::shade(glows[3 - i], noises[3 - i])
-                .store_u16(&mut output[3 - i..]));
-            return;
-        }
-        each_column!(count, |i| {
-            let (input, output) = (input.get(i..).unwrap_or_default(), &mut output[i..]);
-            let light = source.light::<L, F>(zero, input, output);
-            Self::shade(light + glows[i], noises[i]).store_u16(output);
-        });
     }
 
-    /// The glow at `left + x`, where `left` is a multiple of four.
     #[inline(always)]
-    fn glow<L: Lanes>(zero: L, strip: &Strip, left: usize, x: usize) -> L {
-        match left.checked_div(N) {
-            Some(texel) => strip.sample::<L, N>(zero, texel, x),
-            None => zero,
+    fn by_fours<W: Fn(u32) -> u32 + Copy>(
+        source: S,
+        stretch: Stretch<'_, u16>,
+        line: Line<'_, W, EIGHTHS>,
+    ) {
+        let (input, output, noise) = (stretch.input, stretch.output, &{ NOISE[stretch.y % 4] });
+        let mut walk = stretch.left.checked_div(N).map(|texel| line.walk(texel));
+        let mut next_glow = || walk.as_mut().map_or([One(0); 4], Walk::four::<N>);
+        let ((runs, rest), (inputs, input_rest)) = (output.as_chunks_mut(), input.as_chunks::<4>());
+        if S::IN_PLACE {
+            for output in runs {
+                keep_rolled();
+                Self::four(source, &[0; 4], output, next_glow(), noise);
+            }
+        } else {
+            for (output, input) in runs.iter_mut().zip(inputs) {
+                keep_rolled();
+                Self::four(source, input, output, next_glow(), noise);
+            }
         }
+        if !rest.is_empty() {
+            for (x, glow) in (0..rest.len()).zip(next_glow()) {
+                keep_rolled();
+                let (input, output) = (input_rest.get(x..).unwrap_or_default(), &mut rest[x..]);
+                let light = source.light::<_, F>(One(0), input, output);
+                Self::shade(light + glow, One(noise[x])).store_u16(output);
+            }
+        }
+    }
+
+    /// One lane's run. Over black, most of the work falls away.
+    #[inline(always)]
+    fn four(source: S, input: &[u32; 4], output: &mut [u16; 4], glow: [One; 4], noise: &[i32; 4]) {
+        if S::IN_PLACE && output[0] == 0 && output[1] | output[2] | output[3] == 0 {
+            let mut lights = glow;
+            each_column!(4, |i| lights[i] = Self::dithered(glow[i], One(noise[i])));
+            if (lights[0] | lights[1] | lights[2] | lights[3]).0 as u32 & Light::SPARE_BITS == 0 {
+                each_column!(4, |i| Self::packed(lights[i]).store_u16(&mut output[i..]));
+                return keep_rolled();
+            }
+        }
+        if N == 0 && input[0] == 0 && input[1] | input[2] | input[3] == 0 {
+            *output = [0; 4];
+            return;
+        }
+        // Reading the pixels again is cheaper than having kept them.
+        keep_rolled();
+        each_column!(4, |i| {
+            let light = source.light::<One, F>(One(0), &input[i..], &output[i..]);
+            Self::shade(light + glow[i], One(noise[i])).store_u16(&mut output[i..]);
+        });
     }
 
     #[inline(always)]
@@ -275,27 +288,24 @@ impl<F: Format, S: Source, const N: usize, const DITHER: bool> Shade<'_, F, S, N
             });
             light = from_bytes(three!(|i| bend(doubled[i], i, DITHER)));
         }
-        if DITHER {
-            light = light + noise;
-        }
-        if N > 0 && !S::IS_BENT {
-            light = clamped(light);
-        }
+        let light = Self::dithered(light, noise);
+        Self::packed(if N > 0 && !S::IS_BENT {
+            Light::saturate(light)
+        } else {
+            light
+        })
+    }
+
+    #[inline(always)]
+    fn dithered<L: Lanes>(light: L, noise: L) -> L {
+        if DITHER { light + noise } else { light }
+    }
+
+    #[inline(always)]
+    fn packed<L: Lanes>(light: L) -> L {
         let spread = light.shr_unsigned(TO_OUTPUT) & OUTPUT_BITS;
         in_order::<L, F>(spread | (spread >> 16))
     }
-}
-
-#[inline(always)]
-fn clamped<L: Lanes>(light: L) -> L {
-    if L::COUNT == 1 && !CLAMPS_FOR_FREE {
-        let (zero, over) = (light.splat(0), light & Light::SPARE_BITS as i32);
-        if !L::any(zero.less(over)) && !L::any(over.less(zero)) {
-            return light;
-        }
-        crate::lanes::keep_rolled();
-    }
-    Light::saturate(light)
 }
 
 #[inline(always)]

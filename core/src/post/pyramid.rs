@@ -1,7 +1,7 @@
 //! The sizes, weights and memory of bloom's levels.
 
-use super::filter::MARGINS;
 use super::level::Level;
+use super::resample::MARGINS;
 use crate::image::Size;
 
 /// Weights are measured in eighths of a level.
@@ -27,6 +27,8 @@ pub struct Pyramid {
     /// The glow is an even mix of the levels from `finest` up to `coarsest`, in eighths.
     finest: i8,
     coarsest: i8,
+    /// Whether the glow ends where it falls below one display step.
+    is_trimmed: bool,
 }
 
 impl Pyramid {
@@ -44,6 +46,7 @@ impl Pyramid {
                 shift: reduction / 2,
                 finest: 0,
                 coarsest: levels as i8 * EIGHTHS as i8,
+                is_trimmed: false,
             }),
             _ => None,
         }
@@ -55,9 +58,13 @@ impl Pyramid {
     }
 
     /// For boards: the same from 240 rows up. Down to 100 rows its first level stays a quarter of
-    /// the frame, which saves three quarters of the work and softens the glow's core.
+    /// the frame, which saves three quarters of the work and softens the glow's core. The glow
+    /// ends where it is fainter than 1/255, which RGB565 hardly shows, so fewer pixels pay for it.
     pub const fn coarse(size: Size) -> Self {
-        Self::of_octaves(size, 100)
+        Self {
+            is_trimmed: true,
+            ..Self::of_octaves(size, 100)
+        }
     }
 
     /// One level, of a quarter of the frame's size or else a half.
@@ -67,6 +74,7 @@ impl Pyramid {
             shift: 1 + is_quarter as u8,
             finest: 0,
             coarsest: EIGHTHS as i8,
+            is_trimmed: false,
         }
     }
 
@@ -80,6 +88,7 @@ impl Pyramid {
             shift,
             finest: finest as i8,
             coarsest: (finest + OCTAVES * EIGHTHS) as i8,
+            is_trimmed: false,
         }
     }
 
@@ -90,6 +99,10 @@ impl Pyramid {
 
     pub(super) const fn size(self) -> Size {
         self.size
+    }
+
+    pub(super) const fn is_trimmed(self) -> bool {
+        self.is_trimmed
     }
 
     pub(super) const fn shift(self) -> u32 {
@@ -138,9 +151,13 @@ impl Pyramid {
         (coarsest.min((index as i32 + 1) * EIGHTHS) - start).max(0)
     }
 
-    /// How many whole weights the levels have together.
-    pub(super) fn octaves(self) -> i32 {
-        (i32::from(self.coarsest) - i32::from(self.finest)) / EIGHTHS
+    pub(super) fn total_weight(self) -> i32 {
+        i32::from(self.coarsest) - i32::from(self.finest)
+    }
+
+    /// The weight that light is extracted at, so that the largest level seldom needs scaling.
+    pub(super) fn unit_weight(self) -> i32 {
+        self.weight(0).max(EIGHTHS)
     }
 }
 

@@ -4,16 +4,19 @@
 
 use core::ops::Range;
 
+use super::exposure::Exposure;
 use super::level::Between;
+use super::narrow::Narrow;
 use super::pyramid::Pyramid;
 use super::strip;
 use super::tone::Tone;
-use super::{narrow, wide};
+use super::wide;
 use crate::image::{BufferError, Format, Rows, Xrgb8888};
 use crate::lanes::Simd;
 
 /// Part of a row, starting at a multiple of four.
 pub struct Stretch<'a, W> {
+    pub left: usize,
     pub y: usize,
     /// Empty if the output is finished in place.
     pub input: &'a [u32],
@@ -21,8 +24,19 @@ pub struct Stretch<'a, W> {
 }
 
 impl<W> Stretch<'_, W> {
-    fn part(&mut self, pixels: Range<usize>) -> Stretch<'_, W> {
-        Stretch {
+    /// Where it is in its row.
+    pub const fn columns(&self) -> Range<usize> {
+        self.left..self.left + self.output.len()
+    }
+
+    pub fn part(&mut self, pixels: Range<usize>) -> Stretch<'_, W> {
+        let output = &mut *self.output;
+        Stretch { output, ..*self }.into_part(pixels)
+    }
+
+    pub fn into_part(self, pixels: Range<usize>) -> Self {
+        Self {
+            left: self.left + pixels.start,
             y: self.y,
             input: self.input.get(pixels.clone()).unwrap_or_default(),
             output: &mut self.output[pixels],
@@ -42,12 +56,8 @@ pub trait Shader {
     /// Finishes a stretch that has no glow.
     fn dark(&self, stretch: Stretch<'_, Self::Word>);
 
-    /// Finishes a stretch that lies under a strip's worth of texels, each `N` pixels wide.
-    fn glowing<const N: usize>(
-        &mut self,
-        stretch: Stretch<'_, Self::Word>,
-        glow: (Between<'_>, Range<usize>),
-    );
+    /// Finishes a stretch that has some.
+    fn glowing(&mut self, stretch: Stretch<'_, Self::Word>, glow: Between<'_>);
 }
 
 /// How a band is finished.
@@ -71,12 +81,17 @@ impl Finish<'_> {
         if const { size_of::<F::Word>() == 4 } {
             self.band(&mut wide::Exposer::new(self), hdr.pixels(), output)
         } else {
-            self.band(&mut narrow::Exposer::<F>::new(self), hdr.pixels(), output)
+            let exposure = Exposure::new(self.tone, self.glow.is_some());
+            self.band(
+                &mut Narrow::<F, _>::new(self, &exposure),
+                hdr.pixels(),
+                output,
+            )
         }
     }
 
     pub fn add<F: Format<Word = u16>>(&self, held: &mut Rows<F>) -> Result<(), BufferError> {
-        self.band(&mut narrow::Adder::<F>::new(self), &[], held)
+        self.band(&mut Narrow::<F, _>::new(self, ()), &[], held)
     }
 
     #[inline(never)]
@@ -91,31 +106,30 @@ impl Finish<'_> {
             return Err(BufferError);
         }
         let (width, mut reach) = (usize::from(size.width()), 0..0);
+        let glow = (self.glow).map(|(pyramid, texels)| (pyramid.level(0), pyramid.shift(), texels));
         let mut inputs = input.chunks(width);
         for (y, output) in output.iter_mut() {
             let mut row = Stretch {
+                left: 0,
                 y: y.into(),
                 input: inputs.next().unwrap_or_default(),
                 output: bytemuck::cast_slice_mut(output),
             };
-            if let Some((pyramid, texels)) = self.glow {
-                let shift = pyramid.shift();
-                let between = pyramid.level(0).around(texels, shift, row.y);
+            if let Some((level, shift, texels)) = glow {
+                let between = level.around(texels, shift, row.y);
                 // The rows between two rows of texels share it.
                 if y == top || row.y & ((1 << shift) - 1) == 1 << (shift - 1) {
-                    reach = strip::reach(between, shader.visible_bits(), shift, width);
+                    reach = strip::reach(between, shader.visible_bits(), width);
                 }
-                for (pixels, texels) in strip::parts(reach.clone(), shift) {
-                    match shift {
-                        1 => shader.glowing::<2>(row.part(pixels), (between, texels)),
-                        _ => shader.glowing::<4>(row.part(pixels), (between, texels)),
-                    }
+                if !reach.is_empty() {
+                    shader.glowing(row.part(reach.clone()), between);
                 }
             }
-            for pixels in [0..reach.start, reach.end..width] {
-                if !pixels.is_empty() {
-                    shader.dark(row.part(pixels));
-                }
+            if reach.start > 0 {
+                shader.dark(row.part(0..reach.start));
+            }
+            if reach.end < width {
+                shader.dark(row.part(reach.end..width));
             }
         }
         Ok(())

@@ -4,6 +4,8 @@ use crate::lanes::{Lanes, One, three};
 
 /// The low bytes of both halves of a word: a pixel's red and blue.
 pub const ALTERNATE_BYTES: i32 = 0x00ff_00ff;
+/// 1 in both halves of a word.
+pub const BOTH_HALVES: i32 = 0x0001_0001;
 /// What the weights of a mix add up to.
 pub const WHOLE: u32 = 1 << WEIGHT_BITS;
 const WEIGHT_BITS: u32 = 5;
@@ -62,11 +64,11 @@ impl Light {
         sum | (over - over.shr_unsigned(9))
     }
 
-    /// A texel times so many eighths.
+    /// A texel times so many 256ths.
     #[inline(always)]
-    pub fn scaled(texel: u32, eighths: i32) -> u32 {
+    pub fn scaled(texel: u32, gain: i32) -> u32 {
         let channels = Self::unpack(texel);
-        let scaled = three!(|i| ((channels[i] * eighths + 4) >> 3).min(One(Self::FULL[i])));
+        let scaled = three!(|i| ((channels[i] * gain + 128) >> 8).min(One(Self::FULL[i])));
         Self::pack(scaled).0 as u32
     }
 
@@ -124,8 +126,6 @@ pub struct Elevens;
 
 impl Elevens {
     pub const MASK: i32 = 0x07ff_07ff;
-    /// 1 in each channel.
-    pub const ONES: i32 = 0x0001_0001;
 }
 
 impl Packing for Elevens {
@@ -146,7 +146,7 @@ impl Packing for Elevens {
 
     #[inline(always)]
     fn mix<const N: usize>(texels: [u32; N], weights: [u32; N]) -> u32 {
-        let mut sum = Self::ONES as u32 * WHOLE / 2;
+        let mut sum = BOTH_HALVES as u32 * WHOLE / 2;
         for (texel, weight) in texels.into_iter().zip(weights) {
             sum = sum.wrapping_add(texel.wrapping_mul(weight));
         }

@@ -3,19 +3,14 @@
 //! Channels here are display bytes with eight fraction bits: red and blue in the halves of one
 //! word, and green in another. Before the three-band curve they have seven, and reach twice white.
 
-use core::ops::Range;
-
-use super::columns::{self, each_column, run};
+use super::columns::{self, PixelRule, each_column};
 use super::level::Between;
 use super::resolve::{Finish, Shader, Stretch};
-use super::strip::{self, EIGHTHS_OF_HALVES, Strip};
-use super::texel::{ALTERNATE_BYTES, Light};
+use super::strip::{self, Strip, halves};
+use super::texel::{ALTERNATE_BYTES, BOTH_HALVES, Light};
 use super::tone::Curve;
-use crate::image::Size;
-use crate::lanes::{Kernel, Lanes, One, Simd};
+use crate::lanes::{Lanes, Simd};
 
-/// 1 in both halves.
-const BOTH: i32 = 0x0001_0001;
 const WHITE: i32 = 255 << 8;
 
 pub struct Exposer {
@@ -44,9 +39,20 @@ impl Exposer {
 
     fn shade<const N: usize>(&self, stretch: Stretch<'_, u32>) {
         match self.is_bent {
-            true => run(self.simd, Shade::<N, true>(self, stretch)),
-            false => run(self.simd, Shade::<N, false>(self, stretch)),
+            true => self.apply::<N, true>(stretch),
+            false => self.apply::<N, false>(stretch),
         }
+    }
+
+    fn apply<const N: usize, const BENT: bool>(&self, stretch: Stretch<'_, u32>) {
+        let rule = Rule::<N, BENT> {
+            input: stretch.input,
+            gain: self.gain,
+            limit: self.limit,
+            glow: &self.strips,
+        };
+        let noise = columns::noise(stretch.y, self.dither).map(|it| it * BOTH_HALVES);
+        columns::apply(rule, stretch.output, noise, self.simd);
     }
 }
 
@@ -57,67 +63,44 @@ impl Shader for Exposer {
         self.shade::<0>(stretch);
     }
 
-    fn glowing<const N: usize>(
-        &mut self,
-        stretch: Stretch<'_, u32>,
-        glow: (Between<'_>, Range<usize>),
-    ) {
+    fn glowing(&mut self, mut stretch: Stretch<'_, u32>, glow: Between<'_>) {
         let bits = 8 - u32::from(self.is_bent);
         let channel = move |texel: u32, i: usize| {
             (Light::unpack(texel)[i].0 as u32) << (bits - Light::FRACTIONS[i])
         };
-        let red_blue = move |texel| channel(texel, 0) << 16 | channel(texel, 2);
-        let [first, second] = &mut self.strips;
-        first.fill::<EIGHTHS_OF_HALVES>(glow.clone(), red_blue, 0, self.simd);
-        second.fill::<EIGHTHS_OF_HALVES>(glow, move |texel| channel(texel, 1), 0, self.simd);
-        self.shade::<N>(stretch);
-    }
-}
-
-/// A stretch under texels that are `N` pixels wide, or under no glow if that is 0.
-struct Shade<'a, const N: usize, const BENT: bool>(&'a Exposer, Stretch<'a, u32>);
-
-impl<const N: usize, const BENT: bool> Kernel for Shade<'_, N, BENT> {
-    #[inline(always)]
-    fn run<L: Lanes>(self, zero: L) {
-        let Self(exposer, Stretch { y, input, output }) = self;
-        let (gain, strips) = ([exposer.gain, exposer.limit], &exposer.strips);
-        let noise = columns::noise(y, exposer.dither).map(|it| it * BOTH);
-        let (run, noises) = (columns::run_of::<L>(), columns::laid_out(zero, &noise));
-        let most = match N {
-            0 => Size::MAX_SIDE.into(),
-            _ => strip::TEXELS * N,
-        };
-        let runs = input.chunks_exact(run).zip(output.chunks_exact_mut(run));
-        for (index, (input, output)) in (0..most / run).zip(runs) {
-            each_column!(run / L::COUNT, |i| {
-                let pixel = zero.load_u32(&input[i..]);
-                Self::shade(pixel, gain, strips, [index * run, i], noises[i])
-                    .store_u32(&mut output[i..]);
-            });
-        }
-        for x in input.len() / run * run..input.len() {
-            let (pixel, noise) = (One(input[x] as i32), One(noise[x % 4]));
-            output[x] = Self::shade(pixel, gain, strips, [0, x], noise).0 as u32;
+        let red_blue = halves(glow, move |texel| {
+            channel(texel, 0) << 16 | channel(texel, 2)
+        });
+        let green = halves(glow, move |texel| channel(texel, 1));
+        for pixels in strip::parts(0..stretch.output.len()) {
+            let part = stretch.part(pixels);
+            self.strips[0].fill(red_blue, part.columns(), self.simd);
+            self.strips[1].fill(green, part.columns(), self.simd);
+            match glow.shift {
+                1 => self.shade::<2>(part),
+                _ => self.shade::<4>(part),
+            }
         }
     }
 }
 
-impl<const N: usize, const BENT: bool> Shade<'_, N, BENT> {
-    /// The pixels at `left + x`, where `left` is a multiple of four.
+/// For pixels under texels that are `N` wide, or under no glow if that is 0.
+struct Rule<'a, const N: usize, const BENT: bool> {
+    input: &'a [u32],
+    gain: u16,
+    limit: u16,
+    glow: &'a [Strip; 2],
+}
+
+impl<const N: usize, const BENT: bool> PixelRule for Rule<'_, N, BENT> {
     #[inline(always)]
-    fn shade<L: Lanes>(
-        pixel: L,
-        [gain, limit]: [u16; 2],
-        strips: &[Strip; 2],
-        [left, x]: [usize; 2],
-        noise: L,
-    ) -> L {
+    fn pixel<L: Lanes>(&self, _: L, x: usize, noise: L) -> L {
+        let pixel = noise.load_u32(&self.input[x..x + L::COUNT]);
         let mut words = [pixel & ALTERNATE_BYTES, (pixel >> 8) & 0xff];
         each_column!(2, |i| {
-            let mut level = words[i].halves_times(gain, limit);
-            if let Some(texel) = left.checked_div(N) {
-                level = level.halves_plus(strips[i].sample::<L, N>(pixel, texel, x));
+            let mut level = words[i].halves_times(self.gain, self.limit);
+            if N > 0 {
+                level = level.halves_plus(self.glow[i].sample::<L, N>(pixel, x));
             }
             words[i] = if BENT { three_bands(level) } else { level }.halves_plus(noise);
         });
@@ -128,12 +111,11 @@ impl<const N: usize, const BENT: bool> Shade<'_, N, BENT> {
 /// See [`Curve::ThreeBand`]. It takes seven fraction bits, and gives eight.
 #[inline(always)]
 fn three_bands<L: Lanes>(level: L) -> L {
-    // 51/128 is a little under two fifths, and both upper bands are lifted to make up for it.
-    const LIFT: i32 = 112;
-    let coarse = (level >> 5) & (0x07ff * BOTH);
-    let fifth = coarse * 13 - ((coarse >> 2) & (0x01ff * BOTH));
-    let middle = (fifth + (WHITE / 5 + LIFT) * BOTH).halves_plus(fifth + fifth);
-    let upper = fifth + (3 * WHITE / 5 + LIFT).wrapping_mul(BOTH);
+    // 205/512 is two fifths, near enough.
+    let coarse = (level >> 5) & (0x07ff * BOTH_HALVES);
+    let fifth = coarse * 13 - (((coarse * 3) >> 4) & (0x01ff * BOTH_HALVES));
+    let middle = (fifth + WHITE / 5 * BOTH_HALVES).halves_plus(fifth + fifth);
+    let upper = fifth + (3 * WHITE / 5).wrapping_mul(BOTH_HALVES);
     level
         .halves_plus(level)
         .halves_min(middle)

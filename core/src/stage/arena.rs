@@ -67,6 +67,8 @@ pub(super) struct Layout {
     pub band_rows: u16,
     pub workers: usize,
     pub lens: Fitted,
+    /// Whether bands have to be drawn in 32-bit colour.
+    pub is_wide: bool,
     /// The whole HDR frame, if it is held.
     pub held: usize,
     size: Size,
@@ -90,15 +92,17 @@ impl Layout {
         } else {
             1
         };
-        // Where a board draws 16-bit pixels directly, 32-bit ones go half as many rows at a time.
-        let is_wide = desktop || plan.has_acts() || !lens.is_empty();
+        // Acts and filters take only 32-bit colour, and 32-bit depth with less is too rare for kernels.
+        let is_wide = desktop || plan.has_acts() || lens.has_filters || !lens.is_empty();
         Self {
             band_rows,
             workers: between(threads, height.div_ceil(band_rows)) as usize,
             lens,
+            is_wide,
             held: 0,
             size: settings.size,
             depth: if desktop { band } else { band / 2 },
+            // Where a board draws 16-bit pixels directly, 32-bit ones go half as many rows at a time.
             color: if is_wide { band } else { band / 2 },
             spare: plan.needs.spare,
         }

@@ -10,7 +10,7 @@ use super::crew::{Crew, Outcome};
 use super::frame::Frame;
 use super::lens::Shot;
 use super::world::World;
-use super::{Preset, StageError, State, Statistics};
+use super::{StageError, State, Statistics};
 use crate::image::{BufferError, Format, Ratio, Rgb565, Rgb565Swapped, Rows, Xrgb8888};
 use crate::math::{Fx, recip};
 use crate::post::{Bloom, Curve, Defocus, DepthOfField, Glow, Tone};
@@ -46,7 +46,7 @@ macro_rules! with_depth {
     ($frame:expr, $easel:expr, |$depth:ident| $body:expr) => {
         match $frame.state.settings.preset {
             #[cfg(feature = "desktop-preset")]
-            Preset::Desktop => {
+            super::Preset::Desktop => {
                 let $depth: &[u32] = $easel.depth;
                 $body
             }
@@ -92,9 +92,7 @@ fn render<F: Format>(state: &State<'_>, arena: &mut [u32], target: Target<'_, F>
         false => finish.gather(shot, &mut crew, held)?,
     };
 
-    // Acts draw only 32-bit colour, and 16-bit colour with 32-bit depth is too rare for kernels.
-    let is_narrow = state.settings.preset == Preset::Board && !state.plan.has_acts();
-    let last_pass = match is_linear && (size_of::<F::Word>() == 4 || is_narrow) {
+    let last_pass = match is_linear && (size_of::<F::Word>() == 4 || !layout.is_wide) {
         true => draw_directly(&frame, &mut crew, target),
         false => finish.develop(&mut crew, held, target),
     };
@@ -120,11 +118,11 @@ fn draw_directly<F: Format>(
     target: Target<'_, F>,
 ) -> Outcome {
     let (state, size) = (frame.state, frame.state.settings.size);
-    let draw = |rows: &mut Rows<'_, F>, easel: &mut Easel<'_>| {
+    let finish = |rows: &mut Rows<'_, F>, easel: &mut Easel<'_>| {
         let statistics = if const { size_of::<F::Word>() == 4 } {
             let top = rows.range().start;
             let pixels = bytemuck::cast_slice_mut(rows.pixels_mut());
-            frame.draw(Rows::new(size, top, pixels)?, easel)
+            draw(frame, top, pixels, easel).map(|(_, statistics)| statistics)
         } else {
             frame.draw_narrow(rows.reborrow(), easel)
         };
@@ -136,7 +134,7 @@ fn draw_directly<F: Format>(
             let pixels = pixels.get_mut(..size.pixels()).ok_or(StageError::Frame)?;
             let bands = bands(state, crew.layout.band_rows, pixels);
             crew.together(bands, |worker, (top, pixels)| {
-                draw(&mut Rows::new(size, top, pixels)?, &mut worker.easel)
+                finish(&mut Rows::new(size, top, pixels)?, &mut worker.easel)
             })
         }
         Target::Bands(send) => {
@@ -145,7 +143,7 @@ fn draw_directly<F: Format>(
                 let pixels = bytemuck::cast_slice_mut(worker.color);
                 let pixels = &mut pixels[..usize::from(count) * usize::from(size.width())];
                 let mut rows = Rows::new(size, top, pixels)?;
-                let statistics = draw(&mut rows, &mut worker.easel)?;
+                let statistics = finish(&mut rows, &mut worker.easel)?;
                 send(rows);
                 Ok(statistics)
             })
@@ -289,7 +287,7 @@ fn next<I: Iterator>(parts: &mut Option<I>) -> Option<I::Item> {
     parts.as_mut()?.next()
 }
 
-/// Draws as many rows from `top` down as `pixels` holds.
+/// Draws as many rows from `top` down as `pixels` holds, through the lens filters.
 fn draw<'p>(
     frame: &Frame<'_>,
     top: u16,
@@ -298,5 +296,6 @@ fn draw<'p>(
 ) -> Result<(Rows<'p, Xrgb8888>, Statistics), StageError> {
     let mut hdr = Rows::new(frame.state.settings.size, top, pixels)?;
     let statistics = frame.draw(hdr.reborrow(), easel)?;
+    Shot::filter(frame.state, &mut hdr);
     Ok((hdr, statistics))
 }

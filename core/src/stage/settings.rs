@@ -108,13 +108,15 @@ impl Settings {
         }
     }
 
-    /// The same picture in the bands that are fastest in an arena of so many bytes.
+    /// The same picture in the bands that are fastest for a panel, in an arena of so many bytes.
     ///
     /// # Errors
     /// If even the thinnest bands need more.
     pub fn within(self, cartridge: &Cartridge<'_>, bytes: usize) -> Result<Self, StageError> {
         let height = self.size.height();
-        let counts = 1..=height.div_ceil(Pyramid::BAND_ROWS);
+        // A player queues a quarter of a panel's pixels, and would stand idle after a taller band.
+        let most = height.div_ceil(Pyramid::BAND_ROWS);
+        let counts = most.min(if cartridge.scale() == 1 { 4 } else { 1 })..=most;
         let choices = counts.map(|bands| Self {
             band_rows: height.div_ceil(bands),
             ..self
@@ -123,7 +125,7 @@ impl Settings {
         // Drawing once in thin bands beats drawing twice, down to about this many rows.
         let mut once = choices
             .clone()
-            .take_while(|it| it.band_rows >= height.min(8));
+            .take_while(|it| it.band_rows >= (height / 4).min(8));
         (once.find(|it| size(it).fastest <= bytes))
             .or_else(|| { choices }.find(|it| size(it).least <= bytes))
             .ok_or(StageError::Arena)

@@ -386,7 +386,7 @@ pub(super) fn tone(_: Effort) -> Vec<Check> {
             1.0,
             ramp_errors::<Xrgb8888>(Curve::Clamp, false, any.as_flattened()),
         ),
-        check("three bands", 0.75, bands.concat()),
+        check("three bands", 0.65, bands.concat()),
         check(
             "three bands, dithered to RGB565",
             1.45,

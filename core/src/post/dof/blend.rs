@@ -3,10 +3,10 @@
 use super::layers::{COVERED, Side};
 use super::split::FULL_MARK;
 use crate::image::{Format, Xrgb8888};
-use crate::lanes::{Kernel, Lanes, One, Simd, three};
-use crate::post::columns::{self, each_column, run};
-use crate::post::strip::{self, EIGHTHS_OF_HALVES, Strip};
-use crate::post::texel::{ALTERNATE_BYTES, Elevens};
+use crate::lanes::{Lanes, Simd, three};
+use crate::post::columns::{self, PixelRule};
+use crate::post::strip::{self, Strip, halves};
+use crate::post::texel::{ALTERNATE_BYTES, BOTH_HALVES, Elevens};
 
 /// Lays pictures over rows.
 pub struct Blender {
@@ -29,70 +29,47 @@ impl Blender {
     pub fn row(&mut self, side: Side, picture: [&[u32]; 2], y: usize, pixels: &mut [u32]) {
         let (level, shift) = (side.level(side.finest), side.finest);
         let planes = picture.map(|it| level.around(it, shift, y));
-        let reach = strip::reach(planes[1], u32::MAX, shift, pixels.len());
-        for (part, texels) in strip::parts(reach, shift) {
+        let reach = strip::reach(planes[1], u32::MAX, pixels.len());
+        for part in strip::parts(reach) {
             for (strip, plane) in self.strips.iter_mut().zip(planes) {
-                let glow = (plane, texels.clone());
-                strip.fill::<EIGHTHS_OF_HALVES>(glow, |texel| texel << 3, 0, self.simd);
+                strip.fill(halves(plane, |texel| texel << 3), part.clone(), self.simd);
             }
-            let stretch = Stretch {
-                strips: &self.strips,
-                // Nothing is sharp through what is in front.
-                least_mark: if side.is_front { FULL_MARK } else { 0 },
-                noise: columns::noise(y, self.dither),
-                pixels: &mut pixels[part],
-            };
+            // Nothing is sharp through what is in front.
+            let least_mark = if side.is_front { FULL_MARK } else { 0 };
+            let (pixels, noise) = (&mut pixels[part], columns::noise(y, self.dither));
             match shift {
-                1 => run(self.simd, Blend::<2>(stretch)),
-                _ => run(self.simd, Blend::<4>(stretch)),
+                1 => columns::apply(
+                    Blend::<2>(&self.strips, least_mark),
+                    pixels,
+                    noise,
+                    self.simd,
+                ),
+                _ => columns::apply(
+                    Blend::<4>(&self.strips, least_mark),
+                    pixels,
+                    noise,
+                    self.simd,
+                ),
             }
         }
     }
 }
 
-struct Stretch<'a> {
-    strips: &'a [Strip; 2],
-    least_mark: i32,
-    noise: [i32; 4],
-    pixels: &'a mut [u32],
-}
+/// For pixels under texels that are `N` wide, with the least mark that they count as having.
+struct Blend<'a, const N: usize>(&'a [Strip; 2], i32);
 
-/// A stretch under texels that are `N` wide.
-struct Blend<'a, const N: usize>(Stretch<'a>);
-
-impl<const N: usize> Kernel for Blend<'_, N> {
+impl<const N: usize> PixelRule for Blend<'_, N> {
     #[inline(always)]
-    fn run<L: Lanes>(self, zero: L) {
-        let Stretch {
-            strips: [red_blue, green],
-            least_mark,
-            noise,
-            pixels,
-        } = self.0;
-        let (run, noises) = (columns::run_of::<L>(), columns::laid_out(zero, &noise));
-        for (index, pixels) in (0..strip::TEXELS * N / run).zip(pixels.chunks_exact_mut(run)) {
-            let texel = index * run / N;
-            each_column!(run / L::COUNT, |i| {
-                let sharp = zero.load_u32(&pixels[i..]);
-                if L::any(zero.less(sharp.shr_unsigned(24) | least_mark)) {
-                    let blurred = [
-                        red_blue.sample::<L, N>(zero, texel, i),
-                        green.sample::<L, N>(zero, texel, i),
-                    ];
-                    blend(sharp, least_mark, blurred, noises[i]).store_u32(&mut pixels[i..]);
-                }
-            });
+    fn pixel<L: Lanes>(&self, pixel: L, x: usize, noise: L) -> L {
+        let &Self([red_blue, green], least_mark) = self;
+        if !L::any(pixel.splat(0).less(pixel.shr_unsigned(24) | least_mark)) {
+            return pixel;
         }
-        for x in pixels.len() / run * run..pixels.len() {
-            let blurred = [red_blue, green].map(|it| it.sample::<One, N>(One(0), 0, x));
-            pixels[x] = blend(
-                One(pixels[x] as i32),
-                least_mark,
-                blurred,
-                One(noise[x % 4]),
-            )
-            .0 as u32;
-        }
+        let blurred = [
+            red_blue.sample::<L, N>(pixel, x),
+            green.sample::<L, N>(pixel, x),
+        ];
+        blend(pixel, least_mark, blurred, noise)
     }
 }
 
@@ -103,7 +80,7 @@ fn blend<L: Lanes>(pixel: L, least_mark: i32, blurred: [L; 2], noise: L) -> L {
     // Rounding can leave a trace of red or blue where there is no cover, and some lanes skip that.
     let mark = L::select(zero.less(blurred[1]), mark.min(zero.splat(FULL_MARK)), zero);
     let (cover, kept_mark) = (blurred[1] >> 16, pixel & !0xff_ffff);
-    let red_blue = (((blurred[0] + 4 * Elevens::ONES) >> 3) & Elevens::MASK) * mark;
+    let red_blue = (((blurred[0] + 4 * BOTH_HALVES) >> 3) & Elevens::MASK) * mark;
     let green = (((blurred[1] & 0xffff) + 4) >> 3) * mark + noise;
     if !L::any(cover.less(zero.splat(8 * COVERED))) {
         // Where the cover is whole no channel can overflow, so red and blue stay in one word.

@@ -4,8 +4,8 @@ use core::ops::Range;
 
 use crate::image::Size;
 use crate::math::Fx;
-use crate::post::filter::MARGINS;
 use crate::post::level::Level;
+use crate::post::resample::MARGINS;
 use crate::post::texel::WHOLE;
 
 /// The diameter of the widest layer's blur, in the units that blur is counted in.

@@ -5,10 +5,10 @@
 
 use super::layers::{COVERED, Planes};
 use super::optics::Ramp;
-use crate::lanes::{Kernel, Lanes, One, Word};
-use crate::post::columns::{self, across, each_column};
+use crate::lanes::{Kernel, Lanes, One, Word, three};
+use crate::post::columns::{across, each_column};
 use crate::post::level::Level;
-use crate::post::texel::{ALTERNATE_BYTES, Elevens};
+use crate::post::texel::{ALTERNATE_BYTES, BOTH_HALVES, Elevens};
 use crate::raster::Depth;
 
 /// The mark of a pixel that the layers replace altogether.
@@ -50,15 +50,8 @@ impl<D: Depth> Split<'_, D> {
                 (y * N + i).min(band.height - 1) * band.width);
             let runs = (red_blue.chunks_exact_mut(L::COUNT)).zip(green.chunks_exact_mut(L::COUNT));
             for (i, (red_blue, green)) in runs.take(whole).enumerate() {
-                let mut sums = [zero; 3];
-                for start in starts {
-                    let (pixels, depth) = (
-                        &mut self.pixels[start + i * run..],
-                        &self.depth[start + i * run..],
-                    );
-                    sift::<L, D, N>(&sieve, &mut pixels[..run], &depth[..run], &mut sums);
-                }
-                let texels = mean::<L, N>(sums);
+                let starts = starts.map(|start| start + i * run);
+                let texels = block::<L, D, N>(zero, &sieve, self.pixels, self.depth, starts);
                 texels[0].store_u32(red_blue);
                 texels[1].store_u32(green);
                 texels[2].store_u32(blur.get_mut(i * L::COUNT..).unwrap_or_default());
@@ -81,53 +74,65 @@ fn edge<D: Depth, const N: usize>(
     depth: &[D],
     spans: [core::ops::Range<usize>; N],
 ) -> [One; 3] {
-    let mut sums = [One(0); 3];
-    for span in spans {
-        let at = |x: usize| (span.start + x).min(span.end - 1);
-        let mut run: [u32; N] = core::array::from_fn(|x| pixels[at(x)]);
-        let depth: [D; N] = core::array::from_fn(|x| depth[at(x)]);
-        sift::<One, D, N>(sieve, &mut run, &depth, &mut sums);
-        pixels[span.clone()].copy_from_slice(&run[..span.len()]);
+    let at = |i: usize| (spans[i / N % N].start + i % N).min(spans[i / N % N].end - 1);
+    let mut whole: [u32; 16] = core::array::from_fn(|i| pixels[at(i)]);
+    let depth: [D; 16] = core::array::from_fn(|i| depth[at(i)]);
+    let starts = core::array::from_fn(|row| row * N);
+    let texels = block::<One, D, N>(One(0), sieve, &mut whole, &depth, starts);
+    for (span, row) in spans.into_iter().zip(whole.chunks(N)) {
+        pixels[span.clone()].copy_from_slice(&row[..span.len()]);
     }
-    mean::<One, N>(sums)
+    texels
 }
 
-/// Adds a run of `N` pixels for each lane to its texels' sums, and marks them if it is to.
+/// One texel in each lane, from the `N` rows at some `starts`. It marks their pixels if it is to.
 #[inline(always)]
-fn sift<L: Lanes, D: Depth, const N: usize>(
+fn block<L: Lanes, D: Depth, const N: usize>(
+    zero: L,
     &(ref ramp, marks): &(Ramp, bool),
     pixels: &mut [u32],
     depth: &[D],
-    sums: &mut [L; 3],
-) {
-    let zero = sums[0].splat(0);
-    let mut nearness = columns::load::<L, D, N>(zero, depth);
-    each_column!(N, |i| nearness[i] = nearness[i] << D::DROPPED_BITS);
-    if !ramp.reaches::<L, N>(nearness) {
-        if marks {
-            pixels.iter_mut().for_each(|pixel| *pixel &= 0xff_ffff);
+    starts: [usize; N],
+) -> [L; 3] {
+    let (mut sums, mut is_reached) = ([[zero; 3]; 4], false);
+    for (column, sums) in sums[..N].iter_mut().enumerate() {
+        let at =
+            |row: usize| starts[row] + column * L::COUNT..starts[row] + (column + 1) * L::COUNT;
+        let mut nearness = [zero; 4];
+        each_column!(N, |row| nearness[row] =
+            D::load(zero, &depth[at(row)]) << D::DROPPED_BITS);
+        if !ramp.reaches::<L, N>(nearness) {
+            each_column!(N, |row| if marks {
+                let pixels = &mut pixels[at(row)];
+                (zero.load_u32(pixels) & 0xff_ffff).store_u32(pixels);
+            });
+            continue;
         }
-        return;
+        let mut terms = [zero; 3];
+        each_column!(N, |row| {
+            let (pixels, blur) = (&mut pixels[at(row)], ramp.blur(nearness[row]));
+            let (pixel, mask) = (zero.load_u32(pixels), ramp.mask(blur));
+            if marks {
+                marked(pixel, mask).store_u32(pixels);
+            }
+            let green = ((pixel >> 8) & 0xff) | ((COVERED / 8) << 16);
+            terms[0] = terms[0] + ((((pixel & ALTERNATE_BYTES) * mask) >> 5) & Elevens::MASK);
+            terms[1] = terms[1] + (((green * mask) >> 5) & Elevens::MASK);
+            terms[2] = terms[2] + blur;
+        });
+        (*sums, is_reached) = (terms, true);
     }
-    let (run, mut terms) = (columns::load::<L, u32, N>(zero, pixels), [[zero; 4]; 3]);
-    each_column!(N, |i| {
-        let blur = ramp.blur(nearness[i]);
-        let mask = ramp.mask(blur);
-        if marks {
-            marked(run[i], mask).store_u32(&mut pixels[i * L::COUNT..]);
-        }
-        let green = ((run[i] >> 8) & 0xff) | ((COVERED / 8) << 16);
-        terms[0][i] = (((run[i] & ALTERNATE_BYTES) * mask) >> 5) & Elevens::MASK;
-        terms[1][i] = ((green * mask) >> 5) & Elevens::MASK;
-        terms[2][i] = blur;
-    });
-    each_column!(3, |i| sums[i] = sums[i] + across::<L, N>(terms[i]));
+    let [a, b, c, d] = sums;
+    match is_reached {
+        true => mean::<L, N>(three!(|i| across::<L, N>([a[i], b[i], c[i], d[i]]))),
+        false => [zero; 3],
+    }
 }
 
 #[inline(always)]
 fn mean<L: Lanes, const N: usize>(sums: [L; 3]) -> [L; 3] {
     let (half, bits) = ((N * N / 2) as i32, (N * N).ilog2());
-    let color = |sum: L| ((sum + Elevens::ONES * half) >> bits) & Elevens::MASK;
+    let color = |sum: L| ((sum + BOTH_HALVES * half) >> bits) & Elevens::MASK;
     let blur = ((sums[2] + half) >> bits).min(sums[2].splat(0x7ff));
     [color(sums[0]), color(sums[1]), blur]
 }

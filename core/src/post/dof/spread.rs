@@ -8,9 +8,9 @@
 use super::layers::{COVERED, Planes, Side};
 use crate::lanes::{Lanes, One, Simd};
 use crate::post::columns::vectorised;
-use crate::post::filter::{MARGINS, Smear, add_enlarged, halve};
 use crate::post::level::lit;
-use crate::post::texel::{Elevens, Packing};
+use crate::post::resample::{MARGINS, Smear, add_enlarged, halve};
+use crate::post::texel::{BOTH_HALVES, Elevens, Packing};
 
 /// The brightest colour of a texel.
 const BRIGHTEST: i32 = 8 * 255;
@@ -33,7 +33,7 @@ pub fn spread(side: Side, memory: &mut [u32], simd: Simd) -> Option<[&[u32]; 2]>
     let (scratch, levels) = memory.split_at_mut(side.scratch_words());
     let (mut planes, coarser) = side.planes(side.finest, levels);
     let covers = &planes.colors[1][side.slack(side.finest)..];
-    if lit([covers; 2], u32::MAX).is_empty() {
+    if lit(covers, u32::MAX).is_empty() {
         return None;
     }
     descend(side, side.finest, &mut planes, coarser, scratch, simd);
@@ -103,7 +103,7 @@ impl Mask {
 /// A word of [`Elevens`] times a share out of 32.
 #[inline(always)]
 fn scaled(word: u32, share: One) -> One {
-    ((One(word as i32) * share + 16 * Elevens::ONES) >> 5) & Elevens::MASK
+    ((One(word as i32) * share + 16 * BOTH_HALVES) >> 5) & Elevens::MASK
 }
 
 impl Job<'_, '_> {

@@ -5,8 +5,8 @@ mod streak;
 use self::streak::Streak;
 use super::bloom::{Bloom, BloomSettings, Glow};
 use super::extract::{Collector, Extractor, Response};
-use super::filter::{self, MARGINS};
 use super::pyramid::Pyramid;
+use super::resample::{self, MARGINS};
 use super::texel::Light;
 use super::tone::Tone;
 use crate::image::{BufferError, Format, Rows, Size, Xrgb8888};
@@ -204,7 +204,7 @@ impl<'a> Star<'a> {
                 if let Some((pyramid, glow)) = bloom {
                     let glow = (pyramid.level(0), &*glow);
                     for (y, row) in self.rays.chunks_mut(level.width).enumerate() {
-                        filter::add_enlarged::<Light>(glow, y, self.scratch, row, bright.simd);
+                        resample::add_enlarged::<Light>(glow, y, self.scratch, row, bright.simd);
                     }
                 }
                 self.rays

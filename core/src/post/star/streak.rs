@@ -3,9 +3,9 @@
 //! The rotation is a shear, which turns each line at the rays' angle into a row. The picture is
 //! never turned whole: its lines are taken one at a time, and only those that cross a light.
 
-use crate::lanes::{One, three};
+use crate::lanes::{One, keep_rolled, three};
 use crate::math::{Angle, Fx, exp2};
-use crate::post::level::Level;
+use crate::post::level::{Level, lit};
 use crate::post::texel::{Light, Packing, WHOLE};
 
 /// How many texels along a line make one cell.
@@ -103,17 +103,13 @@ impl Streak {
     }
 
     fn find_light(&self, bright: &[u32], spans: &mut [Span]) {
-        const RUN: usize = 16;
         spans.fill([u16::MAX, 0]);
         for (y, row) in bright.chunks(self.width).enumerate() {
-            let runs = row.chunks(RUN).zip((0..).step_by(RUN));
-            for (run, left) in runs.filter(|(run, _)| run.iter().fold(0, |a, b| a | b) != 0) {
-                for (_, x) in run.iter().zip(left..).filter(|&(&texel, _)| texel != 0) {
-                    let (step, side) = if self.is_steep { (y, x) } else { (x, y) };
-                    let line = side as i32 - ((self.slope * step as i32) >> 16) + self.lead;
-                    for [start, end] in &mut spans[line as usize - 1..][..2] {
-                        (*start, *end) = ((step as u16).min(*start), (step as u16 + 1).max(*end));
-                    }
+            for x in lit(row, u32::MAX).filter(|&x| row[x] != 0) {
+                let (step, side) = if self.is_steep { (y, x) } else { (x, y) };
+                let line = side as i32 - ((self.slope * step as i32) >> 16) + self.lead;
+                for [start, end] in &mut spans[line as usize - 1..][..2] {
+                    (*start, *end) = ((step as u16).min(*start), (step as u16 + 1).max(*end));
                 }
             }
         }
@@ -172,19 +168,35 @@ impl Streak {
         let mut from = texels.next().unwrap_or(0);
         for (to, first) in texels.zip((0..).step_by(SQUASH)) {
             if from | to != 0 {
-                for step in first..self.along.count.min(first + SQUASH) {
-                    let later = (step - first) as u32 * (WHOLE / SQUASH as u32);
-                    let light = Light::mix([from, to], [WHOLE - later, later]);
-                    let (sides, weight) = self.beside(line, step);
-                    let second = Light::mix([light], [weight]);
-                    for (index, part) in sides.into_iter().zip([light - second, second]) {
-                        if let Some(ray) = index.and_then(|index| rays.get_mut(index)) {
-                            *ray = Light::add(*ray, part);
-                        }
-                    }
-                }
+                let lights = [
+                    from,
+                    Light::quarter::<true>(from, to),
+                    Light::mean([from, from, to, to]),
+                    Light::quarter::<false>(to, from),
+                ];
+                self.lay(
+                    line,
+                    first,
+                    &lights[..SQUASH.min(self.along.count - first)],
+                    rays,
+                );
             }
             from = to;
+        }
+    }
+
+    /// Shares the light at each step of a line, from the `first` on, between the texels beside it.
+    #[inline(never)]
+    fn lay(&self, line: i32, first: usize, lights: &[u32], rays: &mut [u32]) {
+        for (&light, step) in lights.iter().zip(first..) {
+            keep_rolled();
+            let (sides, weight) = self.beside(line, step);
+            let second = Light::mix([light], [weight]);
+            for (index, part) in sides.into_iter().zip([light - second, second]) {
+                if let Some(ray) = index.and_then(|index| rays.get_mut(index)) {
+                    *ray = Light::add(*ray, part);
+                }
+            }
         }
     }
 }

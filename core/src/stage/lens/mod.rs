@@ -13,7 +13,7 @@ use super::hands::Gestures;
 use super::world::World;
 use super::{Effects, Preset, Settings, State};
 use crate::cartridge::Cartridge;
-use crate::cartridge::lens::{BloomRecord, FocusRecord, Metering, StarRecord};
+use crate::cartridge::lens::{BloomRecord, FilterRecord, FocusRecord, Metering, StarRecord};
 use crate::math::Fx;
 use crate::post::{LayerSettings, Layers, Pyramid, StarGrid};
 
@@ -45,6 +45,7 @@ impl Lens {
 pub(super) struct Kit {
     has_bloom: bool,
     has_star: bool,
+    has_filters: bool,
     layers: LayerSettings,
     /// The bytes of arena that metering takes, whatever the frame does.
     pub probe_bytes: usize,
@@ -55,6 +56,7 @@ impl Kit {
     pub const BLOOM: Self = Self {
         has_bloom: true,
         has_star: false,
+        has_filters: false,
         layers: LayerSettings {
             back: 0,
             front: 0,
@@ -78,6 +80,7 @@ impl Kit {
         Self {
             has_bloom: cartridge.single::<BloomRecord>().is_some(),
             has_star: cartridge.single::<StarRecord>().is_some(),
+            has_filters: cartridge.single::<FilterRecord>().is_some(),
             layers,
             probe_bytes: metering.map_or(0, |_| meter::probe_bytes(cartridge, settings)),
         }
@@ -103,6 +106,7 @@ impl Kit {
             grid: None,
             layers: None,
             words: 0,
+            has_filters: self.has_filters && !settings.plain,
         };
         if self.has_bloom && settings.allows(Effects::BLOOM) {
             (fitted.pyramid, fitted.words) = (Some(pyramid), pyramid.words());
@@ -126,6 +130,8 @@ pub(super) struct Fitted {
     pub layers: Option<Layers>,
     /// The memory of them all.
     pub words: usize,
+    /// Whether there are lens filters too, which need no memory.
+    pub has_filters: bool,
 }
 
 impl Fitted {

@@ -1,13 +1,15 @@
 //! How the lens is set for one frame.
 
 use super::Fitted;
-use crate::cartridge::lens::{Aperture, BloomRecord, Exposure, FocusRecord, StarRecord};
+use crate::cartridge::lens::{
+    Aperture, BloomRecord, Exposure, FilterRecord, FocusRecord, StarRecord,
+};
 use crate::geometry::Projection;
-use crate::image::Ratio;
+use crate::image::{Ratio, Rows, Xrgb8888};
 use crate::math::{Angle, Factor, Fx};
 use crate::post::{
-    Bloom, BloomSettings, Curve, DepthOfField, Optics, Star, StarSettings, Tone, exposure,
-    exposure_value,
+    Bloom, BloomSettings, Curve, DepthOfField, LensFilter, Optics, Star, StarSettings, Tone,
+    exposure, exposure_value,
 };
 use crate::stage::arena::Arena;
 use crate::stage::scenery::Scenery;
@@ -52,6 +54,19 @@ impl<'a> Shot<'a> {
             state.single().map(|it| bloom(state, &it)),
             state.single().map(|it| star(scenery, &it)),
         )
+    }
+
+    /// Puts a band that has just been drawn through the lens filters.
+    pub fn filter(state: &State<'_>, rows: &mut Rows<'_, Xrgb8888>) {
+        let (settings, records) = (&state.settings, state.cartridge.records::<FilterRecord>());
+        // More than one of each would only be a damaged cartridge's way to waste time.
+        for record in records.iter().take(LensFilter::ALL.len()) {
+            let filter = LensFilter::ALL.get(record.filter as usize);
+            if let Some(filter) = filter.filter(|_| !settings.plain) {
+                let values = record.values.map(|dial| state.dial(dial));
+                (filter.apply)(values, rows, settings.dither, settings.simd);
+            }
+        }
     }
 
     pub fn new(

@@ -23,3 +23,9 @@ pub fn brightness(colors: &[[f64; 3]]) -> f64 {
 fn combine(a: &Plane, b: &Plane, value: impl Fn(f64, f64) -> f64) -> Plane {
     Plane::from_fn(a.width, a.height, |x, y| value(a.at(x, y), b.at(x, y)))
 }
+
+/// The share of the light that a vignette leaves at a place, where the frame goes from -1 to 1.
+pub fn vignette(strength: f64, radius: f64, [x, y]: [f64; 2]) -> f64 {
+    let way = ((x * x + y * y) / 2.0 - radius * radius).max(0.0) / (1.0 - radius * radius);
+    1.0 - strength * way * way * (3.0 - 2.0 * way)
+}

@@ -1,6 +1,7 @@
 //! The tone curve, exposure, star glare and depth of field: alone, and on the stage.
 
 mod dof;
+mod filters;
 mod scenes;
 mod star;
 mod tone;

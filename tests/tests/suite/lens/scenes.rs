@@ -25,8 +25,7 @@ object = [
   { shape = "sphere", size = 1, segments = 8, position = [0.6, 0, -4] },
 ]
 "#;
-const EVERYTHING: &str =
-    "star = {}\ndof.f_number = 1\nexposure = { auto = true, curve = \"three-band\" }";
+const EVERYTHING: &str = "star = {}\nfilter.vignette = {}\ndof.f_number = 1\nexposure = { auto = true, curve = \"three-band\" }";
 
 fn try_scene(text: &str) -> anyhow::Result<Packed> {
     halation_packer::pack_text(
@@ -36,7 +35,7 @@ fn try_scene(text: &str) -> anyhow::Result<Packed> {
     )
 }
 
-fn scene(keys: &str) -> Packed {
+pub fn scene(keys: &str) -> Packed {
     try_scene(&format!("{keys}\n{LAMP_AND_BALL}")).unwrap()
 }
 
@@ -49,7 +48,7 @@ fn grey(level: f64, keys: &str) -> Packed {
 }
 
 /// A stage with the smallest arena, full of rubbish.
-fn stage(packed: &Packed, settings: Settings) -> Playing<'_> {
+pub fn stage(packed: &Packed, settings: Settings) -> Playing<'_> {
     let bytes = ArenaSize::of(&packed.cartridge(), &settings).least;
     Stage::new(packed.cartridge(), settings, vec![LITTER; bytes / 4]).unwrap()
 }
@@ -58,7 +57,7 @@ fn square(side: u16) -> Settings {
     Settings::desktop(size(side, side))
 }
 
-fn frame<F: Output>(stage: &mut Playing<'_>) -> Vec<F::Word> {
+pub fn frame<F: Output>(stage: &mut Playing<'_>) -> Vec<F::Word> {
     let mut pixels = vec![F::Word::default(); stage.settings().size.pixels()];
     stage.render::<F>(&mut pixels).unwrap();
     pixels
@@ -345,7 +344,8 @@ fn every_number_is_a_dial_that_is_safe_at_both_ends() {
     let names: Vec<_> = dials.iter().map(|it| it.name).collect();
     let expected = "exposure.ev exposure.ratio exposure.curve exposure.f_number exposure.shutter \
         exposure.reference exposure.grey exposure.range exposure.adapt bloom.threshold bloom.strength \
-        star.threshold star.strength star.rays star.angle star.length dof.f_number dof.focus dof.unit dof.pull";
+        star.threshold star.strength star.rays star.angle star.length dof.f_number dof.focus dof.unit dof.pull \
+        filter.vignette.strength filter.vignette.radius";
     assert_eq!(names.join(" "), expected);
     for (value, name) in [-1e4, 1e4]
         .into_iter()
@@ -376,6 +376,7 @@ fn damaged_records_are_safe() {
         Metering,
         BloomRecord,
         StarRecord,
+        FilterRecord,
         FocusRecord
     );
     let mut random = halation_core::math::Random::new(1);
@@ -424,6 +425,9 @@ fn wrong_keys_are_explained() {
         ("dof.front = 3", "from 0 to 2"),
         ("dof.f_number = 0", "from 0.5 to 32"),
         ("exposure.curve = \"soft\"", "three-band"),
+        ("filter.sepia = {}", "expected `vignette`"),
+        ("filter.vignette.size = 1", "`strength` or `radius`"),
+        ("filter.vignette.strength = 2", "from 0 to 1"),
         ("exposure.grey = 0.3", "`auto = true`"),
     ] {
         let error = format!(

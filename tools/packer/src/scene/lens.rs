@@ -1,22 +1,26 @@
-//! Exposure, bloom, star glare and depth of field.
+//! Exposure, bloom, star glare, depth of field and lens filters.
+
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use halation_core::cartridge::lens::{
-    self, Aperture, BloomRecord, FocusRecord, Metering, StarRecord,
+    self, Aperture, BloomRecord, FilterRecord, FocusRecord, Metering, StarRecord,
 };
 use halation_core::cartridge::{CameraRecord, Dial, DialRecord};
-use halation_core::post::{AutoExposure, LayerSettings, Optics, StarSettings};
+use halation_core::post::{AutoExposure, LayerSettings, LensFilter, Optics, StarSettings};
 use toml::Spanned;
 
 use super::Builder;
 use super::keyed::Keyed;
-use super::schema::{tables, words};
-use super::values::{Count, Number, Positive, REACH};
+use super::schema::{Name, tables, words};
+use super::values::{Coordinate, Count, Number, Positive, REACH};
 use crate::studio::{fixed, glare};
 use crate::writer::Writer;
 
 type FNumber = Number<1, 32, 2>;
 type Level = Keyed<Number<0, 16>>;
+/// Each filter's keys, which [`LensFilter::ALL`] describes.
+pub type Filters = BTreeMap<Name, BTreeMap<Name, Keyed<Coordinate>>>;
 
 words! {
     Curve { Clamp, ThreeBand }
@@ -123,7 +127,52 @@ impl Builder<'_> {
         if let Some(dof) = &file.dof {
             self.add_focus(dof.get_ref(), aperture);
         }
+        self.add_filters(&file.filter)
+    }
+
+    fn add_filters(&mut self, tables: &Filters) -> Result<()> {
+        self.require_known(tables, "filter", LensFilter::ALL.iter().map(|it| it.name))?;
+        for (index, filter) in (0..).zip(LensFilter::ALL) {
+            let Some(table) = tables.get(filter.name) else {
+                continue;
+            };
+            self.require_known(table, "key", filter.keys.iter().map(|it| it.name))?;
+            let mut values = [Dial::fixed(fixed(0.0)); LensFilter::MAX_KEYS];
+            for (value, key) in values.iter_mut().zip(filter.keys) {
+                let range @ [least, most] = key.range.map(f64::from);
+                let mut keyed = Keyed::constant(key.default.into());
+                if let Some((name, given)) = table.get_key_value(key.name) {
+                    keyed = given.map(|it| it.0);
+                    let fits = keyed.keys.iter().all(|(_, it)| (least..=most).contains(it));
+                    let message = format!("`{}` must be from {least} to {most}", key.name);
+                    self.source.require(fits, name, message)?;
+                }
+                let name = format!("filter.{}.{}", filter.name, key.name);
+                *value = self.writer.named_dial(&name, &keyed, range);
+            }
+            self.writer.push(FilterRecord {
+                filter: index,
+                values,
+            });
+        }
         Ok(())
+    }
+
+    fn require_known<T>(
+        &self,
+        table: &BTreeMap<Name, T>,
+        kind: &str,
+        known: impl Iterator<Item = &'static str>,
+    ) -> Result<()> {
+        let known: Vec<_> = known.collect();
+        table.keys().try_for_each(|name| {
+            let message = format!(
+                "unknown {kind} `{name}`, expected `{}`",
+                known.join("` or `")
+            );
+            self.source
+                .require(known.contains(&name.get_ref().as_str()), name, message)
+        })
     }
 
     /// Returns the f-number, if the file gives one. The defaults together change nothing.

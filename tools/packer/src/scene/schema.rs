@@ -52,6 +52,7 @@ pub struct File {
     pub bloom: lens::Bloom,
     pub star: Option<Spanned<lens::Star>>,
     pub dof: Option<Spanned<lens::Dof>>,
+    pub filter: lens::Filters,
     pub sky: Option<Spanned<sky::Sky>>,
     pub environment: Option<Spanned<sky::Environment>>,
     pub shadows: Option<Spanned<shadows::Shadows>>,

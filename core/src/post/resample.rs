@@ -7,7 +7,7 @@
 use core::ops::Range;
 
 use super::columns::vectorised;
-use super::level::{Level, lit};
+use super::level::{Level, either, lit};
 use super::texel::Packing;
 use crate::lanes::Simd;
 
@@ -36,6 +36,7 @@ pub struct Smear {
     slack: usize,
     /// What is lit in the last five rows that were reached.
     lit: [Range<usize>; 5],
+    oldest: usize,
     simd: Simd,
 }
 
@@ -45,6 +46,7 @@ impl Smear {
             level,
             slack,
             lit: [const { 0..0 }; 5],
+            oldest: 0,
             simd,
         }
     }
@@ -60,14 +62,14 @@ impl Smear {
         let (level, picture) = (self.level, &texels[self.slack..]);
         for entering in if y == 0 { 0 } else { y + 2 }..y + 3 {
             let row = level.row(picture, entering);
-            self.lit.rotate_left(1);
-            self.lit[4] = lit([row, row], u32::MAX);
+            self.lit[self.oldest] = lit(row, u32::MAX);
+            self.oldest = if self.oldest < 4 { self.oldest + 1 } else { 0 };
         }
-        let parts = self.lit.iter().filter(|it| !it.is_empty()).cloned();
-        let Some(part) = parts.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)) else {
+        let part = self.lit.iter().cloned().fold(0..0, either);
+        if part.is_empty() {
             texels[y * level.width..][..level.width].fill(0);
-            return 0..0;
-        };
+            return part;
+        }
 
         let line = &mut line[..level.width + MARGINS];
         let row = |tap: usize| &level.row(picture, (y + tap).saturating_sub(2))[part.clone()];
@@ -102,8 +104,8 @@ pub fn add_enlarged<P: Packing>(
     row: &mut [u32],
     simd: Simd,
 ) {
-    let rows @ [near, far] = coarse.around(texels, 1, y).rows;
-    let part = lit(rows, u32::MAX);
+    let between = coarse.around(texels, 1, y);
+    let ([near, far], part) = (between.rows, between.lit(u32::MAX));
     if part.is_empty() {
         return;
     }
