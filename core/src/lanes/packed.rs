@@ -12,6 +12,8 @@ pub trait Packed: Copy {
     fn halves_min(self, other: Self) -> Self;
     /// Multiplies halves, up to 65,535. `limit` is the largest that does not pass that.
     fn halves_times(self, factor: u16, limit: u16) -> Self;
+    /// Whole lanes from this and `other` in turn, from their first on.
+    fn alternate(self, other: Self) -> Self;
 }
 
 impl One {
@@ -43,6 +45,11 @@ impl Packed for One {
     #[inline(always)]
     fn halves_times(self, factor: u16, _: u16) -> Self {
         self.each_half(self, |half, _| half.saturating_mul(factor))
+    }
+
+    #[inline(always)]
+    fn alternate(self, _: Self) -> Self {
+        self
     }
 }
 
@@ -88,6 +95,11 @@ mod vector {
                             .select(full, halves * factor)
                             .bitcast(),
                     )
+                }
+
+                #[inline(always)]
+                fn alternate(self, other: Self) -> Self {
+                    Self(self.0.zip_low(other.0))
                 }
             }
         };

@@ -9,7 +9,7 @@ use core::slice::Iter;
 
 use super::columns::{each_column, vectorised};
 use super::level::Between;
-use crate::lanes::{Lanes, One, Simd};
+use crate::lanes::{Lanes, MOST, One, Simd};
 
 /// Pixels in a strip. It lives on the stack, at 4 bytes each.
 pub const PIXELS: usize = if cfg!(feature = "simd") { 2048 } else { 128 };
@@ -119,9 +119,9 @@ const fn eighths<const N: usize>(x: i32) -> i32 {
 
 /// A stretch of a line, laid out for lanes to take from.
 pub struct Strip {
-    values: [i32; PIXELS / 2],
+    values: [u32; PIXELS / 2 + MOST],
     /// To each from the one before.
-    slopes: [i32; PIXELS / 2 + 1],
+    slopes: [u32; PIXELS / 2 + MOST + 1],
 }
 
 impl Strip {
@@ -157,25 +157,28 @@ impl Strip {
             for ((value, rise), (&near, &far)) in values.iter_mut().zip(&mut *slopes).zip(texels) {
                 let word = line.down(near, far);
                 (*value, *rise) = (
-                    (word + line.offset as i32).0,
-                    slope::<EIGHTHS>(before, word).0,
+                    (word + line.offset as i32).0 as u32,
+                    slope::<EIGHTHS>(before, word).0 as u32,
                 );
                 before = word;
             }
-            slopes[end - start] = slope::<EIGHTHS>(line.at(end - 1), line.at(end)).0;
+            slopes[end - start] = slope::<EIGHTHS>(line.at(end - 1), line.at(end)).0 as u32;
         });
     }
 
-    /// The pixels from `x` on, under texels that are `N` wide. Several start at a multiple of their
-    /// number, so the look-ups compile to shuffles.
+    /// The pixels from `x` on, under texels that are `N` wide. Several start at a multiple of `N`.
     #[inline(always)]
     pub fn sample<L: Lanes, const N: usize>(&self, zero: L, x: usize) -> L {
-        let run = L::COUNT.max(N);
-        let texel = x % PIXELS / run * run / N;
-        let pixels = zero.indices() + if L::COUNT == 1 { (x % N) as i32 } else { 0 };
-        let value = pixels.map(|x| self.values[texel + x as usize / N]);
-        let slope = pixels.map(|x| self.slopes[texel + (x as usize + N / 2) / N]);
-        value + slope * pixels.map(eighths::<N>)
+        let (texel, first) = (x % PIXELS / N, if L::COUNT == 1 { x % N } else { 0 });
+        let slopes = &self.slopes[texel + 2 * first / N..];
+        let value = zero.load_u32(&self.values[texel..]);
+        // Half of a texel's pixels take the slope before it, and half the one after.
+        let mut slope = zero.load_u32(slopes).alternate(zero.load_u32(&slopes[1..]));
+        let mut value = value.alternate(value);
+        if N > 2 {
+            (value, slope) = (value.alternate(value), slope.alternate(slope));
+        }
+        value + slope * (zero.indices() + first as i32).map(eighths::<N>)
     }
 }
 
