@@ -5,9 +5,9 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Precision, View};
 use crate::image::Size;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, three};
 use crate::math::reciprocal::Reciprocal;
-use crate::math::{Affine, Direction, Factor, Fx, Vec3, wide};
+use crate::math::{self, Affine, Direction, Factor, Fx, Vec3, wide};
 use crate::raster::vertex::{DEPTH_FLOOR, DEPTH_RANGE};
 
 impl View {
@@ -59,13 +59,21 @@ impl View {
         [across, up, divisor << 24, nearness - (nearness >> 6)]
     }
 
-    /// The columns and the rows that a ball may cover.
+    /// The columns and the rows that a ball may cover, once it is squashed to half its height.
     pub(crate) fn box_around(&self, center: Vec3, radius: Fx) -> [[u16; 2]; 2] {
         let sides = [self.size.width(), self.size.height()];
         let center = self.to_view * center;
         let mut bounds = [[u16::MAX, 0]; 2];
+        // √(1 - 3y²/4) is at most 1 - 3y²/8.
+        let reach = self.to_view.rows.map(|axis| {
+            let up = axis.y.to_bits().clamp(-1 << 24, 1 << 24) >> 16;
+            math::mul(radius, Fx::from_bits((1 << 16) - 3 * up * up / 8))
+        });
         for (toward, aside) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
-            let corner = center + Vec3::from_ints(aside, aside, toward) * radius;
+            let corner = center
+                + Vec3::from(three!(
+                    |i| reach[i].saturating_mul_int([aside, aside, toward][i])
+                ));
             let ([x, y, divisor], _) = {
                 let [x, y, divisor, _] = self.homogeneous(corner, false);
                 wide::fit([x, -y, divisor], 30)

@@ -16,6 +16,8 @@ const STEP_SQUARED: Factor = Factor::lit("0.00027778");
 const RECALL: [Factor; 2] = [Factor::lit("0.02777778"), Factor::lit("0.33333333")];
 /// How often links and capsules are satisfied in turn.
 const ROUNDS: usize = 4;
+/// So few joints settle in half as many rounds.
+const FEW_JOINTS: usize = 16;
 /// How much of a pull in the last pass goes back up the chain. All of it would ring.
 const REACTION: Factor = Factor::lit("0.8");
 /// Joints that all move less than this share of a step's fall are at rest.
@@ -261,7 +263,7 @@ impl Solver<'_> {
             spring.pull(self.joints);
         }
         self.advance(motion, fall, conditions);
-        for _ in 0..ROUNDS {
+        for _ in 0..ROUNDS >> usize::from(self.joints.len() <= FEW_JOINTS) {
             self.restore(true);
             for joint in self.joints.iter_mut().filter(|it| it.is_pinned == 0) {
                 for capsule in self.capsules {

@@ -4,11 +4,17 @@ use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::falloff::{BITS, Falloff};
+use super::falloff::{BITS, Falloff, fade};
 use super::shade::level;
 use crate::geometry::{RowLocator, View};
+use crate::lanes::{One, keep_rolled, three};
+use crate::light::dot;
+use crate::math::reciprocal::INVERSES;
 use crate::math::{Direction, Fx, Vec3};
 use crate::raster::Depth;
+
+/// The most pixels at one depth that are stepped through from two samples.
+const LONGEST_RUN: usize = 32;
 
 /// A round shadow, `(1 - d²/radius²)²` dark at a distance d from its centre. It darkens whatever is
 /// there, so it follows uneven ground; height counts double in d.
@@ -111,13 +117,39 @@ impl Spot {
         cover: &mut [u16],
     ) {
         let [farthest, nearest] = self.nearness;
-        for ((depth, cover), column) in depth.iter().zip(cover).zip(self.columns[0].into()..) {
-            let nearness = depth.nearness();
-            if (farthest..=nearest).contains(&nearness) && i32::from(*cover) < self.level {
-                let [x, y, z] = self.falloff.toward_center(locator.locate(column, nearness));
-                let opacity = self.falloff.at([x, y.saturating_add(y), z]);
+        let mut start = 0;
+        while let Some(first) = depth.get(start) {
+            // Level ground has one depth all along a row, so its offsets there lie on a line.
+            let rest = depth[start + 1..].iter().take(LONGEST_RUN - 1);
+            let count = 1 + rest.take_while(|&it| it == first).count();
+            let (column, nearness) = (i32::from(self.columns[0]) + start as i32, first.nearness());
+            let run = cover.get_mut(start..start + count).unwrap_or_default();
+            start += count;
+            if !(farthest..=nearest).contains(&nearness) {
+                continue;
+            }
+            let mut offset = self.offset(locator, column, nearness);
+            let mut step = [One(0); 3];
+            if count > 1 {
+                let last = self.offset(locator, column + count as i32 - 1, nearness);
+                step = three!(|i| ((last[i] - offset[i]) * (INVERSES[count - 1] >> 15)) >> 11);
+            }
+            offset = three!(|i| offset[i] << 4);
+            for cover in run {
+                let rough = three!(|i| offset[i] >> 4);
+                let opacity = fade((dot(rough, rough) >> (24 - BITS)).0);
                 *cover = (*cover).max((opacity.wrapping_mul(self.level) >> BITS) as u16);
+                offset = three!(|i| offset[i] + step[i]);
+                keep_rolled();
             }
         }
+    }
+
+    /// From a pixel to its centre, as [`Falloff::in_radii`] gives it.
+    #[inline(always)]
+    fn offset(&self, locator: &mut RowLocator<'_>, column: i32, nearness: i32) -> [One; 3] {
+        let [x, y, z] = self.falloff.toward_center(locator.locate(column, nearness));
+        let offset = [x, y.saturating_add(y), z];
+        three!(|i| One(self.falloff.in_radii(offset[i])))
     }
 }

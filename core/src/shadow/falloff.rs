@@ -56,6 +56,13 @@ impl Falloff {
         [cx.wrapping_sub(x), cy.wrapping_sub(y), cz.wrapping_sub(z)]
     }
 
+    /// An offset in radii, with 12 fraction bits, up to 4 of them.
+    #[inline(always)]
+    pub fn in_radii(&self, offset: i32) -> i32 {
+        let part = self.radius.part(One(offset.saturating_abs() >> 2)).0;
+        if offset < 0 { -part } else { part }
+    }
+
     #[inline(always)]
     pub fn at(&self, offset: [i32; 3]) -> i32 {
         let square = |along: i32| {
@@ -66,7 +73,13 @@ impl Falloff {
         };
         let sum =
             (square(offset[0]).wrapping_add(square(offset[1]))).wrapping_add(square(offset[2]));
-        let left = ((1 << BITS) - (sum >> BITS)).max(0);
-        left.wrapping_mul(left) >> BITS
+        fade(sum >> BITS)
     }
+}
+
+/// `(1 - square)²`, down to 0.
+#[inline(always)]
+pub fn fade(square: i32) -> i32 {
+    let left = (1_i32 << BITS).wrapping_sub(square).max(0);
+    left.wrapping_mul(left) >> BITS
 }
