@@ -21,13 +21,22 @@ pub struct Timed {
     pub milliseconds: f64,
 }
 
-/// Builds the program that times this engine, in the default release profile.
+/// Builds the program that times this engine.
 pub fn build_stopwatch() -> Result<PathBuf> {
+    build(
+        "stopwatch",
+        &["halation-workloads", "--features", "stopwatch"],
+    )
+}
+
+/// Builds a package's program in the default release profile.
+pub fn build(program: &str, package: &[&str]) -> Result<PathBuf> {
     let mut command = cargo();
-    command.args(["build", "--quiet", "--release"]);
-    command.args(["--package", "halation-workloads", "--features", "stopwatch"]);
+    command
+        .args(["build", "--quiet", "--release", "--package"])
+        .args(package);
     command.arg("--target-dir").arg(build_folder("")).run()?;
-    Ok(build_folder("release").join("stopwatch"))
+    Ok(build_folder("release").join(program))
 }
 
 pub fn time_engine(stopwatch: &Path, job: &Job, threads: u16, milliseconds: u32) -> Result<Timed> {

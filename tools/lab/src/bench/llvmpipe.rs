@@ -20,7 +20,7 @@ use super::opengl::{self as gl, Gl};
 /// One measurement.
 #[derive(Args)]
 pub struct Options {
-    #[arg(value_parser = super::workload_parser())]
+    #[arg(value_parser = super::options::workload_parser())]
     workload: Workload,
     #[arg(value_parser = crate::emulate::size)]
     size: Size,

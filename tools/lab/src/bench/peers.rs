@@ -3,7 +3,7 @@
 //! The peers were measured elsewhere, by the method of docs/performance.md. Arrays are in the
 //! order of `Workload::ALL`, and a workload past an array's end has no figure.
 
-use super::Target;
+use super::target::Target;
 
 /// The most RAM that the small configuration may use in all.
 pub const SMALL_RAM: u32 = 48 * 1024;
@@ -39,7 +39,7 @@ pub const fn peers(target: Target) -> Peers {
             goal: &[1.19, 1.75, 4.31, 2.16, 3.50],
         },
         // llvmpipe's milliseconds over the peer's, on the same machine.
-        Target::Desktop640 => Peers {
+        Target::Desktop640 | Target::Commands | Target::Limits => Peers {
             tgx: &[0.96 / 0.34, 1.17 / 0.60, 2.20 / 1.00, 1.08 / 0.94],
             rust: &[0.96 / 1.08, 1.17 / 2.01, 2.20 / 2.23],
             goal: &[5.6, 3.9, 4.4, 2.3],

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
+use halation_packer::output::Output;
 use serde::{Deserialize, Serialize};
 use xtask::command::root;
 use xtask::firmware::rust_version;
@@ -51,10 +52,8 @@ pub fn rewrite(counts: Counts) -> Result<()> {
     let mut record = read()?;
     record.rustc = rust_version()?;
     record.instructions.extend(counts);
-    fs::write(
-        root().join(FILE),
-        serde_json::to_string_pretty(&record)? + "\n",
-    )?;
+    let text = serde_json::to_string_pretty(&record)?;
+    Output::new(&root().join(FILE), &[])?.write(|file| Ok(writeln!(file, "{text}")?))?;
     println!("Recorded the counts in {FILE}.");
     Ok(())
 }

@@ -10,8 +10,8 @@ use halation_workloads::job::Ram;
 use serde_json::json;
 use xtask::command::build_folder;
 
-use super::Target;
 use super::peers::{self, peers};
+use super::target::Target;
 use crate::qemu::Profile;
 
 /// How many of a profile's functions are printed. The saved listing has all.

@@ -7,13 +7,16 @@ use anyhow::{Context, Result, ensure};
 use halation_core::image::Size;
 use halation_core::stage::{Preset, Settings};
 use halation_packer::board::Board;
-use halation_packer::{BUILT_IN, Budget, Target as PackedFor};
+use halation_packer::output::has_extension;
+use halation_packer::{BUILT_IN, Budget, Target as PackedFor, import};
 use halation_workloads::job::{Job, Request};
 use serde_json::{Value, json};
 use xtask::command::root;
 
 use super::desktop::time_scene;
-use super::{Options, Program, Target, report};
+use super::options::Options;
+use super::report;
+use super::target::{Program, Target};
 use crate::flash::Firmware;
 use crate::qemu::Answer;
 use crate::{picture, rp2040};
@@ -36,14 +39,52 @@ pub fn large() -> Result<Vec<PathBuf>> {
 }
 
 fn files(folder: &str) -> Result<Vec<PathBuf>> {
-    let entries =
-        fs::read_dir(root().join(folder)).with_context(|| format!("cannot list {folder}"))?;
-    let mut paths = entries
-        .map(|entry| Ok(entry?.path()))
-        .collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|it| it == "toml"));
+    let mut paths = entries(&root().join(folder))?;
+    paths.retain(|path| has_extension(path, "toml"));
+    Ok(paths)
+}
+
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<_> = paths.with_context(|| format!("cannot list {}", folder.display()))?;
     paths.sort();
     Ok(paths)
+}
+
+/// The scenes, with each folder replaced by the models and scene files anywhere in it.
+pub(super) fn expand(scenes: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut all = Vec::new();
+    for scene in scenes {
+        let is_folder = scene.is_dir() && !built_in().contains(scene);
+        let found = if is_folder {
+            within(scene)?
+        } else {
+            vec![scene.clone()]
+        };
+        ensure!(
+            !found.is_empty(),
+            "{} holds no model or scene file that can be played",
+            scene.display()
+        );
+        all.extend(found);
+    }
+    Ok(all)
+}
+
+/// One that is refused is named and left out, so that it does not end the run.
+fn within(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for path in entries(folder)? {
+        if path.is_dir() {
+            found.extend(within(&path)?);
+        } else if import::is_model(&path) || has_extension(&path, "toml") {
+            match halation_packer::load(&path, Preset::Desktop) {
+                Ok(_) => found.push(path),
+                Err(error) => eprintln!("warning: left out: {error:#}"),
+            }
+        }
+    }
+    Ok(found)
 }
 
 /// What a scene is packed for, to be played as on an RP2040's panel.
@@ -52,6 +93,23 @@ pub fn budget(panel: Size) -> Result<Budget> {
         panel,
         ..Board::find("qemu-m0")?.budget()
     })
+}
+
+/// Measures and prints some scenes on one target.
+pub(super) fn measure(options: &Options, target: Target, scenes: &[PathBuf]) -> Result<Vec<Row>> {
+    let each = |measure: &dyn Fn(&Path) -> Result<Row>| {
+        let named = |scene: &PathBuf| measure(scene).with_context(|| scene.display().to_string());
+        scenes.iter().map(named).collect::<Result<Vec<_>>>()
+    };
+    let rows = if target == Target::Rp2040 {
+        let firmware = Firmware::build(&Board::find("pico-lcd-1.3")?)?;
+        each(&|scene| Row::time_on_pico(options, &firmware, scene))?
+    } else {
+        let program = Program::build(target, "player")?;
+        each(&|scene| Row::measure(options, target, &program, scene))?
+    };
+    print_table(target, &rows, options.frame);
+    Ok(rows)
 }
 
 /// One scene on one target.
@@ -64,12 +122,7 @@ pub(super) struct Row {
 }
 
 impl Row {
-    pub fn measure(
-        options: &Options,
-        target: Target,
-        program: &Program,
-        scene: &Path,
-    ) -> Result<Self> {
+    fn measure(options: &Options, target: Target, program: &Program, scene: &Path) -> Result<Self> {
         let (for_what, size, flags) = match program {
             Program::Firmware(_) => (
                 PackedFor::from(budget(options.panel.unwrap_or(PANEL))?),
@@ -133,7 +186,7 @@ impl Row {
     }
 
     /// The worst frame of the real firmware, at two ticks a frame.
-    pub fn time_on_pico(options: &Options, firmware: &Firmware, scene: &Path) -> Result<Self> {
+    fn time_on_pico(options: &Options, firmware: &Firmware, scene: &Path) -> Result<Self> {
         let frames = (options.frame.saturating_sub(options.from) / 2).max(1);
         let outcome = rp2040::time_scene(firmware, scene, options.from, frames as usize)?;
         let [mean, worst] = outcome
@@ -177,7 +230,7 @@ impl Row {
     }
 }
 
-fn name(scene: &Path) -> String {
+pub(super) fn name(scene: &Path) -> String {
     scene
         .file_stem()
         .unwrap_or_default()
@@ -206,7 +259,7 @@ fn count(answer: &Answer, job: &Job) -> (f64, Vec<(&'static str, f64)>) {
     )
 }
 
-pub(super) fn print_table(target: Target, rows: &[Row], frame: u32) {
+fn print_table(target: Target, rows: &[Row], frame: u32) {
     let (decimals, heading, method) = match target.processor() {
         None if target == Target::Rp2040 => (
             0,

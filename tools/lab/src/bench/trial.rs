@@ -1,0 +1,210 @@
+//! The workloads that the peers were measured on.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use halation_core::geometry::Scratch;
+use halation_core::post::Pyramid;
+use halation_packer::Packed;
+use halation_workloads::job::{Job, Request};
+use halation_workloads::timing::Renderer;
+use halation_workloads::{Engine, FRAMES, Workload};
+use image::RgbImage;
+use xtask::packages;
+
+use super::desktop::{time_engine, time_llvmpipe};
+use super::options::Options;
+use super::report::{self, Count, Emulated, Figure, Measured, Times};
+use super::target::{Program, Target};
+use super::{likeness, models, peers};
+use crate::picture;
+use crate::qemu::{Image, Processor};
+
+/// The HDR bands that fit in the peers' memory beside a held frame and the glow.
+const BLOOM_BAND_ROWS: u16 = 48;
+/// A desktop band's colour and depth take about 256 KiB, to stay in the second-level cache.
+const DESKTOP_BAND_PIXELS: u16 = u16::MAX;
+
+/// Measures and prints some workloads on one target.
+pub(super) fn measure(
+    options: &Options,
+    target: Target,
+    workloads: &[Workload],
+) -> Result<Vec<Figure>> {
+    packages::ensure(&[packages::OSMESA])?;
+    let program = Program::build(target, "bench")?;
+    let mut figures = Vec::new();
+    for &workload in workloads {
+        let packed = &models::pack(workload)?;
+        let trial = Trial {
+            options,
+            target,
+            workload,
+            packed,
+        };
+        let figure = match &program {
+            Program::Firmware(image) => trial.emulate(image),
+            Program::Stopwatch(path) => trial.time(path),
+        };
+        figures.push(figure.with_context(|| trial.name())?);
+    }
+    report::print_table(target, &figures);
+    if target == Target::M0 {
+        report::print_code_size(Image::build(Processor::M0, "mesh-only")?.flash_bytes()?);
+    }
+    Ok(figures)
+}
+
+/// One workload on one target.
+struct Trial<'a> {
+    options: &'a Options,
+    target: Target,
+    workload: Workload,
+    packed: &'a Packed,
+}
+
+impl Trial<'_> {
+    fn name(&self) -> String {
+        format!("{}-{}", self.target.name(), self.workload.name())
+    }
+
+    fn job(&self, band_rows: u16) -> Job<'_> {
+        let size = self.target.size();
+        let request = Request {
+            size: [size.width(), size.height()],
+            band_rows,
+            flags: self.target.processor().map_or(Request::DESKTOP, |_| 0),
+            subject: self.workload as u32,
+            seed: 0,
+        };
+        Job {
+            request,
+            cartridge: self.packed.bytes(),
+            recording: &[],
+        }
+    }
+
+    fn emulate(&self, image: &Image) -> Result<Figure> {
+        let size = self.target.size();
+        let count = |band_rows| -> Result<(Count, Vec<RgbImage>)> {
+            let answer = image.run(&self.job(band_rows))?;
+            let count = Count {
+                instructions: answer.report.draw_instructions / FRAMES as u64,
+                ram: answer.report.ram,
+                band_rows,
+            };
+            Ok((count, picture::frames(&answer.pixels, size)))
+        };
+        let blooms = self.workload == Workload::TorusBloom;
+        let full_rows = if blooms {
+            BLOOM_BAND_ROWS
+        } else {
+            size.height()
+        };
+        let (full, frames) = count(full_rows)?;
+        let buffers = full.ram.buffers - size_of::<Scratch>().next_multiple_of(8) as u32;
+        ensure!(
+            buffers <= peers::FULL_BUFFERS,
+            "{buffers} bytes of buffers are too many"
+        );
+
+        let row_bytes = buffers / u32::from(full_rows);
+        let spare = peers::SMALL_RAM.saturating_sub(full.ram.used() - buffers);
+        let small_rows = (spare / row_bytes).max(1) as u16;
+        let small = (!blooms).then(|| count(small_rows)).transpose()?;
+        let (small, small_frames) = small.unzip();
+        let small_ram = small.map_or(0, |small| small.ram.used());
+        ensure!(
+            small_ram <= peers::SMALL_RAM,
+            "small bands took {small_ram} bytes of RAM"
+        );
+
+        if self.options.profile {
+            report::print_profile(
+                &self.name(),
+                &image.profile(&self.job(full_rows))?,
+                FRAMES as u64,
+            )?;
+        }
+        let mut engine = Engine::new(&self.job(full_rows), 1).context("not a workload")?;
+        let desktop = picture::frames(&engine.frames(), size);
+        let reference = time_llvmpipe(self.workload, size, 1, 0)?.frames;
+        self.save(&frames, &reference)?;
+        let verdict = self.judge(&frames, &reference).and_then(|()| {
+            ensure!(frames == desktop, "the desktop draws other pixels");
+            let same = small_frames.is_none_or(|small| small == frames);
+            ensure!(same, "small bands change the pixels");
+            let coverage = peers::COVERAGE.get(self.workload as usize);
+            let mut counts = frames.iter().zip(coverage.into_iter().flatten());
+            counts.try_for_each(|(frame, &count)| likeness::check_coverage(frame, count))
+        });
+        Ok(self.figure(Measured::Emulated(Emulated { full, small }), verdict))
+    }
+
+    fn time(&self, stopwatch: &Path) -> Result<Figure> {
+        let (size, milliseconds) = (self.target.size(), self.options.milliseconds);
+        let fitting = DESKTOP_BAND_PIXELS / size.width();
+        let job = self.job(
+            self.options
+                .band_rows
+                .unwrap_or(fitting)
+                .next_multiple_of(Pyramid::BAND_ROWS),
+        );
+        // Each pair runs back to back, so that both meet the same load on the machine.
+        let pair = |threads| -> Result<_> {
+            let ours = time_engine(stopwatch, &job, threads, milliseconds)?;
+            Ok((
+                ours,
+                time_llvmpipe(self.workload, size, threads, milliseconds)?,
+            ))
+        };
+        let ((one, reference), (two, reference_two)) = (pair(1)?, pair(2)?);
+        self.save(&one.frames, &reference.frames)?;
+        let verdict = self.judge(&one.frames, &reference.frames).and_then(|()| {
+            ensure!(two.frames == one.frames, "two threads change the pixels");
+            Ok(())
+        });
+        let times = Times {
+            ours: [one.milliseconds, two.milliseconds],
+            llvmpipe: [reference.milliseconds, reference_two.milliseconds],
+        };
+        Ok(self.figure(Measured::Desktop(times), verdict))
+    }
+
+    fn judge(&self, frames: &[RgbImage], references: &[RgbImage]) -> Result<()> {
+        let counts = [frames.len(), references.len()];
+        ensure!(counts == [FRAMES as usize; 2], "frames are missing");
+        let check = match self.workload {
+            Workload::TorusBloom => likeness::check_glowing,
+            _ => likeness::check_same,
+        };
+        for (k, (frame, reference)) in frames.iter().zip(references).enumerate() {
+            check(frame, reference).with_context(|| format!("frame {k} is unlike llvmpipe's"))?;
+        }
+        Ok(())
+    }
+
+    fn save(&self, frames: &[RgbImage], references: &[RgbImage]) -> Result<()> {
+        let Some(folder) = &self.options.frames else {
+            return Ok(());
+        };
+        for (suffix, frames) in [("", frames), ("-llvmpipe", references)] {
+            for (k, frame) in frames.iter().enumerate() {
+                picture::save(
+                    frame,
+                    &folder.join(format!("{}-{k}{suffix}.png", self.name())),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn figure(&self, measured: Measured, verdict: Result<()>) -> Figure {
+        Figure {
+            target: self.target,
+            workload: self.workload,
+            measured,
+            verdict,
+        }
+    }
+}
