@@ -6,14 +6,11 @@ use std::process::Stdio;
 
 use halation_core::stage::Recording;
 
-use crate::folder::{Folder, Running, finished, wait_for};
+use crate::folder::{Folder, Running, wait_for};
 
 /// Runs `halation` where no file may grow past one block, as on a full disk.
 fn fail_on_full_disk(folder: &Folder, arguments: &str) -> String {
-    let script = format!("ulimit -f 1; exec \"$0\" {arguments}");
-    let mut shell = folder.program("sh");
-    shell.args(["-c", &script, env!("CARGO_BIN_EXE_halation")]);
-    finished(shell.output().unwrap(), 1).1
+    folder.fails_within(&["-f 1"], arguments)
 }
 
 #[test]
@@ -36,6 +33,67 @@ fn no_input_is_replaced_under_any_name() {
 }
 
 #[test]
+fn a_file_that_a_model_or_scene_names_is_an_input_even_if_it_is_not_drawn() {
+    let folder = Folder::new();
+    let materials = [
+        folder.read("pyramid.mtl"),
+        b"map_Bump -bm 1 bumps.png".into(),
+    ];
+    folder.write("pyramid.mtl", materials.concat());
+    let triangle = [0, 0, 0, 1, 0, 0, 0, 1, 0_u8];
+    folder.write("points.cart", triangle);
+    let gltf = r#"{"asset": {"version": "2.0"}, "images": [{"uri": "bumps.png"}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5121, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 9}], "buffers": [{"uri": "points.cart"}]}"#;
+    folder.write("a.gltf", gltf);
+    let scene =
+        "version = 1\nobject = [{ model = 'a.gltf' }]\nmaterial.spare.texture = 'tiles.png'";
+    folder.write("a.toml", scene);
+    folder.write("bumps.png", "bumps");
+    for arguments in [
+        "render pyramid.obj -o bumps.png",
+        "render a.gltf -o bumps.png",
+        "render a.toml -o bumps.png",
+        "render a.toml -o tiles.png",
+        "pack a.toml -o points.cart",
+    ] {
+        folder.refuses(arguments, 1, "inputs");
+    }
+}
+
+#[test]
+fn a_full_disk_leaves_no_part_of_a_new_file() {
+    let folder = Folder::new();
+    let before = folder.names();
+    for arguments in [
+        "render affine --frames 3 -o shot-%d.png",
+        "render whiteboard --frame 600 -o a.strokes",
+        "new pyramid.obj",
+    ] {
+        let message = fail_on_full_disk(&folder, arguments);
+        assert!(message.contains("cannot write"), "{message}");
+        assert_eq!(folder.names(), before);
+    }
+}
+
+#[test]
+fn ctrl_c_keeps_only_whole_numbered_pictures_and_ticks() {
+    let folder = Folder::new();
+    let before = folder.names();
+    let arguments = "render pyramid.obj --frames 36000 -o %d.png --record take.rec";
+    let mut render = Running::start(folder.command(arguments).stderr(Stdio::null()));
+    wait_for("pictures", || folder.path("2.png").exists().then_some(()));
+    assert!(render.signal("INT") && render.exit_code() == Some(1));
+    for name in folder.names().iter().filter(|it| !before.contains(it)) {
+        match name.as_str() {
+            "take.rec" => assert!(Recording::new(&folder.read(name)).unwrap().ticks() >= 2),
+            _ => assert_eq!(folder.picture(name).width(), 640),
+        }
+    }
+}
+
+#[test]
 fn a_full_disk_keeps_the_old_file() {
     let folder = Folder::new();
     for (name, command) in [
@@ -43,6 +101,7 @@ fn a_full_disk_keeps_the_old_file() {
         ("old.png", "render --frames 2"),
         ("old.gif", "render --frames 2"),
         ("old.cart", "pack"),
+        ("old.uf2", "pack --board pico-lcd-1.3"),
     ] {
         folder.write(name, "old");
         let before = folder.names();

@@ -117,6 +117,17 @@ impl Folder {
         command
     }
 
+    /// Expects `halation` to fail within the limits that some `ulimit` options set, and returns its
+    /// message. A process that passes a limit of time or memory is ended by a signal instead.
+    #[cfg(unix)]
+    pub fn fails_within(&self, limits: &[&str], arguments: &str) -> String {
+        let limits: String = limits.iter().map(|it| format!("ulimit {it}; ")).collect();
+        let script = format!("{limits}exec \"$0\" {arguments}");
+        let mut shell = self.program("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_halation")]);
+        finished(shell.output().unwrap(), 1).1
+    }
+
     /// Runs `halation`, expects an exit status, and returns its standard output and error.
     pub fn run(&self, arguments: &str, status: i32) -> (String, String) {
         finished(self.command(arguments).output().unwrap(), status)

@@ -15,6 +15,8 @@ mod files;
 #[cfg(target_os = "linux")]
 mod hid;
 #[cfg(target_os = "linux")]
+mod limits;
+#[cfg(target_os = "linux")]
 mod remotes;
 #[cfg(target_os = "linux")]
 mod soak;

@@ -18,7 +18,7 @@ pub struct Packed {
     pub warnings: Vec<String>,
     /// What was done to fit a board, in sentences for the user.
     pub changes: Vec<String>,
-    /// Every file that was read.
+    /// Every file that was read, and the others that those name.
     pub sources: Vec<PathBuf>,
     /// What its meshes were baked from, if the [`Target`](crate::Target) asked to keep that.
     pub originals: Vec<Original>,

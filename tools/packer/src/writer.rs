@@ -13,7 +13,7 @@ use halation_core::cartridge::{
 use halation_core::image::Texture;
 use halation_core::light::Material;
 
-use crate::bake::{BakedMesh, BakedModel};
+use crate::bake::{BakedMaterial, BakedMesh, BakedModel};
 use crate::import::MAX_FILE_BYTES;
 use crate::{Original, Packed};
 
@@ -165,9 +165,22 @@ impl Writer {
         for mesh in &model.meshes {
             self.mesh(mesh);
         }
-        let materials: Vec<_> = (0..model.materials.len())
-            .map(|index| self.material(&model.material(index)))
-            .collect();
+        // Storing a texture reads all of it, and many materials may share one.
+        let mut textures = HashMap::new();
+        let material = |(index, baked): (usize, &BakedMaterial)| {
+            let view = model.material(index);
+            let uses = [
+                (baked.texture, view.texture),
+                (baked.emission_texture, view.emission_texture),
+            ];
+            let stored = uses.map(|(sampler, texture)| {
+                let key =
+                    sampler.map(|it| (it.texture, it.wrap.map(|it| it as u8), it.filter as u8));
+                *textures.entry(key).or_insert_with(|| self.texture(texture))
+            });
+            self.push(MaterialRecord::new(&view, stored))
+        };
+        let materials: Vec<_> = model.materials.iter().enumerate().map(material).collect();
         self.warnings.extend_from_slice(&model.warnings);
         let instances = model.instances.iter().map(|instance| Instance {
             node: NONE,
@@ -194,8 +207,8 @@ impl Writer {
         let bytes: usize = self.sections.values().map(Vec::len).sum();
         ensure!(
             (bytes as u64) < MAX_FILE_BYTES,
-            "the cartridge would be larger than the limit of {} MiB",
-            MAX_FILE_BYTES >> 20
+            "the cartridge would be larger than the limit of {} MB; use fewer or smaller textures",
+            MAX_FILE_BYTES / 1_000_000
         );
         Ok(())
     }

@@ -27,8 +27,6 @@ pub const QEMU_RISCV: Package = program("qemu-system-misc", "qemu-system-riscv32
 pub const OSMESA: Package = library("libosmesa6", "libOSMesa.so.8");
 /// GNU time, which tells a program's peak memory.
 pub const TIME: Package = program("time", "time");
-/// An X server with no screen.
-pub const XVFB: Package = program("xvfb", "Xvfb");
 
 /// An X server with no screen.
 pub const XVFB: Package = program("xvfb", "Xvfb");

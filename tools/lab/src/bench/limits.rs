@@ -16,12 +16,13 @@ const PICO: &str = "pack --board pico-lcd-1.3 a.uf2";
 
 /// What is counted, its usual number, its input, and the words for [`Player::run`]. There, `N`
 /// stands for the number, and `SIZE` for a frame of so many pixels.
-const DIMENSIONS: [(&str, usize, Sample, &str); 15] = [
+const DIMENSIONS: [(&str, usize, Sample, &str); 16] = [
     ("triangles, glTF", 100_000, samples::torus, PICTURE),
     ("triangles, OBJ", 100_000, samples::obj_torus, PICTURE),
     ("triangles, for a Pico", 100_000, samples::torus, PICO),
     ("texels", 8192 * 8192 / 10, samples::texture, PICTURE),
     ("textures", 20, samples::textures, PICTURE),
+    ("materials on one texture", 100, samples::atlas, PICTURE),
     ("primitives", 1000, samples::primitives, PICTURE),
     ("nodes with a mesh each", 6000, samples::nodes, PICTURE),
     ("nodes, for a Pico", 6000, samples::nodes, PICO),

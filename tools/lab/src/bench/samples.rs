@@ -166,6 +166,13 @@ pub fn textures(folder: &Path, count: usize) -> Result<PathBuf> {
     file.save(folder)
 }
 
+pub fn atlas(folder: &Path, materials: usize) -> Result<PathBuf> {
+    let mut file = Gltf::of_pieces(4000, materials);
+    file.paint(folder, 0, 2048)?;
+    file.json["materials"] = vec![file.json["materials"][0].take(); materials].into();
+    file.save(folder)
+}
+
 /// They all index one array of vertices, as many exporters' do.
 pub fn primitives(folder: &Path, count: usize) -> Result<PathBuf> {
     Gltf::of_pieces(20 * count, count).save(folder)
@@ -228,7 +235,7 @@ pub fn objects(folder: &Path, count: usize) -> Result<PathBuf> {
     let object = |index: usize| {
         let (place, tint) = ([index % 64, 0, index / 64], index as f64 / count as f64);
         format!(
-            "[[object]]\nname = 'box {index}'\nshape = 'box'\nsize = 0.6\nposition = {place:?}\n\
+            "[[object]]\nname = 'box {index}'\nshape = 'cube'\nsize = 0.6\nposition = {place:?}\n\
              tint = {tint}\ntransform = [{{ spin = 30 }}]\n"
         )
     };

@@ -132,10 +132,12 @@ pub fn model(source: &Model, options: &Options) -> Result<BakedModel> {
         .collect();
     baked.textures = textures.finish();
     if !options.filtered {
-        for (index, material) in baked.materials.iter_mut().enumerate() {
-            let primitives = source.meshes.iter().flat_map(|mesh| &mesh.primitives);
-            let own = primitives.filter(|it| it.material == index);
-            material.unfilter(own.flat_map(|it| it.uvs.iter().flatten().copied()));
+        let mut uvs = vec![Vec::new(); baked.materials.len()];
+        for primitive in source.meshes.iter().flat_map(|mesh| &mesh.primitives) {
+            uvs[primitive.material].extend(&primitive.uvs);
+        }
+        for (material, uvs) in baked.materials.iter_mut().zip(uvs) {
+            material.unfilter(uvs.into_iter().flatten().copied());
         }
     }
 

@@ -48,6 +48,8 @@ pub struct TextureSet<'a> {
     images: &'a [RgbaImage],
     options: &'a Options,
     recipes: Vec<Recipe>,
+    /// By image, once a material has asked.
+    has_alpha: Vec<Option<bool>>,
 }
 
 impl<'a> TextureSet<'a> {
@@ -56,6 +58,7 @@ impl<'a> TextureSet<'a> {
             images,
             options,
             recipes: Vec::new(),
+            has_alpha: vec![None; images.len()],
         }
     }
 
@@ -67,8 +70,9 @@ impl<'a> TextureSet<'a> {
             mipmaps,
             ..
         } = source;
+        let look = || self.images[image].pixels().any(|texel| texel[3] < 255);
         let has_alpha =
-            coverage != Coverage::Full && self.images[image].pixels().any(|texel| texel[3] < 255);
+            coverage != Coverage::Full && *self.has_alpha[image].get_or_insert_with(look);
         let coverage = if has_alpha { coverage } else { Coverage::Full };
         let recipe = Recipe {
             image,

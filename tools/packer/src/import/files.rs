@@ -14,8 +14,8 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     ensure!(metadata.is_file(), "it is not a regular file");
     ensure!(
         metadata.len() <= MAX_FILE_BYTES,
-        "the file is larger than the limit of {} MiB",
-        MAX_FILE_BYTES >> 20
+        "the file is larger than the limit of {} MB",
+        MAX_FILE_BYTES / 1_000_000
     );
     Ok(fs::read(path)?)
 }

@@ -19,14 +19,16 @@ pub(crate) use self::gltf::color;
 use crate::model::{Model, RgbaImage};
 
 /// The most triangles in a model, counting a mesh once for each instance of it.
-pub const MAX_TRIANGLES: usize = 4_000_000;
-/// The most instances in a model.
-pub const MAX_INSTANCES: usize = 65_535;
-/// The size of the largest file, in bytes.
-pub const MAX_FILE_BYTES: u64 = 1 << 30;
+pub(crate) const MAX_TRIANGLES: usize = 4_000_000;
+/// The size of the largest file. One that is read and then refused stays within 1 GiB.
+pub(crate) const MAX_FILE_BYTES: u64 = 1_000_000_000;
+const MAX_INSTANCES: usize = 65_535;
+/// The most primitives in a model, counted in the same way as its triangles.
+const MAX_PIECES: usize = 250_000;
+/// This bounds their nesting too.
+const MAX_NODES: usize = 250_000;
 /// The longest side of an image, in texels.
-pub const MAX_IMAGE_SIDE: u32 = 16_384;
-
+const MAX_IMAGE_SIDE: u32 = 16_384;
 /// The most vertices in a mesh: what unshared triangles need.
 const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
 /// Far beyond any real model, yet small enough to square in an `f32`.
@@ -49,7 +51,7 @@ pub fn load(path: &Path) -> Result<Model> {
 }
 
 /// Reads a PNG, JPEG, WebP, BMP or TGA file.
-pub fn load_image(path: &Path) -> Result<RgbaImage> {
+pub(crate) fn load_image(path: &Path) -> Result<RgbaImage> {
     images::read(path).with_context(|| format!("cannot read the image {}", path.display()))
 }
 
@@ -97,10 +99,18 @@ fn check_triangle_count(count: usize) -> Result<()> {
     Ok(())
 }
 
-/// Adds a warning, unless it has been given already.
+fn check_piece_count(count: usize) -> Result<()> {
+    ensure!(
+        count <= MAX_PIECES,
+        "it has more than {MAX_PIECES} pieces, counting each material of each object; join some"
+    );
+    Ok(())
+}
+
+/// Adds a warning, unless it has just been given. Packing drops any repeats that are left.
 fn warn(warnings: &mut Vec<String>, warning: impl Into<String>) {
     let warning = warning.into();
-    if !warnings.contains(&warning) {
+    if !warnings.iter().rev().take(16).any(|it| *it == warning) {
         warnings.push(warning);
     }
 }

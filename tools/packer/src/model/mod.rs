@@ -43,7 +43,7 @@ pub struct Model {
     pub lights: Vec<Light>,
     /// What was left out or approximated, in sentences for the user.
     pub warnings: Vec<String>,
-    /// The files that it was read from, its own first, and those that it names but lacks.
+    /// The files that it was read from, its own first, and all others that it names.
     pub sources: Vec<PathBuf>,
 }
 

@@ -182,6 +182,7 @@ pub fn pack(text: &str, folder: &Path, target: Target, fit: &Fit) -> Result<Pack
     builder.add_backdrop()?;
     builder.add_lens()?;
     builder.add_quality()?;
+    (builder.writer.sources).extend(names::files(source.parse(None)?, folder));
     builder.writer.finish()
 }
 

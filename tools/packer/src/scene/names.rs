@@ -1,6 +1,7 @@
 //! Checks the names by which tables refer to objects.
 
 use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use toml::{Spanned, Table, Value};
@@ -8,17 +9,36 @@ use toml::{Spanned, Table, Value};
 use super::Builder;
 use super::objects::{MAX_PLACES, too_many};
 use super::schema::{Name, Object};
+use crate::import::files::locate;
 
 /// Every string in the tables that may want an object's node or its mesh alone. An object that
 /// none of them names can be merged with others.
 pub fn mentioned(mut file: Table) -> HashSet<String> {
     file.retain(|key, _| !["object", "material", "line", "billboard"].contains(&key));
+    words(file, |table| {
+        table.get("baked") != Some(&Value::Boolean(true))
+    })
+}
+
+/// The files that it names anywhere, also for what is hidden, unused or for another target.
+pub fn files(file: Table, folder: &Path) -> Vec<PathBuf> {
+    let names = words(file, |_| true)
+        .into_iter()
+        .filter(|it| it.contains('.'));
+    let mut paths: Vec<_> = names.map(|name| locate(folder, &name)).collect();
+    paths.retain(|path| path.is_file());
+    paths.sort();
+    paths
+}
+
+/// The keys and strings of the tables that count.
+fn words(file: Table, counts: fn(&Table) -> bool) -> HashSet<String> {
     let (mut words, mut waiting) = (HashSet::new(), vec![Value::Table(file)]);
     while let Some(value) = waiting.pop() {
         match value {
             Value::String(word) => drop(words.insert(word)),
             Value::Array(list) => waiting.extend(list),
-            Value::Table(table) if table.get("baked") != Some(&Value::Boolean(true)) => {
+            Value::Table(table) if counts(&table) => {
                 for (key, value) in table {
                     waiting.extend([Value::String(key), value]);
                 }

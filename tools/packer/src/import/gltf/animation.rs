@@ -16,6 +16,8 @@ use crate::model::{Bone, Channel, Clip, Model, Rig};
 const PROPERTIES: [&str; 3] = ["translation", "rotation", "scale"];
 /// Between keys this many degrees apart, a straight blend is within 0.01 degrees of the arc.
 const WIDEST_TURN: f64 = 18.0;
+/// In all the clips of a model: an hour of 70 channels at 30 a second.
+const MAX_KEYS: usize = 8_000_000;
 
 /// Adds bones as meshes come to need them.
 pub struct Rigger<'a> {
@@ -114,8 +116,9 @@ impl<'a> Rigger<'a> {
         if !(1..=most).contains(&count) {
             return model.freeze();
         }
+        let mut keys = 0;
         for (index, source) in self.root.animations.iter().enumerate() {
-            match self.clip(document, source) {
+            match self.clip(document, source, &mut keys) {
                 Ok(clip) if clip.channels.is_empty() => {}
                 Ok(clip) => self.rig.clips.push(clip),
                 Err(error) => {
@@ -130,13 +133,16 @@ impl<'a> Rigger<'a> {
         model.rig = Some(self.rig);
     }
 
-    fn clip(&self, document: &Document, source: &Animation) -> Result<Clip> {
+    /// `keys` counts those that have been read.
+    fn clip(&self, document: &Document, source: &Animation, keys: &mut usize) -> Result<Clip> {
         let mut channels = Vec::new();
         for channel in &source.channels {
             let bone = channel.target.node.and_then(|it| self.bones.get(&it));
             let property = PROPERTIES.iter().position(|&it| it == channel.target.path);
             if let Some((&(bone, _), property)) = bone.zip(property) {
                 let sampler = follow(&source.samplers, channel.sampler, "sampler")?;
+                *keys = keys.saturating_add(document.count(sampler.input)?);
+                ensure!(*keys <= MAX_KEYS, "a model has at most {MAX_KEYS} keys");
                 channels.push(read(document, sampler, bone, property as u8)?);
             }
         }

@@ -1,6 +1,6 @@
 //! A glTF file's JSON and the bytes behind it.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -8,8 +8,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
-use super::schema::{Preamble, Root, follow};
-use crate::import::{files, warn};
+use super::schema::{Census, Preamble, Root, follow};
+use crate::import::{MAX_NODES, files, warn};
 
 const SUPPORTED_EXTENSIONS: [&str; 10] = [
     "EXT_mesh_gpu_instancing",
@@ -31,8 +31,6 @@ pub struct Document<'a> {
     binary_chunk: Option<&'a [u8]>,
     /// Read on first use: animation data may lie in a file that is not needed.
     buffers: Vec<OnceCell<Vec<u8>>>,
-    /// The files that have been read.
-    pub sources: RefCell<Vec<PathBuf>>,
 }
 
 impl<'a> Document<'a> {
@@ -50,7 +48,14 @@ impl<'a> Document<'a> {
         for extension in &preamble.extensions_required {
             check_extension(extension, warnings)?;
         }
-        let root: Root = serde_json::from_str(json).context("it is not valid glTF 2.0")?;
+        const INVALID: &str = "it is not valid glTF 2.0";
+        let Census { nodes } = serde_json::from_str(json).context(INVALID)?;
+        ensure!(
+            nodes.len() <= MAX_NODES,
+            "it has {} nodes, and the limit is {MAX_NODES}; join some objects",
+            nodes.len()
+        );
+        let root: Root = serde_json::from_str(json).context(INVALID)?;
         let buffers = vec![OnceCell::new(); root.buffers.len()];
         Ok(Self {
             root,
@@ -58,7 +63,6 @@ impl<'a> Document<'a> {
             extension,
             binary_chunk,
             buffers,
-            sources: RefCell::default(),
         })
     }
 
@@ -95,15 +99,24 @@ impl<'a> Document<'a> {
                 .decode(&payload[..end])
                 .context("a data URI is damaged");
         }
-        let name = uri.strip_prefix("file://").unwrap_or(uri);
-        ensure!(
-            !name.contains("://"),
-            "{uri} is not a local file; download it beside the model and name it by a relative path"
-        );
-        let path = files::locate(self.folder, &percent_decode_str(name).decode_utf8_lossy());
-        self.sources.borrow_mut().push(path.clone());
+        let path = self.path(uri).with_context(|| {
+            format!("{uri} is not a local file; download it beside the model and name it by a relative path")
+        })?;
         files::require(&path, self.extension)?;
         files::read(&path).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// Every file that it names. One that is not read, such as a normal map, is still part of it.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let buffers = self.root.buffers.iter().map(|it| &it.uri);
+        let uris = buffers.chain(self.root.images.iter().map(|it| &it.uri));
+        uris.flatten().filter_map(|uri| self.path(uri)).collect()
+    }
+
+    fn path(&self, uri: &str) -> Option<PathBuf> {
+        let name = uri.strip_prefix("file://").unwrap_or(uri);
+        let is_local = !name.starts_with("data:") && !name.contains("://");
+        is_local.then(|| files::locate(self.folder, &percent_decode_str(name).decode_utf8_lossy()))
     }
 
     fn buffer(&self, index: usize) -> Result<&[u8]> {

@@ -25,7 +25,7 @@ use self::primitive::Pose;
 use self::schema::{Node, follow};
 use self::textures::{Mapping, Textures};
 use super::files::Missing;
-use super::{check_triangle_count, warn};
+use super::{check_piece_count, check_triangle_count, warn};
 use crate::model::{Instance, Mesh, Model, Weights};
 
 pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Model> {
@@ -68,7 +68,7 @@ fn import(bytes: &[u8], folder: &Path) -> Result<Model> {
     importer.rigger.finish(&document, &mut importer.model);
     material::drop_needless_blending(&mut importer.model);
     Ok(Model {
-        sources: document.sources.take(),
+        sources: document.files(),
         ..importer.model
     })
 }
@@ -99,11 +99,13 @@ impl<'a> Importer<'a> {
 
     /// Each node that shows triangles, with the copies that it makes of its mesh.
     fn placements(&mut self) -> Result<Vec<(usize, Vec<DAffine3>)>> {
-        let (mut placements, mut triangles, mut instances) = (Vec::new(), 0usize, 0);
+        let (mut placements, mut triangles) = (Vec::new(), 0usize);
+        let (mut instances, mut pieces) = (0, 0);
         for (index, node) in self.shown() {
             let Some(mesh) = node.mesh else { continue };
             let mut each = 0usize;
-            for source in &follow(&self.document.root.meshes, mesh, "mesh")?.primitives {
+            let primitives = &follow(&self.document.root.meshes, mesh, "mesh")?.primitives;
+            for source in primitives {
                 match primitive::triangle_count(self.document, source)? {
                     Some(count) => each = each.saturating_add(count),
                     None => warn(&mut self.model.warnings, "points and lines are not drawn"),
@@ -114,7 +116,9 @@ impl<'a> Importer<'a> {
                     nodes::copies(self.document, node).with_context(|| format!("node {index}"))?;
                 triangles = triangles.saturating_add(each.saturating_mul(copies.len()));
                 instances += copies.len();
+                pieces += copies.len() * primitives.len();
                 check_triangle_count(triangles)?;
+                check_piece_count(pieces)?;
                 nodes::check_instance_count(instances)?;
                 placements.push((index, copies));
             }

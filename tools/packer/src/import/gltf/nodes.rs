@@ -3,6 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
+use super::accessor::Selection;
 use super::document::Document;
 use super::schema::{Node, Root, follow};
 use crate::import::MAX_INSTANCES;
@@ -83,14 +84,15 @@ pub fn copies(document: &Document, node: &Node) -> Result<Vec<DAffine3>> {
         .next()
         .map_or(Ok(0), |&first| document.count(first))?;
     check_instance_count(count)?;
+    let all = &Selection::all(count);
     let translations = document
-        .attribute(attributes, "TRANSLATION", count)?
+        .attribute(attributes, "TRANSLATION", all)?
         .unwrap_or_default();
     let rotations = document
-        .attribute(attributes, "ROTATION", count)?
+        .attribute(attributes, "ROTATION", all)?
         .unwrap_or_default();
     let scales = document
-        .attribute(attributes, "SCALE", count)?
+        .attribute(attributes, "SCALE", all)?
         .unwrap_or_default();
     let copy = |index: usize| {
         compose(

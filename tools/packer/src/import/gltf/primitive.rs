@@ -1,11 +1,12 @@
 //! Reads one primitive: its triangles and its morphed attributes.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use glam::{DVec2, DVec3, DVec4, Vec3};
 
+use super::accessor::Selection;
 use super::color::display_with_alpha;
 use super::document::Document;
-use super::schema::{self, Attributes};
+use super::schema;
 use super::skin;
 use super::textures::Mapping;
 use crate::model::Primitive;
@@ -51,11 +52,13 @@ pub fn read(
         return Ok(None);
     };
     let count = document.count(positions)?;
+    let mut indices = indices(document, source, count)?;
+    let wanted = &Selection::around(&mut indices, count);
     let vertices = Vertices {
         document,
         source,
         weights: pose.morph_weights,
-        count,
+        wanted,
     };
     let positions = vertices.read("POSITION", DVec3::from)?.unwrap_or_default();
     let normals = vertices.read("NORMAL", |normal| {
@@ -69,22 +72,29 @@ pub fn read(
     let moved = |uv| transform.transform_point2(DVec2::from(uv)).as_vec2();
     let uvs = vertices.read(&format!("TEXCOORD_{set}"), moved)?;
     let mut primitive = Primitive {
+        normals: normals.unwrap_or_else(|| vec![Vec3::ZERO; positions.len()]),
         positions,
-        normals: normals.unwrap_or_else(|| vec![Vec3::ZERO; count]),
         uvs,
         colors,
         weights: None,
-        triangles: topology.triangles(&indices(document, source, count)?),
+        triangles: topology.triangles(&indices),
         material: 0,
     };
     if !pose.joints.is_empty() {
-        skin::apply(document, &source.attributes, pose.joints, &mut primitive)?;
+        skin::apply(
+            document,
+            &source.attributes,
+            wanted,
+            pose.joints,
+            &mut primitive,
+        )?;
     }
     if let Some(vertex) = primitive
         .positions
         .iter()
         .position(|position| !position.is_finite())
     {
+        let vertex = wanted.element(vertex);
         bail!("the position of vertex {vertex} is NaN or infinite");
     }
     if let Some(vertex) = primitive
@@ -94,39 +104,18 @@ pub fn read(
         .position(|uv| !uv.is_finite())
         && mapping.is_some()
     {
+        let vertex = wanted.element(vertex);
         bail!("the texture coordinate of vertex {vertex} is NaN or infinite");
     }
     make_missing_normals(&mut primitive);
     Ok(Some(primitive).filter(|primitive| !primitive.triangles.is_empty()))
 }
 
-impl Document<'_> {
-    /// The attribute called `name`, if there is one; it must have `count` elements.
-    pub fn attribute<const N: usize>(
-        &self,
-        attributes: &Attributes,
-        name: &str,
-        count: usize,
-    ) -> Result<Option<Vec<[f64; N]>>> {
-        let Some(&accessor) = attributes.get(name) else {
-            return Ok(None);
-        };
-        let found = self.count(accessor)?;
-        ensure!(
-            found == count,
-            "{name} has {found} elements where {count} are needed"
-        );
-        self.read(accessor)
-            .map(Some)
-            .with_context(|| name.to_owned())
-    }
-}
-
 struct Vertices<'a> {
     document: &'a Document<'a>,
     source: &'a schema::Primitive,
     weights: &'a [f64],
-    count: usize,
+    wanted: &'a Selection,
 }
 
 impl Vertices<'_> {
@@ -136,7 +125,7 @@ impl Vertices<'_> {
         name: &str,
         convert: impl Fn([f64; N]) -> T,
     ) -> Result<Option<Vec<T>>> {
-        let read = |attributes| self.document.attribute::<N>(attributes, name, self.count);
+        let read = |attributes| self.document.attribute::<N>(attributes, name, self.wanted);
         let Some(mut values) = read(&self.source.attributes)? else {
             return Ok(None);
         };

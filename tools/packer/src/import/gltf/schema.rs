@@ -27,6 +27,13 @@ pub struct Preamble {
     pub extensions_required: Vec<String>,
 }
 
+/// Counts the nodes, and takes no memory for them.
+#[derive(Deserialize)]
+pub struct Census {
+    #[serde(default)]
+    pub nodes: Vec<IgnoredAny>,
+}
+
 #[derive(Deserialize)]
 pub struct Asset {
     /// A string; some glTF 1 files have a number.

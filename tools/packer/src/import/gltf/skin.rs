@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::{DAffine3, DMat4};
 
+use super::accessor::Selection;
 use super::animation::Rigger;
 use super::document::Document;
 use super::nodes::from_columns;
@@ -51,6 +52,7 @@ pub fn joints(
 pub fn apply(
     document: &Document,
     attributes: &Attributes,
+    wanted: &Selection,
     joints: &[Joint],
     primitive: &mut Primitive,
 ) -> Result<()> {
@@ -58,7 +60,7 @@ pub fn apply(
     let mut sums = vec![DMat4::ZERO; count];
     let mut shares = vec![Vec::new(); count];
     for set in 0.. {
-        let read = |name| document.attribute::<4>(attributes, &format!("{name}_{set}"), count);
+        let read = |name| document.attribute::<4>(attributes, &format!("{name}_{set}"), wanted);
         let Some((indices, weights)) = read("JOINTS")?.zip(read("WEIGHTS")?) else {
             break;
         };

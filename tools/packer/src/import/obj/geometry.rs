@@ -7,7 +7,7 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::polygon;
 use super::statements::{self, numbers, words};
-use crate::import::{check_triangle_count, warn};
+use crate::import::{check_piece_count, check_triangle_count, warn};
 
 /// The most corners of one face. Triangulation is quadratic at worst.
 const MAX_CORNERS: usize = 65_535;
@@ -63,6 +63,7 @@ struct Parser {
 
 impl Geometry {
     pub fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Self> {
+        check_triangle_count(fewest_triangles(text))?;
         let mut parser = Parser::default();
         parser.use_material("");
         statements::for_each(text, |keyword, rest| {
@@ -85,8 +86,21 @@ impl Geometry {
             }
             Ok(())
         })?;
+        check_piece_count(parser.geometry.material_names.len())?;
         Ok(parser.finish())
     }
+}
+
+/// Counts the triangles of plainly written faces, far sooner than parsing would reach the limit.
+fn fewest_triangles(text: &str) -> usize {
+    let faces = text.lines().filter_map(|line| line.strip_prefix("f "));
+    let is_index = |first: char| first.is_ascii_digit() || first == '-';
+    let corners = |face| {
+        words(face)
+            .take_while(|word| word.starts_with(is_index))
+            .count()
+    };
+    faces.map(|face| corners(face).saturating_sub(2)).sum()
 }
 
 impl Parser {
@@ -122,6 +136,7 @@ impl Parser {
 
     fn add_face(&mut self, text: &str) -> Result<()> {
         let corners = words(text)
+            .take(MAX_CORNERS + 1)
             .map(|word| self.corner(word))
             .collect::<Result<Vec<_>>>()?;
         ensure!(corners.len() >= 3, "a face needs at least three corners");

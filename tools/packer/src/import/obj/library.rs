@@ -15,6 +15,8 @@ use crate::model::{Alpha, Material, Model, RgbaImage, TextureUse, Wrap};
 const PLAIN_GREY: f32 = 0.8;
 /// MTL's exponents reach 1000, which leaves a highlight smaller than a pixel.
 const MAX_SHININESS: f32 = 128.0;
+/// The statements that name an image and do not start with `map_`.
+const OTHER_MAPS: [&str; 5] = ["bump", "decal", "disp", "norm", "refl"];
 
 /// The materials that a model's libraries define.
 #[derive(Default)]
@@ -23,6 +25,8 @@ pub struct Library {
     is_incomplete: bool,
     /// By colour file and opacity file: the model's image.
     images: HashMap<[Option<PathBuf>; 2], Option<usize>>,
+    /// By the model's image: what its alpha is good for.
+    alphas: HashMap<usize, Alpha>,
 }
 
 #[derive(Clone, Default)]
@@ -62,11 +66,13 @@ impl Library {
             vec![whole]
         };
         model.sources.extend_from_slice(&paths);
-        let warnings = &mut model.warnings;
         for path in paths {
-            if let Err(error) = self.read(&path, warnings) {
+            if let Err(error) = self.read(&path, model) {
                 self.is_incomplete = true;
-                warn(warnings, format!("materials are left out: {error:#}"));
+                warn(
+                    &mut model.warnings,
+                    format!("materials are left out: {error:#}"),
+                );
             }
         }
     }
@@ -131,7 +137,13 @@ impl Library {
                 .shininess
                 .unwrap_or(Material::default().shininess)
                 .clamp(1.0, MAX_SHININESS),
-            alpha: alpha_mode(opacity, texture.map(|texture| &model.images[texture.image])),
+            alpha: match texture {
+                _ if opacity < 1.0 => Alpha::Blend,
+                Some(TextureUse { image, .. }) => {
+                    *(self.alphas.entry(image)).or_insert_with(|| alpha_mode(&model.images[image]))
+                }
+                None => Alpha::Opaque,
+            },
             ..Material::default()
         };
         let map = source
@@ -144,12 +156,16 @@ impl Library {
         )
     }
 
-    fn read(&mut self, path: &Path, warnings: &mut Vec<String>) -> Result<()> {
+    fn read(&mut self, path: &Path, model: &mut Model) -> Result<()> {
         files::require(path, ".obj")?;
         let bytes = files::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         let folder = path.parent().unwrap_or(path);
         let mut name = String::new();
         statements::for_each(&files::text(&bytes), |keyword, rest| {
+            // A map that is not drawn, such as a bump map, is still part of the model.
+            if keyword.starts_with("map_") || OTHER_MAPS.contains(&keyword) {
+                (model.sources).extend(Map::parse(rest, folder).map(|map| map.path));
+            }
             if keyword == "newmtl" {
                 name = rest.to_owned();
                 self.definitions.insert(name.clone(), Definition::default());
@@ -157,7 +173,7 @@ impl Library {
                 && let Err(error) = definition.set(keyword, rest, folder)
             {
                 warn(
-                    warnings,
+                    &mut model.warnings,
                     format!("{keyword} of the material \"{name}\" is ignored: {error:#}"),
                 );
             }
@@ -175,7 +191,6 @@ impl Library {
         let wrap = maps.into_iter().flatten().next()?.wrap;
         let paths = maps.map(|map| map.as_ref().map(|map| map.path.clone()));
         let image = *self.images.entry(paths).or_insert_with_key(|paths| {
-            model.sources.extend(paths.iter().flatten().cloned());
             let [color, opacity] = paths.each_ref().map(|path| {
                 let path = path.as_ref()?;
                 let found = files::require(path, ".mtl").map_err(anyhow::Error::from);
@@ -306,17 +321,14 @@ fn with_opacity(color: Option<RgbaImage>, opacity: &RgbaImage) -> RgbaImage {
 }
 
 /// MTL has no alpha modes. A cut-out, whose alpha is in between only along edges, is a mask.
-fn alpha_mode(opacity: f32, image: Option<&RgbaImage>) -> Alpha {
+fn alpha_mode(image: &RgbaImage) -> Alpha {
     let count = |range: std::ops::Range<u8>| {
-        image.map_or(0, |image| {
-            image
-                .pixels()
-                .filter(|texel| range.contains(&texel[3]))
-                .count()
-        })
+        image
+            .pixels()
+            .filter(|texel| range.contains(&texel[3]))
+            .count()
     };
     match (count(0..16), count(16..240)) {
-        _ if opacity < 1.0 => Alpha::Blend,
         (0, 0) => Alpha::Opaque,
         (clear, partial) if partial * 4 < clear => Alpha::Mask(0.5),
         _ => Alpha::Blend,

@@ -68,7 +68,8 @@ fn assemble(
     let mut primitive = Primitive::default();
     let mut vertices = HashMap::new();
     // Faces near each other in a file share corners, and this is far quicker than the map.
-    let mut recent = vec![None; RECENT_VERTICES];
+    let mut recent = vec![None; RECENT_VERTICES.min(triangles.len().next_power_of_two())];
+    let mask = recent.len() - 1;
     for triangle in triangles {
         let indices = triangle.corners.map(|corner| {
             let given = corner.normal.map(|index| geometry.normals[index as usize]);
@@ -79,7 +80,7 @@ fn assemble(
                 corner.uv,
                 normal.to_array().map(f32::to_bits),
             );
-            let slot = &mut recent[corner.position as usize % RECENT_VERTICES];
+            let slot = &mut recent[corner.position as usize & mask];
             if let Some((_, vertex)) = slot.filter(|(known, _)| *known == key) {
                 return vertex;
             }

@@ -12,6 +12,7 @@ pub fn for_each(text: &str, mut visit: impl FnMut(&str, &str) -> Result<()>) -> 
         .flat_map(|line| line.split('\r'))
         .map(str::trim)
         .zip(1..);
+    let mut lowered = String::new();
     while let Some((line, number)) = lines.next() {
         let mut line = Cow::Borrowed(line);
         while line.ends_with('\\') && !line.starts_with('#') {
@@ -21,7 +22,10 @@ pub fn for_each(text: &str, mut visit: impl FnMut(&str, &str) -> Result<()>) -> 
             joined.push_str(lines.next().map_or("", |(next, _)| next));
         }
         let (keyword, rest) = first_word(&line);
-        visit(&keyword.to_ascii_lowercase(), rest).with_context(|| format!("line {number}"))?;
+        lowered.clear();
+        lowered.push_str(keyword);
+        lowered.make_ascii_lowercase();
+        visit(&lowered, rest).with_context(|| format!("line {number}"))?;
     }
     Ok(())
 }
@@ -37,7 +41,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split('#')
         .next()
         .unwrap_or_default()
-        .split_whitespace()
+        .split_ascii_whitespace()
 }
 
 /// At least `fewest` finite numbers.

@@ -79,6 +79,19 @@ fn default_morph_weights_apply_a_sparse_target() {
 }
 
 #[test]
+fn a_primitive_takes_only_its_own_part_of_shared_vertices() {
+    let mut file = File::triangle();
+    let points = [0f32, 1.0, 2.0, 3.0, 4.0, 5.0].map(|x| [x, x * x, 0.0]);
+    let (indices, values) = (file.view(&[0u8, 4]), file.view(&[[7f32; 3], [8.0; 3]]));
+    file.attribute("POSITION", &points, F32)["sparse"] = json!({"count": 2,
+        "indices": {"bufferView": indices, "componentType": U8}, "values": {"bufferView": values}});
+    file.primitive()["indices"] = file.accessor(&[[5u8], [1], [4]], U8).into();
+    let model = file.load().unwrap();
+    assert_positions(&model, &[[1.0, 1.0, 0.0], [8.0; 3], [5.0, 25.0, 0.0]]);
+    assert_eq!(first_primitive(&model).triangles, [[2, 0, 1]]);
+}
+
+#[test]
 fn strips_and_fans_keep_their_winding() {
     for (mode, order) in [(5, [0u8, 1, 3, 2]), (6, [0, 1, 2, 3])] {
         let mut file = File::triangle();
