@@ -119,7 +119,7 @@ record! {
         length: u32,
         /// The CRC-32 of everything after the header.
         checksum: u32,
-        /// How many sections there are, at most [`Self::MAX_SECTIONS`].
+        /// How many sections there are, at most 128.
         sections: u32,
     }
 }
@@ -130,7 +130,7 @@ impl Header {
     /// The version that is written, and the newest that is read.
     pub const VERSION: u32 = 1;
     /// The longest table.
-    pub const MAX_SECTIONS: u32 = 128;
+    const MAX_SECTIONS: u32 = 128;
 
     /// The header for `body`, which starts with a table of so many sections.
     pub fn sealing(body: &[u8], sections: u32) -> Self {
@@ -149,7 +149,8 @@ impl Header {
 pub(super) struct Container<'a> {
     pub header: &'a Header,
     pub bytes: &'a [u8],
-    table: &'a [Section],
+    /// Each [`Section`] as words. A Cortex-M0+ would compare its tag a byte at a time.
+    table: &'a [[u32; 3]],
 }
 
 impl<'a> Container<'a> {
@@ -186,7 +187,7 @@ impl<'a> Container<'a> {
         Ok(Self {
             header,
             bytes,
-            table,
+            table: bytemuck::cast_slice(table),
         })
     }
 
@@ -204,7 +205,8 @@ impl<'a> Container<'a> {
     }
 
     fn find(&self, tag: [u8; 4]) -> Option<Span> {
-        let section = self.table.iter().find(|section| section.tag == tag)?;
-        Some(section.span)
+        let tag = u32::from_ne_bytes(tag);
+        let &[_, offset, length] = self.table.iter().find(|section| section[0] == tag)?;
+        Some(Span { offset, length })
     }
 }

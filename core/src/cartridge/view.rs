@@ -109,7 +109,7 @@ impl<'a> Cartridge<'a> {
     }
 
     /// A dial's name, if it is the user's to turn.
-    pub fn dial_name(&self, dial: &DialRecord) -> Option<&'a str> {
+    pub(crate) fn dial_name(&self, dial: &DialRecord) -> Option<&'a str> {
         let name = str::from_utf8(self.array(dial.name)?).ok();
         name.filter(|name| !name.is_empty())
     }

@@ -91,7 +91,7 @@ impl Shots {
         }
     }
 
-    /// Hands each picture to `keep`. A terminal sees a progress bar meanwhile.
+    /// Hands each picture to `keep` while the next is drawn. A terminal sees a progress bar.
     fn take(
         self,
         session: &mut Session,
@@ -103,11 +103,22 @@ impl Shots {
             .with_style(style)
             .with_message(job)
             .with_finish(ProgressFinish::AndClear);
-        let mut picture = Picture::default();
-        for number in 0..self.count {
+        let mut draw = |number: u32, picture: &mut Picture| {
             session.skip_to(self.first + number * self.step)?;
-            session.draw(&mut picture)?;
-            keep(number, &picture)?;
+            session.draw(picture)
+        };
+        let (mut picture, mut next) = Default::default();
+        draw(0, &mut picture)?;
+        for number in 0..self.count {
+            let mut drawn = Ok(());
+            rayon::in_place_scope(|scope| {
+                if number + 1 < self.count {
+                    scope.spawn(|_| drawn = draw(number + 1, &mut next));
+                }
+                keep(number, &picture)
+            })?;
+            drawn?;
+            std::mem::swap(&mut picture, &mut next);
             progress.inc(1);
         }
         Ok(())
@@ -215,5 +226,5 @@ fn choose_palette(session: &mut Session, shots: Shots) -> Result<Palette> {
         census.add(picture);
         Ok(())
     })?;
-    Ok(Palette::new(&census))
+    Ok(Palette::new(census))
 }

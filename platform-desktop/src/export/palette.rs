@@ -3,8 +3,6 @@
 //! A palette for each frame makes still parts flicker, and error diffusion makes them boil. Here a
 //! pixel's index depends only on its colour and place, so what is still costs a GIF nothing.
 
-use std::collections::BTreeMap;
-
 use color_quant::NeuQuant;
 use halation_core::image::{BAYER, Format, Xrgb8888};
 
@@ -20,33 +18,30 @@ const SAMPLES: usize = 100_000;
 /// Steps between two palette colours: one for each cell of the dither pattern.
 const SHARES: i32 = 16;
 
-/// How often each colour occurs in some pictures.
+/// Samples of some pictures' colours.
 #[derive(Default)]
-pub struct Census(BTreeMap<u32, u32>);
+pub struct Census(Vec<u32>);
 
 impl Census {
     /// Counts a picture's colours.
     pub fn add(&mut self, picture: &Picture) {
         // An odd step does not lock on to a dither pattern.
         let step = (picture.pixels.len() / SAMPLES) | 1;
-        for &pixel in picture.pixels.iter().step_by(step) {
-            *self.0.entry(pixel).or_default() += 1;
-        }
+        self.0.extend(picture.pixels.iter().step_by(step));
     }
 
-    fn choose(&self) -> Vec<[u8; 3]> {
-        if self.0.len() <= usize::from(COLORS) {
-            return self
-                .0
-                .keys()
-                .map(|&pixel| Xrgb8888::to_rgb(pixel))
-                .collect();
+    fn choose(mut self) -> Vec<[u8; 3]> {
+        self.0.sort_unstable();
+        let runs = self.0.chunk_by(u32::eq);
+        let counts: Vec<_> = runs.map(|run| (run[0], run.len())).collect();
+        if counts.len() <= usize::from(COLORS) {
+            return counts.iter().map(|it| Xrgb8888::to_rgb(it.0)).collect();
         }
         // The square root keeps a wide background from taking the colours of a small lamp.
-        let weight = |count: u32| f64::from(count).sqrt();
-        let scale = LESSONS / self.0.values().copied().map(weight).sum::<f64>();
+        let weight = |count: usize| (count as f64).sqrt();
+        let scale = LESSONS / counts.iter().map(|it| weight(it.1)).sum::<f64>();
         let (mut lessons, mut due) = (Vec::new(), 0.0);
-        for (&pixel, &count) in &self.0 {
+        for &(pixel, count) in &counts {
             let [r, g, b] = Xrgb8888::to_rgb(pixel);
             due += weight(count) * scale;
             lessons.resize(due as usize, [r, g, b, 255]);
@@ -54,8 +49,8 @@ impl Census {
         let learned = NeuQuant::new(1, usize::from(COLORS) - 1, lessons.as_flattened());
         let mut colors = learned.color_map_rgb().as_chunks().0.to_vec();
         // A flat background must be exact, or all of it is dithered.
-        let commonest = self.0.iter().max_by_key(|(_, count)| **count);
-        colors.extend(commonest.map(|(&pixel, _)| Xrgb8888::to_rgb(pixel)));
+        let commonest = counts.iter().max_by_key(|it| it.1);
+        colors.extend(commonest.map(|it| Xrgb8888::to_rgb(it.0)));
         colors
     }
 }
@@ -70,7 +65,7 @@ pub struct Palette {
 
 impl Palette {
     /// The palette that suits the counted colours.
-    pub fn new(census: &Census) -> Self {
+    pub fn new(census: Census) -> Self {
         Self {
             colors: census.choose(),
             mixes: vec![[0; 4]; 1 << 24],
@@ -142,7 +137,7 @@ mod tests {
         let picture = Picture { size, pixels };
         let mut census = Census::default();
         census.add(&picture);
-        let mut palette = Palette::new(&census);
+        let mut palette = Palette::new(census);
         let indices = palette.indices(&picture).into_iter();
         indices.map(|i| palette.colors()[usize::from(i)]).collect()
     }

@@ -57,20 +57,23 @@ pub struct Summary {
 impl Packed {
     /// Copies and checks a cartridge. Bytes after its end are dropped.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::checked_by(bytes, |aligned| Cartridge::new(aligned))
+        let words = bytemuck::pod_collect_to_vec(bytes);
+        Self::checked_by(words, bytes.len(), |aligned| Cartridge::new(aligned))
     }
 
-    /// The same for bytes whose checksum has just been computed.
-    pub(crate) fn from_sealed(bytes: &[u8]) -> Result<Self> {
-        Self::checked_by(bytes, |aligned| Cartridge::without_checksum(aligned))
+    /// The same for so many bytes of some words, whose checksum has just been computed.
+    pub(crate) fn from_sealed(words: Vec<u32>, length: usize) -> Result<Self> {
+        Self::checked_by(words, length, |aligned| {
+            Cartridge::without_checksum(aligned)
+        })
     }
 
     fn checked_by(
-        bytes: &[u8],
+        words: Vec<u32>,
+        length: usize,
         check: fn(&[u8]) -> Result<Cartridge<'_>, CartridgeError>,
     ) -> Result<Self> {
-        let words: Vec<u32> = bytemuck::pod_collect_to_vec(bytes);
-        let aligned = &bytemuck::cast_slice(&words)[..bytes.len()];
+        let aligned = &bytemuck::cast_slice(&words)[..length];
         let length = check(aligned)?.bytes().len();
         Ok(Self {
             warnings: Vec::new(),

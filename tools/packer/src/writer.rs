@@ -67,7 +67,9 @@ impl Writer {
     /// Puts an array into the data section.
     pub fn store(&mut self, bytes: &[u8]) -> Span {
         let data = self.sections.entry(u8::TAG).or_default();
-        let hash = self.hasher.hash_one(bytes);
+        // A part of a large array is enough to tell it by, since a match is checked in full.
+        let sample = Vec::from_iter(bytes.chunks(256).step_by(1 + (bytes.len() >> 18)));
+        let hash = self.hasher.hash_one((bytes.len(), sample));
         let holds_them = |span: &&Span| data[span.offset as usize..].starts_with(bytes);
         let offset = self
             .stored
@@ -218,26 +220,28 @@ impl Writer {
             triangles: self.source_triangles.try_into()?,
         });
         self.check_size()?;
-        let mut bytes = vec![0; size_of::<Header>()];
-        let mut offset = bytes.len() + self.sections.len() * size_of::<Section>();
+        let start = size_of::<Header>() + self.sections.len() * size_of::<Section>();
+        let length = start + self.sections.values().map(Vec::len).sum::<usize>();
+        let mut words = vec![0; length.div_ceil(4)];
+        let bytes = &mut bytemuck::cast_slice_mut(&mut words)[..length];
+        let (mut table, mut offset) = (Vec::new(), start);
         for (&tag, section) in &self.sections {
             let span = Span {
                 offset: offset as u32,
                 length: section.len() as u32,
             };
-            bytes.extend_from_slice(bytemuck::bytes_of(&Section { tag, span }));
+            table.push(Section { tag, span });
+            bytes[offset..][..section.len()].copy_from_slice(section);
             offset += section.len();
         }
-        self.sections
-            .values()
-            .for_each(|section| bytes.extend_from_slice(section));
+        bytes[size_of::<Header>()..start].copy_from_slice(bytemuck::cast_slice(&table));
         let (header, body) = bytes.split_at_mut(size_of::<Header>());
         header.copy_from_slice(bytemuck::bytes_of(&Header::sealing(
             body,
             self.sections.len() as u32,
         )));
 
-        let mut packed = Packed::from_sealed(&bytes)?;
+        let mut packed = Packed::from_sealed(words, length)?;
         (packed.warnings, packed.sources) = (distinct(self.warnings), distinct(self.sources));
         packed.originals = self.originals;
         Ok(packed)

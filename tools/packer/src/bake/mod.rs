@@ -33,6 +33,7 @@ use halation_core::math::Affine;
 pub use self::material::{BakedMaterial, BakedSampler};
 pub use self::mesh::BakedMesh;
 pub use self::numbers::{affine, color, direction, point};
+pub(crate) use self::palette::Palettes;
 pub(crate) use self::resample::resample;
 pub(crate) use self::rig::BakedRig;
 pub use self::texture::BakedTexture;
@@ -120,6 +121,14 @@ impl BakedModel {
 /// # Panics
 /// If an index in the model is out of range, which is never so in an imported one.
 pub fn model(source: &Model, options: &Options) -> Result<BakedModel> {
+    model_with(source, options, &Palettes::default())
+}
+
+pub(crate) fn model_with(
+    source: &Model,
+    options: &Options,
+    palettes: &Palettes,
+) -> Result<BakedModel> {
     let mut baked = BakedModel {
         source_triangles: source.source_triangles(),
         original: options.keeps_original.then(|| Arc::new(source.clone())),
@@ -130,7 +139,7 @@ pub fn model(source: &Model, options: &Options) -> Result<BakedModel> {
     baked.materials = materials
         .map(|it| BakedMaterial::new(it, options.shading, &mut textures))
         .collect();
-    baked.textures = textures.finish();
+    baked.textures = textures.finish(palettes);
     if !options.filtered {
         let mut uvs = vec![Vec::new(); baked.materials.len()];
         for primitive in source.meshes.iter().flat_map(|mesh| &mesh.primitives) {

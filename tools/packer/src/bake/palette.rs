@@ -1,29 +1,46 @@
 //! Stores texels as indices into at most 256 colours.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 use color_quant::NeuQuant;
 
 type Rgba = [u8; 4];
+/// Indices, and their colours.
+type Indexed = (Vec<u8>, Vec<Rgba>);
 
 const MAX_COLORS: usize = 256;
 /// The quantiser learns from this many texels, whatever the image's size.
 const TRAINING_TEXELS: usize = 1 << 17;
 
 /// Indices and their colours, if there are few enough colours to lose none.
-pub fn exact(texels: &[Rgba]) -> Option<(Vec<u8>, Vec<Rgba>)> {
+pub fn exact(texels: &[Rgba]) -> Option<Indexed> {
     let colors: Vec<_> = distinct(texels).take(MAX_COLORS + 1).collect();
     (colors.len() <= MAX_COLORS).then(|| (nearest(texels, &colors), colors))
 }
 
-/// Indices and their colours, however many there were. If the first `detailed` texels, the largest
-/// mip level, fit a palette, they stay exact and only the smaller levels are approximated.
-pub fn reduce(texels: &[Rgba], detailed: usize) -> (Vec<u8>, Vec<Rgba>) {
-    let colors = match distinct(&texels[..detailed]).nth(MAX_COLORS) {
-        None => distinct(texels).take(MAX_COLORS).collect(),
-        Some(_) => quantise(texels),
-    };
-    (nearest(texels, &colors), colors)
+/// The textures that have been reduced. Fitting a board bakes the same ones many times over, and
+/// choosing their colours would be most of its work.
+#[derive(Default)]
+pub struct Palettes(RefCell<HashMap<(Vec<Rgba>, usize), Indexed>>);
+
+impl Palettes {
+    /// Indices and their colours, however many there were. If the first `detailed` texels, the
+    /// largest mip level, fit a palette, they stay exact and only the smaller levels are approximated.
+    pub(super) fn reduce(&self, texels: &[Rgba], detailed: usize) -> Indexed {
+        let reduce = || {
+            let colors = match distinct(&texels[..detailed]).nth(MAX_COLORS) {
+                None => distinct(texels).take(MAX_COLORS).collect(),
+                Some(_) => quantise(texels),
+            };
+            (nearest(texels, &colors), colors)
+        };
+        let mut known = self.0.borrow_mut();
+        known
+            .entry((texels.into(), detailed))
+            .or_insert_with(reduce)
+            .clone()
+    }
 }
 
 /// Each colour once, in the order of first use.

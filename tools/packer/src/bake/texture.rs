@@ -3,7 +3,7 @@
 use halation_core::image::{Filter, Texels, Texture};
 
 use super::resample::{bleed, resample};
-use super::{Options, palette};
+use super::{Options, Palettes, palette};
 use crate::model::{RgbaImage, TextureUse};
 
 /// Unfiltered images whose sides must change are enlarged at least so many times, if there is room,
@@ -89,9 +89,10 @@ impl<'a> TextureSet<'a> {
             })
     }
 
-    pub fn finish(self) -> Vec<BakedTexture> {
-        let bake =
-            |recipe: &Recipe| BakedTexture::new(&self.images[recipe.image], *recipe, self.options);
+    pub fn finish(self, palettes: &Palettes) -> Vec<BakedTexture> {
+        let bake = |recipe: &Recipe| {
+            BakedTexture::new(&self.images[recipe.image], *recipe, self.options, palettes)
+        };
         self.recipes.iter().map(bake).collect()
     }
 }
@@ -106,7 +107,7 @@ impl BakedTexture {
         Texture::new(self.sides[0], self.sides[1], texels).expect("baking makes whole levels")
     }
 
-    fn new(image: &RgbaImage, recipe: Recipe, options: &Options) -> Self {
+    fn new(image: &RgbaImage, recipe: Recipe, options: &Options, palettes: &Palettes) -> Self {
         let most = 1 << options.max_texture_side.clamp(1, Texture::MAX_SIDE).ilog2();
         let sides = fitted(image.dimensions().into(), recipe.filter, most);
         let has_alpha = recipe.coverage != Coverage::Full;
@@ -132,17 +133,21 @@ impl BakedTexture {
             levels.iter_mut().for_each(bleed);
         }
 
-        let texels: Vec<_> = levels
-            .iter()
-            .flat_map(RgbaImage::pixels)
-            .map(|texel| texel.0)
-            .collect();
+        let detailed = levels[0].pixels().len();
+        let bytes = levels
+            .into_iter()
+            .map(RgbaImage::into_raw)
+            .reduce(|mut all, level| {
+                all.extend(level);
+                all
+            });
+        let texels = bytes.as_deref().unwrap_or_default().as_chunks().0;
         // A palette takes a kilobyte, which a tiny texture does not save.
         let is_worth_it = texels.len() * 3 > size_of::<[u32; 256]>();
         let paletted = match (is_worth_it, options.paletted) {
             (false, _) => None,
-            (true, false) => palette::exact(&texels),
-            (true, true) => Some(palette::reduce(&texels, levels[0].pixels().len())),
+            (true, false) => palette::exact(texels),
+            (true, true) => Some(palettes.reduce(texels, detailed)),
         };
         let texels = match paletted {
             Some((indices, colors)) => {

@@ -11,8 +11,8 @@ use halation_core::stage::{ArenaSize, Input, Settings, Stage, Statistics};
 
 use crate::{Budget, Packed};
 
-/// The backdrop, bloom, tone mapping and sending, for each pixel that is drawn.
-const PIXEL: u64 = 150;
+/// The backdrop, tone mapping and sending, for each pixel that is drawn; and the same with bloom.
+const PIXEL: [u64; 2] = [45, 150];
 /// Ticks, input, a frame's own set-up and a margin.
 const FRAME: u64 = 850_000;
 /// Setting a mesh, line or billboard up for a band.
@@ -44,13 +44,14 @@ impl Estimate {
             meter: true,
             ..Settings::panel(&cartridge, budget.panel)
         };
+        let thinnest = Settings {
+            band_rows: 1,
+            ..asked
+        };
+        let ArenaSize { least, fastest } = ArenaSize::of(&cartridge, &thinnest);
         let Ok(settings) = asked.within(&cartridge, budget.arena_bytes) else {
-            let thinnest = Settings {
-                band_rows: 1,
-                ..asked
-            };
             return Ok(Self {
-                arena_bytes: ArenaSize::of(&cartridge, &thinnest).least,
+                arena_bytes: least,
                 cycles: 0,
             });
         };
@@ -71,7 +72,9 @@ impl Estimate {
             }
             worst = worst.max(drawing(&cartridge, &stage.render_bands::<Rgb565>(|_| {})?));
         }
-        let cycles = FRAME + PIXEL * settings.size.pixels() as u64 + posing(&cartridge) + worst;
+        // Only a frame with lens effects is worth holding.
+        let pixel = PIXEL[usize::from(fastest > least)];
+        let cycles = FRAME + pixel * settings.size.pixels() as u64 + posing(&cartridge) + worst;
         Ok(Self {
             arena_bytes,
             cycles,

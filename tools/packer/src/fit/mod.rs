@@ -64,6 +64,7 @@ pub struct Fit {
     models: RefCell<BTreeMap<PathBuf, Prepared>>,
     /// What the latest pass made of each: its triangles, and whether it lost its textures.
     results: RefCell<BTreeMap<PathBuf, (usize, bool)>>,
+    palettes: bake::Palettes,
 }
 
 impl Fit {
@@ -126,6 +127,10 @@ impl Fit {
             keeps_original: self.keeps_originals,
             ..options
         }
+    }
+
+    pub fn bake(&self, model: &Model, preset: Preset) -> Result<bake::BakedModel> {
+        bake::model_with(model, &self.options(preset), &self.palettes)
     }
 
     /// In all the model files that have been read.
@@ -227,6 +232,14 @@ impl Search<'_> {
                      of the {allowed:.1} that {} frames a second allow",
                     60 / self.ticks
                 ));
+                let models: usize = self.fit.results.borrow().values().map(|it| it.0).sum();
+                let shapes = packed.summary().triangles.saturating_sub(models);
+                if shapes > models {
+                    packed.changes.push(format!(
+                        "{shapes} triangles are in shapes and copies, which are not reduced; \
+                         `board.segments` on a shape leaves more for the models"
+                    ));
+                }
             }
             return Ok(Trial {
                 packed,

@@ -1,5 +1,7 @@
 //! Bones, clips and the weights that tie vertices to them.
 
+use std::collections::HashMap;
+
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 use halation_core::motion;
 
@@ -242,14 +244,14 @@ impl Mesh {
     }
 
     /// Whether bones move it.
-    pub fn is_skin(&self) -> bool {
+    pub(crate) fn is_skin(&self) -> bool {
         self.primitives.iter().any(|it| it.weights.is_some())
     }
 }
 
 impl Model {
     /// Keeps the rest pose, and forgets how it moves.
-    pub fn freeze(&mut self) {
+    pub(crate) fn freeze(&mut self) {
         self.rig = None;
         let primitives = self.meshes.iter_mut().flat_map(|it| &mut it.primitives);
         primitives.for_each(|it| it.weights = None);
@@ -260,7 +262,7 @@ impl Model {
     pub fn bind(&mut self) -> Option<Rig> {
         let rig = self.rig.take()?;
         let settles: Vec<_> = rig.bones.iter().map(|it| it.settle).collect();
-        let mut skin = Mesh::default();
+        let (mut skin, mut by_material) = (Mesh::default(), HashMap::new());
         let meshes = &self.meshes;
         for instance in self
             .instances
@@ -274,8 +276,11 @@ impl Model {
                 part.deform(|weights| undo(weights.blend(&settles)));
                 let is_sorted =
                     (self.materials.get(part.material)).is_some_and(|it| it.alpha == Alpha::Blend);
-                let alike = |it: &&mut Primitive| it.material == part.material && !is_sorted;
-                match skin.primitives.iter_mut().find(alike) {
+                let mut place = skin.primitives.len();
+                if !is_sorted {
+                    place = *by_material.entry(part.material).or_insert(place);
+                }
+                match skin.primitives.get_mut(place) {
                     Some(alike) => alike.absorb(part),
                     None => skin.primitives.push(part),
                 }

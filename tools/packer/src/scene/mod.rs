@@ -65,7 +65,12 @@ impl Source<'_> {
         let before = self.0.get(..span.start).unwrap_or(self.0);
         let number = before.matches('\n').count();
         let line = self.0.lines().nth(number).unwrap_or_default().trim();
-        let line: String = line.chars().take(160).collect();
+        // A no-break space or a lone carriage return may be the very cause, and would not show.
+        let visible = |it: char| match it.is_whitespace() && !" \t".contains(it) {
+            true => it.escape_default().to_string(),
+            false => it.into(),
+        };
+        let line: String = line.chars().take(160).map(visible).collect();
         anyhow!("line {}: {message}\n    {line}", number + 1)
     }
 

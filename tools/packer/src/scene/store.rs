@@ -11,12 +11,14 @@ use super::baking::Oven;
 use super::bodies::Piece;
 use super::parts::Part;
 use super::{Builder, materials};
-use crate::bake::{self, BakedModel};
+use crate::bake::BakedModel;
 use crate::model::{Alpha, Instance, Material, Mesh, Model, Primitive};
 use crate::shapes;
 
 /// The most that a material's colour can multiply vertex colours by.
 const BRIGHTEST: f32 = 8.0;
+/// A material's equal is looked for among so many, since a model may have tens of thousands.
+const RECENT_MATERIALS: usize = 256;
 
 /// Everything to draw as one model, so that each texture is baked once.
 #[derive(Default)]
@@ -46,12 +48,9 @@ impl Cast {
             .for_each(|it| *it = (*it / gain).min(Vec4::ONE));
         material.color *= gain;
         let same = |(a, b): (&Material, &Option<Shading>)| *a == material && *b == shading;
-        let known = self
-            .model
-            .materials
-            .iter()
-            .zip(&self.shadings)
-            .position(same);
+        let known = self.model.materials.iter().zip(&self.shadings);
+        let first = known.len().saturating_sub(RECENT_MATERIALS);
+        let known = known.skip(first).position(same).map(|it| first + it);
         mesh.material = known.unwrap_or_else(|| {
             self.model.materials.push(material);
             self.shadings.push(shading);
@@ -124,7 +123,7 @@ impl<'a> Builder<'a> {
     /// Bakes a model whose images are the world's.
     pub(super) fn bake(&mut self, mut model: Model) -> Result<BakedModel> {
         model.images = std::mem::take(&mut self.world.images);
-        let baked = bake::model(&model, &self.fit.options(self.preset));
+        let baked = self.fit.bake(&model, self.preset);
         self.world.images = model.images;
         baked
     }

@@ -37,7 +37,7 @@ pub fn present(mut model: Model, preset: Preset, fit: &Fit) -> Result<Packed> {
 
     let mut writer = Writer::new(preset);
     let brightest = glare::tame_emission(&mut model);
-    let (mut baked, outline) = performer::bake(&mut model, &fit.options(preset), &mut writer)?;
+    let (mut baked, outline) = performer::bake(&mut model, |it| fit.bake(it, preset), &mut writer)?;
     let lights = lighting::own_lights(&model, &mut writer.warnings)?;
     if fit.is_rich() {
         lighting::shade_large_faces_by_pixel(&mut baked, &model, &lights);

@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::DAffine3;
 use halation_core::cartridge::characters::SkinRecord;
 
-use crate::bake::{self, BakedModel, BakedRig};
+use crate::bake::{BakedModel, BakedRig};
 use crate::model::{Instance, Mesh, Model, Primitive};
 use crate::writer::Writer;
 
@@ -14,7 +14,7 @@ use crate::writer::Writer;
 /// it will go to.
 pub fn bake(
     model: &mut Model,
-    options: &bake::Options,
+    bake: impl Fn(&Model) -> Result<BakedModel>,
     writer: &mut Writer,
 ) -> Result<(BakedModel, Option<Primitive>)> {
     if model.rig.as_ref().is_some_and(|it| !it.clips.is_empty()) {
@@ -24,7 +24,7 @@ pub fn bake(
             match baked.and_then(|it| it.record(&[], &mut |bytes| writer.store(bytes))) {
                 Ok(record) => {
                     writer.push(record);
-                    let staged = (bake::model(&bound, options)?, Some(rig.outline(skin)));
+                    let staged = (bake(&bound)?, Some(rig.outline(skin)));
                     let start = rig.deformers(&rig.clips[0], 0.0);
                     for part in bound.meshes.iter_mut().flat_map(|it| &mut it.primitives) {
                         part.deform(|weights| weights.blend(&start));
@@ -36,13 +36,13 @@ pub fn bake(
             }
         }
     }
-    Ok((bake::model(model, options)?, None))
+    Ok((bake(model)?, None))
 }
 
 /// Gives the stored skins to the character, and lets the camera know where it will go.
 pub fn make_room(model: &mut Model, outline: Primitive, writer: &mut Writer) {
-    for skin in writer.records::<SkinRecord>() {
-        writer.claim(skin.mesh, 0);
+    for skin in 0..writer.count::<SkinRecord>() {
+        writer.amend(skin, |it: &mut SkinRecord| it.character = 0);
     }
     model.instances.push(Instance {
         name: String::new(),

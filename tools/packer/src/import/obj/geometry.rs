@@ -70,6 +70,8 @@ impl Geometry {
             match keyword {
                 "v" => parser.add_position(&numbers(rest, 3)?),
                 "vt" => parser.add_uv(&numbers(rest, 1)?)?,
+                // Exporters write NaN, or Windows's 1.#IND, for the normal of a face with no area.
+                "vn" if is_nan(rest) => parser.geometry.normals.push(Vec3::ZERO),
                 "vn" => {
                     let normal = DVec3::from_slice(&numbers(rest, 3)?).normalize_or_zero();
                     parser.geometry.normals.push(normal.as_vec3());
@@ -89,6 +91,12 @@ impl Geometry {
         check_piece_count(parser.geometry.material_names.len())?;
         Ok(parser.finish())
     }
+}
+
+fn is_nan(numbers: &str) -> bool {
+    let mut words = numbers.split_ascii_whitespace().take(3);
+    words
+        .any(|word| word.bytes().any(|it| it.eq_ignore_ascii_case(&b'n')) && !word.starts_with('#'))
 }
 
 /// Counts the triangles of plainly written faces, far sooner than parsing would reach the limit.

@@ -113,10 +113,13 @@ impl Library {
                 .unwrap_or(Vec3::ONE),
             (Some(_), None) => Vec3::ZERO,
         };
-        let opacity = source
-            .dissolve
-            .or(source.transparency.map(|clear| 1.0 - clear))
-            .unwrap_or(1.0);
+        // Some exporters write `Tr 1` for what is solid.
+        let transparency = source.transparency.filter(|&clear| clear < 1.0);
+        let opacity = (source.dissolve).unwrap_or(1.0 - transparency.unwrap_or(0.0));
+        if opacity <= 0.0 {
+            let warning = format!("the material \"{name}\" is invisible, since it has `d 0`");
+            warn(&mut model.warnings, warning);
+        }
         let is_matte =
             source.illumination.is_some_and(|model| model < 2.0) || source.shininess == Some(0.0);
         let material = Material {

@@ -26,11 +26,12 @@ fn with_library(library: &str, more: &[(&str, &[u8])]) -> Model {
 
 #[test]
 fn a_triangle_may_be_spelled_in_many_ways() {
-    let spellings: [&[u8]; 5] = [
+    let spellings: [&[u8]; 6] = [
         b"\xef\xbb\xbfv 0 0 0\r\nv 1 0 0\r\nv 0 1 0\r\nf 1 2 3\r\n",
         b"v 0 0 0\rv 1 0 0\rv 0 1 0\rf -3 -2 -1",
         b"# caf\xe9 \\\n  v\t0 0 0 # first\nv +1. 0 0 1\nv 0 1e0 0\ng\nf 1 2 \\\n 3",
         b"v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 0\nf 1//1 2//1 3//1",
+        b"v 0 0 0\nv 1 0 0\nv 0 1 0\nvn nan -nan(ind) NaN\nvn -1.#IND00 0 0\nf 1//1 2//2 3//1",
         b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1/1/1 2/2/2 3/3/3",
     ];
     for bytes in spellings {
@@ -125,6 +126,12 @@ fn maps_take_options_and_paths_from_other_machines() {
         first_primitive(&model).uvs,
         Some(vec![Vec2::new(1.0, 0.5); 3])
     );
+}
+
+#[test]
+fn a_material_is_never_invisible_without_a_word() {
+    assert_eq!(with_library("Tr 1", &[]).materials[0].color.w, 1.0);
+    assert_warned(&with_library("d 0", &[]), "invisible");
 }
 
 #[test]
