@@ -57,12 +57,17 @@ fn headers_that_claim_gigabytes_are_refused() {
     assert_file_refused("a.strokes", drawing.concat(), "damaged");
 
     let folder = Folder::new();
-    // A TGA's header: true colour, and 65,535 texels a side.
-    let header = [&[0, 0, 2][..], &[0; 9], &most, &[32, 0]];
-    folder.write("vast.tga", header.concat());
-    let scene = "version = 1\nmaterial.a.texture = 'vast.tga'\nobject = [{ shape = 'cube', material = 'a' }]";
+    let scene = "version = 1\nmaterial.a.texture = 'vast.tga'\n\
+                 object = [{ shape = 'cube', material = 'a' }]";
     folder.write("a.toml", scene);
-    assert_refused(&folder, "a.toml", "the limit is 16384");
+    for (side, words) in [(u16::MAX, "the limit is 16384"), (16_384, "too few bytes")] {
+        let sides = side.to_le_bytes().repeat(2);
+        folder.write(
+            "vast.tga",
+            [&[0, 0, 2][..], &[0; 9], &sides, &[32, 0]].concat(),
+        );
+        assert_refused(&folder, "a.toml", words);
+    }
 }
 
 #[test]

@@ -77,7 +77,11 @@ fn an_hour_of_random_keys_mouse_and_remotes_in_the_window_keeps_memory_flat() {
             for _ in 0..10 {
                 window.send(&gestures(dice));
                 wave(&folder, &mut remotes, dice);
-                most = most.max(memory_kib(player).expect("the player has ended"));
+                let Some(memory) = memory_kib(player) else {
+                    let (status, log) = (window.player.0.wait().unwrap(), log(&folder));
+                    panic!("the player has ended ({status}):\n{log}");
+                };
+                most = most.max(memory);
             }
             frame = current_frame(&folder, &window);
         }
@@ -137,10 +141,14 @@ fn wave(folder: &Folder, remotes: &mut [Option<Plugged>], dice: &mut Dice) {
     }
 }
 
+fn log(folder: &Folder) -> String {
+    String::from_utf8(folder.read("log")).unwrap()
+}
+
 /// A screenshot's message gives its frame.
 fn current_frame(folder: &Folder, window: &Window) -> usize {
     let frames = || {
-        let log = String::from_utf8(folder.read("log")).unwrap();
+        let log = log(folder);
         let frame = |line: &str| {
             line.strip_suffix(')')?
                 .rsplit_once("frame ")?

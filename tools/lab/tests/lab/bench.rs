@@ -36,3 +36,31 @@ fn the_benchmarks_frames_are_right_on_the_desktop() {
     let ratios = figures.iter().filter(|f| f["unit"] == "times-llvmpipe");
     assert_eq!(ratios.count(), 10);
 }
+
+/// A folder with a model and a file that is refused in it.
+fn models() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3";
+    fs::write(folder.path().join("triangle.obj"), triangle).unwrap();
+    fs::write(folder.path().join("broken.glb"), "glTF").unwrap();
+    folder
+}
+
+#[test]
+fn a_folder_stands_for_its_models_and_the_json_replaces_none() {
+    let folder = models();
+    let message = run(folder.path(), "bench -s . --json triangle.obj", 1);
+    assert!(message.contains("broken.glb") && message.contains("inputs"));
+}
+
+#[test]
+#[ignore = "needs a release build, and writes a gigabyte of samples"]
+fn commands_are_timed_and_inputs_past_the_limits_are_refused_in_1_gib() {
+    let folder = models();
+    let options = format!("--target commands,limits -s {}", folder.path().display());
+    let figures = bench(&options);
+    let figure = |name: &str| figures.iter().find(|it| it["workload"] == name).unwrap();
+    assert!(figure("triangle: show")["value"].as_f64().unwrap() > 0.0);
+    let refusal = figure("5000000 triangles, OBJ");
+    assert!(refusal["peak_mib"].as_f64().unwrap() < 1024.0);
+}

@@ -12,6 +12,10 @@ use crate::model::RgbaImage;
 /// Once a model's images take this much memory, further ones are scaled down to [`CROWDED_SIDE`].
 const ROOMY_BYTES: usize = 1 << 30;
 const CROWDED_SIDE: u32 = 2048;
+/// Decoders other than PNG's make up what a file lacks, so a header alone could take gigabytes.
+const HARMLESS_TEXELS: usize = 8192 * 8192;
+/// A JPEG spends at least a bit on each block of 64.
+const TEXELS_A_BYTE: usize = 512;
 
 /// Adds an image to a model's, and gives its index.
 pub(super) fn keep(images: &mut Vec<RgbaImage>, mut image: RgbaImage) -> usize {
@@ -44,6 +48,11 @@ pub(super) fn decode(bytes: &[u8], named: Option<ImageFormat>) -> Result<RgbaIma
     ensure!(
         (1..=MAX_IMAGE_SIDE).contains(&width) && (1..=MAX_IMAGE_SIDE).contains(&height),
         "it is {width}x{height}, and the limit is {MAX_IMAGE_SIDE} a side; scale it down"
+    );
+    let texels = width as usize * height as usize;
+    ensure!(
+        format == ImageFormat::Png || texels <= HARMLESS_TEXELS.max(bytes.len() * TEXELS_A_BYTE),
+        "it claims to be {width}x{height}, and has too few bytes for that; save it again"
     );
     Ok(DynamicImage::from_decoder(decoder)?.into_rgba8())
 }
