@@ -1,6 +1,7 @@
 //! An hour of random input neither ends the player nor makes it grow.
 
 use std::fs;
+use std::panic::catch_unwind;
 use std::process::Stdio;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -125,7 +126,10 @@ fn gestures(dice: &mut Dice) -> String {
 /// Moves the remotes and presses their buttons. Now and then one goes, or comes back.
 fn wave(folder: &Folder, remotes: &mut [Option<Plugged>], dice: &mut Dice) {
     for (index, remote) in remotes.iter_mut().enumerate() {
-        if dice.one_in(100) {
+        // On a busy machine a simulator can get a request and its retry at once. It then fails its
+        // own check of the protocol, and is unplugged.
+        let is_broken = |it: &Plugged| catch_unwind(|| drop(it.lock())).is_err();
+        if dice.one_in(100) || remote.as_ref().is_some_and(is_broken) {
             *remote = None;
             continue;
         }

@@ -53,7 +53,7 @@ impl Gltf {
         };
         let index = entries.len();
         entries.push(entry);
-        *list = entries.into();
+        *list = Value::Array(entries);
         index
     }
 

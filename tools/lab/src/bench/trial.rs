@@ -22,8 +22,8 @@ use crate::qemu::{Image, Processor};
 
 /// The HDR bands that fit in the peers' memory beside a held frame and the glow.
 const BLOOM_BAND_ROWS: u16 = 48;
-/// A desktop band's colour and depth take about 256 KiB, to stay in the second-level cache.
-const DESKTOP_BAND_PIXELS: u16 = u16::MAX;
+/// A desktop band's colour and depth take about 1 MiB, the size of a second-level cache.
+const DESKTOP_BAND_PIXELS: usize = 1 << 18;
 
 /// Measures and prints some workloads on one target.
 pub(super) fn measure(
@@ -143,7 +143,12 @@ impl Trial<'_> {
 
     fn time(&self, stopwatch: &Path) -> Result<Figure> {
         let (size, milliseconds) = (self.target.size(), self.options.milliseconds);
-        let fitting = DESKTOP_BAND_PIXELS / size.width();
+        // An even number keeps two threads equally busy.
+        let bands = size
+            .pixels()
+            .div_ceil(DESKTOP_BAND_PIXELS)
+            .next_multiple_of(2);
+        let fitting = size.height().div_ceil(bands as u16);
         let job = self.job(
             self.options
                 .band_rows
