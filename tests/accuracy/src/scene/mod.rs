@@ -253,7 +253,7 @@ impl Loaded<'_> {
             .packed
             .changes
             .iter()
-            .map(|it| format!("To fit the board, {it}."));
+            .map(|it| format!("For the board: {it}."));
         notes.extend(changes);
         if !self.packed.changes.is_empty() {
             notes.push("The reference starts from the simplified model, so what simplifying loses is not measured.".into());
