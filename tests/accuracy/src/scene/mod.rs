@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
-use halation_core::cartridge::lens::FocusRecord;
+use halation_core::cartridge::lens::{FilterRecord, FocusRecord};
 use halation_core::cartridge::lightning::LightningRecord;
 use halation_core::cartridge::sand::SandRecord;
 use halation_core::cartridge::shadows::ShadowRecord;
@@ -106,7 +106,7 @@ fn has<T: Record>(cartridge: &Cartridge<'_>) -> bool {
     cartridge.single::<T>().is_some()
 }
 
-const GAPS: [Gap; 8] = [
+const GAPS: [Gap; 9] = [
     (
         "the sky and its haze",
         has::<SkyRecord>,
@@ -121,6 +121,7 @@ const GAPS: [Gap; 8] = [
         has::<WhiteboardRecord>,
         Effects::NONE,
     ),
+    ("lens filters", has::<FilterRecord>, Effects::NONE),
     ("labels", has::<Label>, Effects::NONE),
     ("raster scroll", has::<ScrollRecord>, Effects::NONE),
 ];
