@@ -13,7 +13,6 @@ use halation_core::wiimote::{CAMERA, Key};
 use super::keys::{self, Action};
 use super::overlay::{AMBER, GREY, Glass, SILVER, TEAL};
 use super::screen::Screen;
-use crate::picture::Picture;
 use crate::remotes::advice::Advice;
 use crate::remotes::{Device, SEATS, Survey};
 
@@ -34,7 +33,6 @@ const ADVICE_COLUMNS: usize = 104;
 /// An open window.
 pub struct Monitor {
     screen: Screen,
-    picture: Picture,
 }
 
 impl Monitor {
@@ -42,15 +40,15 @@ impl Monitor {
     pub fn open() -> Option<Self> {
         Some(Self {
             screen: Screen::open("Wii Remotes", WINDOW).ok()?,
-            picture: Picture::default(),
         })
     }
 
     /// Shows how things are, and says whether the user wants to go on.
     pub fn show(&mut self, survey: &Survey, advice: &[Advice]) -> Result<bool> {
-        self.picture.resize(WINDOW);
-        self.picture.pixels.fill(BACKGROUND);
-        let glass = &mut Glass::new(&mut self.picture);
+        let picture = self.screen.picture();
+        picture.resize(WINDOW);
+        picture.pixels.fill(BACKGROUND);
+        let glass = &mut Glass::new(picture);
         for seat in 0..SEATS {
             let place = Point::new(seat as i32 % 2, seat as i32 / 2);
             let corner = place.component_mul(Point::new_equal(GAP) + CARD) + Point::new_equal(GAP);
@@ -63,7 +61,7 @@ impl Monitor {
         glass.panel(Rectangle::with_corners(corner, rest.unwrap_or(corner)));
         draw_advice(&mut Pen { glass, corner }, advice);
 
-        self.screen.show(&self.picture)?;
+        self.screen.refresh()?;
         let events = self.screen.events();
         let is_quit = |&(key, down)| down && keys::action(key, false) == Some(Action::Quit);
         Ok(self.screen.is_open() && !events.keys.iter().any(is_quit))

@@ -17,6 +17,9 @@ const NOTCH: f32 = if cfg!(windows) { 12.0 } else { 2.0 };
 /// minifb gives the mouse's place only when asked, so it is asked this often.
 const MOUSE_PERIOD: Duration = Duration::from_millis(2);
 
+/// minifb does not say when the window is uncovered, so a still picture is shown again this often.
+const REFRESH: Duration = Duration::from_millis(200);
+
 /// The mouse at one moment.
 pub struct Mouse {
     /// The window's pixel under it, which may be outside the window.
@@ -43,6 +46,12 @@ pub struct Screen {
     /// How long the latest picture took to hand to the display.
     pub show_time: Option<Duration>,
     window: Window,
+    /// The latest picture and the one before. They last as long as the window, because on Windows
+    /// minifb repaints from the last buffer that it was given.
+    picture: Picture,
+    spare: Picture,
+    /// When the latest was shown, if it has been.
+    shown: Option<Instant>,
     keys: Receiver<(Key, bool)>,
     focused: bool,
     events: Events,
@@ -80,6 +89,9 @@ impl Screen {
         Ok(Self {
             show_time: None,
             window,
+            picture: Picture::default(),
+            spare: Picture::default(),
+            shown: Some(Instant::now()),
             keys,
             focused: false,
             events: Events::default(),
@@ -114,12 +126,21 @@ impl Screen {
             .max(1)
     }
 
-    /// Shows a picture.
-    pub fn show(&mut self, picture: &Picture) -> Result<()> {
+    /// The latest picture, to draw on before it is shown.
+    pub fn picture(&mut self) -> &mut Picture {
+        self.shown = None;
+        &mut self.picture
+    }
+
+    /// Shows the latest picture, unless it is on show already.
+    pub fn refresh(&mut self) -> Result<()> {
+        if self.shown.is_some_and(|it| it.elapsed() < REFRESH) {
+            return Ok(());
+        }
+        let (picture, start) = (&self.picture, Instant::now());
         let (width, height) = (picture.width(), picture.size.height().into());
-        let start = Instant::now();
         let shown = (self.window).update_with_buffer(&picture.pixels, width, height);
-        self.show_time = Some(start.elapsed());
+        (self.shown, self.show_time) = (Some(start), Some(start.elapsed()));
         self.gather();
         shown.context("cannot draw in the window")
     }
@@ -141,29 +162,29 @@ impl Screen {
         thread::sleep(left());
     }
 
-    /// While the drawing threads do a job, shows a picture if there is one and follows the mouse.
-    /// A large picture takes milliseconds to reach the display, which then cost the frame nothing.
-    pub fn show_during<T: Send>(
+    /// Has the drawing threads make the next picture. Meanwhile it shows the latest, which takes
+    /// milliseconds in a large window, and follows the mouse.
+    pub fn draw_next<T: Send>(
         &mut self,
-        picture: Option<&Picture>,
-        job: impl FnOnce() -> Result<T> + Send,
+        draw: impl FnOnce(&mut Picture) -> Result<T> + Send,
     ) -> Result<T> {
-        let mut outcome = None;
-        let ((busy, done), slot) = (mpsc::channel::<()>(), &mut outcome);
-        rayon::in_place_scope(|scope| {
+        let (mut outcome, mut next) = (None, mem::take(&mut self.spare));
+        let ((busy, done), slot, picture) = (mpsc::channel::<()>(), &mut outcome, &mut next);
+        let shown = rayon::in_place_scope(|scope| {
             scope.spawn(move |_| {
-                *slot = Some(job());
+                *slot = Some(draw(picture));
                 drop(busy);
             });
-            picture.map(|it| self.show(it)).transpose()?;
+            let shown = self.shown.map_or_else(|| self.refresh(), |_| Ok(()));
             while self.has_mouse
                 && done.recv_timeout(MOUSE_PERIOD) == Err(RecvTimeoutError::Timeout)
             {
                 self.look();
             }
-            anyhow::Ok(())
-        })?;
-        outcome.expect("a scope waits for its jobs")
+            shown
+        });
+        self.spare = mem::replace(self.picture(), next);
+        shown.and(outcome.expect("a scope waits for its jobs"))
     }
 
     fn look(&mut self) {

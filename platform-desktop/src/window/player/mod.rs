@@ -22,15 +22,11 @@ use super::tour::Tour;
 use super::watch::Watcher;
 use crate::cli::Play;
 use crate::options::{Look, Playback};
-use crate::picture::Picture;
 use crate::remotes::{self, News, Remotes};
 use crate::scene::Scene;
 use crate::session::Session;
 use crate::split::Comparison;
 use crate::{console, interrupt};
-
-/// minifb does not say when the window is uncovered, so a still picture is shown again this often.
-const REFRESH: Duration = Duration::from_millis(200);
 
 /// Why a scene stopped.
 pub enum Exit {
@@ -103,11 +99,6 @@ pub struct Player<'a> {
     keeper: Keeper,
     /// The frame at which the replay ends; 0 without one.
     replay_end: u32,
-    /// The latest picture, and the one that the next is drawn in.
-    picture: Picture,
-    draft: Picture,
-    /// When the latest was shown, if it has been.
-    shown: Option<Instant>,
     /// Whether the picture must be drawn again.
     stale: bool,
 }
@@ -128,9 +119,6 @@ impl<'a> Player<'a> {
             dials: Dials::default(),
             keeper: Keeper::default(),
             replay_end: scene.replay().map_or(0, |recording| recording.ticks()),
-            picture: Picture::default(),
-            draft: Picture::default(),
-            shown: Some(Instant::now()),
             stale: true,
         };
         if player.theatre.paused {
@@ -167,7 +155,7 @@ impl<'a> Player<'a> {
             let fresh = mem::take(&mut self.stale) | self.theatre.overlay.expire();
             let drawing = match fresh {
                 true => Some(self.draw()?),
-                false => self.refresh().map(|()| None)?,
+                false => self.theatre.screen.refresh().map(|()| None)?,
             };
             let (wait, ticks) = pacer.schedule(start.elapsed());
             if let Some(drawing) = drawing {
@@ -267,25 +255,14 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    /// Shows the latest picture, if that is due.
-    fn refresh(&mut self) -> Result<()> {
-        if self.shown.is_none_or(|it| it.elapsed() > REFRESH) {
-            self.theatre.screen.show(&self.picture)?;
-            self.shown = Some(Instant::now());
-        }
-        Ok(())
-    }
-
     /// Draws the scene and the overlay while the last picture goes out, and says how long the
     /// scene took.
     fn draw(&mut self) -> Result<Duration> {
-        let waiting = self.shown.take().is_none().then_some(&self.picture);
-        let drawing = self.theatre.screen.show_during(waiting, || {
+        let drawing = self.theatre.screen.draw_next(|picture| {
             let start = Instant::now();
-            self.session.draw(&mut self.draft)?;
+            self.session.draw(picture)?;
             Ok(start.elapsed())
         })?;
-        mem::swap(&mut self.picture, &mut self.draft);
         let frame = self.session.frame();
         let modes = [
             (self.theatre.paused, "Paused"),
@@ -303,7 +280,7 @@ impl<'a> Player<'a> {
             dials: has_dials.then(|| (parameters(&self.session), &self.dials)),
             panes: panes.map(|pane| pane.label.as_str()).collect(),
         };
-        self.theatre.overlay.draw(&mut self.picture, &status);
+        (self.theatre.overlay).draw(self.theatre.screen.picture(), &status);
         Ok(drawing)
     }
 
