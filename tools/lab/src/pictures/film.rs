@@ -10,19 +10,19 @@ use xtask::packages;
 
 pub const NAME: &str = "tour.webp";
 
-/// Each scene, the tick at which its stretch starts, and how many pictures it has.
-const SHOTS: [(&str, u32, u32); 6] = [
-    ("shrine", 540, 36),
-    ("storm", 64, 30),
-    ("desert", 0, 24),
-    ("sandbox", 180, 24),
-    ("whiteboard", 30, 30),
-    ("affine", 0, 24),
+/// Each scene, the tick at which its stretch starts, how many pictures it has, and their quality
+/// out of 100. Dark scenes are cheap, and show blocks sooner.
+const SHOTS: [(&str, u32, u32, &str); 6] = [
+    ("shrine", 450, 36, "60"),
+    ("storm", 64, 24, "82"),
+    ("desert", 0, 18, "65"),
+    ("sandbox", 60, 22, "60"),
+    ("whiteboard", 30, 26, "88"),
+    ("affine", 0, 18, "75"),
 ];
 const SIZE: &str = "640x360";
 /// The ticks from one picture to the next.
 const STEP: u32 = 4;
-const QUALITY: &str = "60";
 /// Every version stays in the repository's history.
 const MAX_BYTES: u64 = 2_600_000;
 
@@ -31,13 +31,14 @@ pub fn make(halation: &Path, scratch: &Path, file: &Path) -> Result<()> {
     packages::ensure(&[packages::WEBP])?;
     let mut join = Command::new(packages::WEBP.file());
     let milliseconds = (STEP * 1000).div_ceil(60).to_string();
-    join.args(["-sharp_yuv", "-lossy", "-q", QUALITY, "-d", &milliseconds]);
-    for (scene, start, count) in SHOTS {
+    join.args(["-lossy", "-d", &milliseconds]);
+    for (scene, start, count, quality) in SHOTS {
         let options = format!("--size {SIZE} --frame {start} --frames {count} --step {STEP}");
         let mut render = Command::new(halation);
         render.args(["render", scene]).args(options.split(' '));
         render.args(["-o", &format!("{scene}-%d.png")]);
         render.current_dir(scratch).run()?;
+        join.args(["-q", quality]);
         join.args((0..count).map(|number| format!("{scene}-{number}.png")));
     }
     join.args(["-o", NAME]).current_dir(scratch).run()?;
