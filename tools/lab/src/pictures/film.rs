@@ -16,7 +16,7 @@ const SHOTS: [(&str, u32, u32, &str); 6] = [
     ("shrine", 450, 36, "60"),
     ("storm", 64, 24, "82"),
     ("desert", 0, 18, "65"),
-    ("sandbox", 60, 22, "60"),
+    ("sandbox", 880, 22, "60"),
     ("whiteboard", 30, 26, "88"),
     ("affine", 0, 18, "75"),
 ];
