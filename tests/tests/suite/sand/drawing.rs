@@ -153,8 +153,8 @@ fn shadows_fall_where_rays_to_the_sun_are_blocked() {
                 let [red, ..] = shot.color(at(x.into(), real.at(x, z), z.into()));
                 let depth = under(x, z);
                 let mut around = [[reach, 0], [-reach, 0], [0, reach], [0, -reach]].into_iter();
-                let is_alike = |[i, j]: [i32; 2]| (under(x + i, z + j) > 0.0) == (depth > 0.0);
-                if !(-0.25..0.5).contains(&depth) && around.all(is_alike) {
+                let is_alike = |other: f64| !(-0.25..0.5).contains(&other) && other * depth > 0.0;
+                if is_alike(depth) && around.all(|[i, j]| is_alike(under(x + i, z + j))) {
                     assert_eq!(
                         red < 8,
                         depth > 0.0,
