@@ -13,12 +13,12 @@ pub const NAME: &str = "tour.webp";
 /// Each scene, the tick at which its stretch starts, how many pictures it has, and their quality
 /// out of 100. Dark scenes are cheap, and show blocks sooner.
 const SHOTS: [(&str, u32, u32, &str); 6] = [
-    ("shrine", 450, 36, "60"),
-    ("storm", 64, 24, "82"),
-    ("desert", 0, 18, "65"),
-    ("sandbox", 880, 22, "60"),
-    ("whiteboard", 30, 26, "88"),
-    ("affine", 0, 18, "75"),
+    ("shrine", 450, 40, "65"),
+    ("storm", 60, 32, "85"),
+    ("desert", 0, 24, "70"),
+    ("sandbox", 880, 30, "70"),
+    ("whiteboard", 0, 34, "90"),
+    ("affine", 0, 24, "85"),
 ];
 const SIZE: &str = "640x360";
 /// The ticks from one picture to the next.
