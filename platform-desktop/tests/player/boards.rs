@@ -65,11 +65,11 @@ fn an_image_holds_the_cartridge_and_pack_says_what_to_do_with_it() {
         "Flash ",
         " of 1.00 MiB, RAM ",
         "BOOTSEL",
-        "flashed once first",
+        "needs the player first",
     ] {
         assert!(message.contains(words), "{message}");
     }
-    assert!(!pack("pico-display-2 -o a.cart").contains("flashed"));
+    assert!(!pack("pico-display-2 -o a.cart").contains("player"));
     let blocks = folder.read("a.UF2");
     let payload: Vec<u8> = blocks
         .chunks(512)

@@ -102,6 +102,10 @@ pub(super) fn measure(options: &Options, target: Target, scenes: &[PathBuf]) -> 
         scenes.iter().map(named).collect::<Result<Vec<_>>>()
     };
     let rows = if target == Target::Rp2040 {
+        ensure!(
+            options.replay.is_none(),
+            "--replay is for the targets m0 and m4"
+        );
         let firmware = Firmware::build(&Board::find("pico-lcd-1.3")?)?;
         each(&|scene| Row::time_on_pico(options, &firmware, scene))?
     } else {
