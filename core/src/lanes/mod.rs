@@ -1,7 +1,7 @@
 //! One source for scalar and SIMD pixel code.
 //!
 //! A kernel is written once over `Lanes`, a row of 32-bit integers that wrap. Boards run it
-//! one lane wide and desktops eight. Every operation is exact, so the width cannot change a pixel.
+//! one lane wide and desktops eight or sixteen. Every operation is exact, so the width cannot change a pixel.
 
 mod packed;
 mod scalar;

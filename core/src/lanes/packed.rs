@@ -106,6 +106,6 @@ mod vector {
     }
 
     packed!(Eight, u8x32, u16x16);
-    #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+    #[cfg(target_arch = "x86_64")]
     packed!(Sixteen, u8x64, u16x32);
 }

@@ -10,7 +10,7 @@ use super::{Kernel, Lanes, Operators};
 /// without AVX2 runs one lane.
 #[derive(Clone, Copy, Debug)]
 pub enum Level {
-    #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+    #[cfg(target_arch = "x86_64")]
     Avx512(fearless_simd::Avx512),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     Avx2(fearless_simd::Avx2),
@@ -22,7 +22,7 @@ impl Level {
     pub fn available() -> impl Iterator<Item = Self> {
         let detected = fearless_simd::Level::new();
         let levels: [Option<Self>; _] = [
-            #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+            #[cfg(target_arch = "x86_64")]
             detected.as_avx512().map(Self::Avx512),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             detected.as_avx2().map(Self::Avx2),
@@ -35,7 +35,7 @@ impl Level {
     #[inline(always)]
     pub fn run(self, kernel: impl Kernel) {
         match self {
-            #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+            #[cfg(target_arch = "x86_64")]
             Self::Avx512(simd) => Sixteen::run(simd, kernel),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Self::Avx2(simd) => Eight::run(simd, kernel),
@@ -230,5 +230,5 @@ macro_rules! lanes {
 }
 
 lanes!(Eight, 8, i32x8, u32x8, u16x8, mask32x8);
-#[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+#[cfg(target_arch = "x86_64")]
 lanes!(Sixteen, 16, i32x16, u32x16, u16x16, mask32x16);

@@ -24,7 +24,7 @@ pub enum Blend {
 impl Blend {
     /// Whether it hides what is drawn behind it afterwards.
     #[inline(always)]
-    pub const fn writes_depth(self) -> bool {
+    pub(crate) const fn writes_depth(self) -> bool {
         matches!(self, Self::Opaque | Self::Mask { .. })
     }
 
