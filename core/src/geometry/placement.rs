@@ -163,5 +163,5 @@ pub fn rescale(vector: [i32; 3], power: i32) -> [i32; 3] {
 /// Both halves of a position, as fractions of 2³¹.
 #[inline(always)]
 pub fn join(position: &[i16; 3], fine: &[i16; 3]) -> [i32; 3] {
-    three!(|i| (i32::from(position[i]) << 16).wrapping_add(fine[i].into()))
+    three!(|i| (i32::from(position[i]) << 16).saturating_add(fine[i].into()))
 }

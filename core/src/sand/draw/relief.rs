@@ -7,7 +7,6 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::{Land, Look, map};
-use crate::lanes::keep_rolled;
 use crate::math::{Factor, Fx};
 use crate::sand::Region;
 use crate::sand::field::upright;
@@ -19,8 +18,6 @@ pub const EDGE: i32 = 48;
 /// The most that a crest gains and a crease loses.
 const MOST_GLOW: i32 = 28;
 
-/// A sweep takes so many cells at a time, in loops that are short enough for a board's registers.
-const CHUNK: usize = 64;
 /// In 256ths of a cell: how deep sand stays dry, and how much deeper it is wholly damp.
 const DRY_DEPTH: i32 = 32;
 const DAMP_DEPTH: i32 = 128;
@@ -200,61 +197,34 @@ impl Sweep {
     /// Returns the part of the next line that its changes reach.
     #[inline(never)]
     fn run(&self, land: &Land<'_>, range: Range<i32>, texels: &mut [u16]) -> Range<i32> {
-        let (mut changed, mut tops) = (range.end..0, [0; CHUNK + 1]);
-        let (aside, bits, mut own) = (self.lean >> 8, land.height_bits / 2, self.own);
-        for start in range.clone().step_by(CHUNK) {
-            let count = CHUNK.min((range.end - start) as usize);
-            let tops = &mut tops[..=count];
-            // Only the ends can be off the line.
-            self.gather(land, start + aside, &mut tops[..1], texels);
-            self.gather(
-                land,
-                start + aside + 1,
-                &mut tops[1..count.max(2) - 1],
-                texels,
-            );
-            for end in count.max(2) - 1..=count {
-                self.gather(
-                    land,
-                    start + aside + end as i32,
-                    &mut tops[end..=end],
-                    texels,
-                );
+        let (last, bits) = (land.ground.grid.side() - 1, land.height_bits / 2);
+        let (heights, strides) = (land.ground.heights, self.strides);
+        let shadow = |texels: &[u16], along: i32| {
+            let along = match along {
+                _ if along & last == along || land.is_endless() => along & last,
+                _ => along.max(0).min(last),
+            } as usize;
+            let height = i32::from(heights[self.before[0] + along * strides[0]]);
+            match i32::from(texels[self.before[1] + along * strides[1]] >> 8) - EDGE {
+                depth @ 1.. => height + (depth << bits),
+                _ => height,
             }
-            let offset = (EDGE << bits) + (1 << bits) / 2 - self.drop;
-            for at in 0..count {
-                tops[at] += (((tops[at + 1] - tops[at]) * (self.lean & 0xff)) >> 8) + offset;
-                keep_rolled();
+        };
+        let (aside, share) = (self.lean >> 8, self.lean & 0xff);
+        let offset = (EDGE << bits) + (1 << bits) / 2 - self.drop;
+        let (mut before, mut changed) = (shadow(texels, range.start + aside), range.end..0);
+        let [mut height, mut texel] = self.own;
+        for along in range {
+            let after = shadow(texels, along + aside + 1);
+            let top = before + (((after - before) * share) >> 8) + offset;
+            let depth = ((top - i32::from(heights[height])) >> bits).clamp(0, 255) as u16;
+            if texels[texel] >> 8 != depth {
+                texels[texel] = texels[texel] & 0xff | depth << 8;
+                changed = changed.start.min(along - 2)..along + 3;
             }
-            for (top, along) in tops[..count].iter().zip(start..) {
-                let depth = (top - i32::from(land.ground.heights[own[0]])) >> bits;
-                let (texel, depth) = (&mut texels[own[1]], depth.clamp(0, 255) as u16);
-                if *texel >> 8 != depth {
-                    *texel = *texel & 0xff | depth << 8;
-                    changed = changed.start.min(along - 2)..along + 3;
-                    keep_rolled();
-                }
-                own = [own[0] + self.strides[0], own[1] + self.strides[1]];
-            }
+            (before, height, texel) = (after, height + strides[0], texel + strides[1]);
         }
         changed
-    }
-
-    /// How high the ground or its shadow reaches on the line before, from some cell on.
-    #[inline(never)]
-    fn gather(&self, land: &Land<'_>, first: i32, tops: &mut [i32], texels: &[u16]) {
-        let (last, bits) = (land.ground.grid.side() - 1, land.height_bits / 2);
-        let first = match land.is_endless() {
-            true => first & last,
-            false => first.max(0).min(last),
-        } as usize;
-        let [mut height, mut texel] = [0, 1].map(|i| self.before[i] + first * self.strides[i]);
-        for top in tops {
-            let depth = (i32::from(texels[texel] >> 8) - EDGE).max(0);
-            *top = i32::from(land.ground.heights[height]) + (depth << bits);
-            (height, texel) = (height + self.strides[0], texel + self.strides[1]);
-            keep_rolled();
-        }
     }
 }
 

@@ -75,7 +75,7 @@ fn bad_input_is_refused_and_nothing_is_written() {
         ("qemu-m4 affine -o a.jpg", 1, ".png"),
         ("qemu-m4 gone.glb -o a.png", 1, "gone.glb"),
         ("qemu-m4 affine --replay notes.png -o a.png", 1, "notes.png"),
-        ("qemu-m4 affine --size 1920x1080 -o a.png", 1, "RAM"),
+        ("qemu-m4 shrine --size 1920x1080 -o a.png", 1, "RAM"),
         ("qemu-m4 -o a.png", 1, "name a scene"),
         ("picosystem affine -o gone/a.png", 1, "no folder"),
         ("pico2-lcd-2 affine -o a.png", 1, "no emulator"),

@@ -69,7 +69,7 @@ fn assert_same_as(job: &Job, name: &str, least_variety: usize) {
 }
 
 /// Tries both presets and both formats: untouched, with recorded input, and plain at an odd size.
-fn assert_same_in_every_setting(pack: fn(Preset) -> Packed) {
+fn assert_same_in_every_setting(pack: fn(Preset) -> Packed, glowing: &[Preset]) {
     for (preset, preset_flag) in [(Preset::Board, 0), (Preset::Desktop, Request::DESKTOP)] {
         let packed = pack(preset);
         let tour = gallery::tour(&packed, TICKS as i32 - 5);
@@ -93,7 +93,7 @@ fn assert_same_in_every_setting(pack: fn(Preset) -> Packed) {
 
             let frame = on_desktop(&untouched, Effects::ALL);
             let dull = on_desktop(&untouched, Effects::ALL.without(Effects::BLOOM));
-            assert!(frame != dull, "nothing glows");
+            assert_eq!(frame != dull, glowing.contains(&preset), "whether it glows");
             assert!(
                 frame != on_desktop(&toured, Effects::ALL),
                 "input is ignored"
@@ -104,7 +104,10 @@ fn assert_same_in_every_setting(pack: fn(Preset) -> Packed) {
 
 #[test]
 fn affine_is_the_same_on_every_processor() {
-    assert_same_in_every_setting(|preset| halation_packer::pack("affine", preset).unwrap());
+    assert_same_in_every_setting(
+        |preset| halation_packer::pack("affine", preset).unwrap(),
+        &[Preset::Desktop],
+    );
 }
 
 #[test]
@@ -133,12 +136,12 @@ fn every_scene_is_the_same_on_every_processors_panel() {
 
 #[test]
 fn every_shading_and_blend_mode_is_the_same_on_every_processor() {
-    assert_same_in_every_setting(gallery::modes);
+    assert_same_in_every_setting(gallery::modes, &[Preset::Board, Preset::Desktop]);
 }
 
 #[test]
 fn every_kind_of_texture_is_the_same_on_every_processor() {
-    assert_same_in_every_setting(gallery::textures);
+    assert_same_in_every_setting(gallery::textures, &[Preset::Board, Preset::Desktop]);
 }
 
 #[test]
