@@ -229,7 +229,8 @@ impl Search<'_> {
                     [estimate.cycles, self.budget.frame_cycles.into()].map(|it| it as f64 / 1e6);
                 packed.changes.push(format!(
                     "its meshes and bloom then take about {taken:.1} million Cortex-M0+ cycles, \
-                     of the {allowed:.1} that {} frames a second allow",
+                     of the {allowed:.1} that {} frames a second allow; any sky, shadows, other lens \
+                     effects or simulation come on top, and `cargo xtask emulate` times them",
                     60 / self.ticks
                 ));
                 let models: usize = self.fit.results.borrow().values().map(|it| it.0).sum();
