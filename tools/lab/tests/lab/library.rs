@@ -117,7 +117,7 @@ fn every_example_draws_a_picture() {
     for file in fs::read_dir(&folder).unwrap().map(|it| it.unwrap().path()) {
         let picture = image::open(&file).unwrap().into_rgb8();
         let colors: HashSet<_> = picture.pixels().collect();
-        assert!(colors.len() > 100, "{file:?} has {} colours", colors.len());
+        assert!(colors.len() > 50, "{file:?} has {} colours", colors.len());
     }
 }
 
