@@ -129,7 +129,8 @@ fn wave(folder: &Folder, remotes: &mut [Option<Plugged>], dice: &mut Dice) {
         // On a busy machine a simulator can get a request and its retry at once. It then fails its
         // own check of the protocol, and is unplugged.
         let is_broken = |it: &Plugged| catch_unwind(|| drop(it.lock())).is_err();
-        if dice.one_in(100) || remote.as_ref().is_some_and(is_broken) {
+        // umockdev aborts the player after some dozens of reconnections, so they are rare.
+        if dice.one_in(800) || remote.as_ref().is_some_and(is_broken) {
             *remote = None;
             continue;
         }
