@@ -155,7 +155,7 @@ impl<'a> Texture<'a> {
 }
 
 impl Texels<'_> {
-    fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         match self {
             Self::Direct(colors) => colors.len(),
             Self::Paletted { indices, .. } => indices.len(),

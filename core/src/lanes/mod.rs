@@ -93,6 +93,10 @@ mod sealed {
         fn shr_unsigned(self, bits: u32) -> Self;
         /// Scales by 2 to each lane's own power, which may be from -31 to 31.
         fn shift_by(self, powers: Self) -> Self;
+        /// Shifts each lane left by its own count, from 0 to 31.
+        fn shl_each(self, bits: Self) -> Self;
+        /// The same to the right, keeping the sign.
+        fn shr_each(self, bits: Self) -> Self;
         /// The position of the highest set bit of a number that is not negative; 0 for 0.
         fn highest_bit(self) -> Self;
         /// The magnitude.
@@ -109,6 +113,14 @@ mod sealed {
         fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
         /// Whether the mask holds in some lane.
         fn any(mask: Self::Mask) -> bool;
+        /// A bit for each lane where the mask holds, the first lowest.
+        fn bits(mask: Self::Mask) -> u32;
+        /// The mask with those bits.
+        fn mask(self, bits: u32) -> Self::Mask;
+        /// Moves the lanes where the mask holds to the front. The rest may hold anything.
+        fn compress(self, mask: Self::Mask) -> Self;
+        /// Moves them back.
+        fn expand(self, mask: Self::Mask) -> Self;
         /// Deals out the lanes of this and then `next`: the even ones, and the odd ones.
         fn deal(self, next: Self) -> [Self; 2];
         /// Applies scalar code to each lane, for table look-ups.
@@ -173,6 +185,23 @@ mod sealed {
             } else {
                 self.min(self.splat(0xffff))
             }
+        }
+
+        /// How many bits are above the highest set one.
+        #[inline(always)]
+        fn leading_zeros(self) -> Self {
+            self.map(|it| it.leading_zeros() as i32)
+        }
+
+        /// 2²⁹ over a number from 2¹⁴ to 2¹⁵, within 2: a straight line, then two Newton steps.
+        #[inline(always)]
+        fn reciprocal(self) -> Self {
+            let mut inverse = self.splat(46_260) - ((self * 30_840) >> 15);
+            for _ in 0..2 {
+                let lack = self.splat(1 << 29) - self * inverse;
+                inverse = inverse + ((inverse * (lack >> 13)) >> 16);
+            }
+            inverse
         }
 
         /// Limits each lane to `low..=high`.

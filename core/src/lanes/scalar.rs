@@ -106,6 +106,36 @@ impl Lanes for One {
     }
 
     #[inline(always)]
+    fn shl_each(self, bits: Self) -> Self {
+        self << bits.0 as u32
+    }
+
+    #[inline(always)]
+    fn shr_each(self, bits: Self) -> Self {
+        self >> bits.0 as u32
+    }
+
+    #[inline(always)]
+    fn bits(mask: Self::Mask) -> u32 {
+        mask.into()
+    }
+
+    #[inline(always)]
+    fn mask(self, bits: u32) -> Self::Mask {
+        bits & 1 != 0
+    }
+
+    #[inline(always)]
+    fn compress(self, _: Self::Mask) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn expand(self, _: Self::Mask) -> Self {
+        self
+    }
+
+    #[inline(always)]
     fn deal(self, next: Self) -> [Self; 2] {
         [self, next]
     }

@@ -176,6 +176,36 @@ macro_rules! lanes {
             }
 
             #[inline(always)]
+            fn shl_each(self, bits: Self) -> Self {
+                Self(self.0 << bits.0)
+            }
+
+            #[inline(always)]
+            fn shr_each(self, bits: Self) -> Self {
+                Self(self.0 >> bits.0)
+            }
+
+            #[inline(always)]
+            fn bits(mask: Self::Mask) -> u32 {
+                mask.to_bitmask() as u32
+            }
+
+            #[inline(always)]
+            fn mask(self, bits: u32) -> Self::Mask {
+                fearless_simd::$mask::from_bitmask(self.0.simd, bits.into())
+            }
+
+            #[inline(always)]
+            fn compress(self, mask: Self::Mask) -> Self {
+                Self(self.0.compress(mask))
+            }
+
+            #[inline(always)]
+            fn expand(self, mask: Self::Mask) -> Self {
+                Self(self.0.expand(mask))
+            }
+
+            #[inline(always)]
             fn deal(self, next: Self) -> [Self; 2] {
                 let (even, odd) = self.0.deinterleave(next.0);
                 [Self(even), Self(odd)]

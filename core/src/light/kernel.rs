@@ -6,7 +6,7 @@ use crate::image::{Format, Texels};
 use crate::raster::shaders::{
     Lit, Meter, Palettes, Sheer, Smooth, Solid, Tiled, Veil, with_palette,
 };
-use crate::raster::{Blend, Brush, Canvas, Depth, Fill};
+use crate::raster::{Blend, Brush, Canvas, Depth, Fill, Filtered};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kernel {
@@ -96,6 +96,7 @@ impl Surface<'_> {
                 &mut Brush::new(canvas, Tiled::new(texture, indices, Sheer(palette, blend))),
             ),
             (Kernel::Phong, _) => draw(&mut Brush::new(canvas, Phong(self))),
+            _ if Filtered::lend((&general, self.shininess.is_some()), canvas, draw) => {}
             _ => draw(&mut Brush::new(canvas, general)),
         }
     }

@@ -50,7 +50,7 @@ impl Blend {
     }
 
     #[inline(always)]
-    fn mix<F: Format, L: Lanes>(self, color: [L; 3], alpha: L, old: L) -> L {
+    pub(super) fn mix<F: Format, L: Lanes>(self, color: [L; 3], alpha: L, old: L) -> L {
         const HALF: i32 = 0x80;
         let old = F::unpack(old);
         let kept = old[0].splat(256) - (alpha & -i32::from(self != Self::Add));

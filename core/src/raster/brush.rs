@@ -83,6 +83,7 @@ impl<F: Format, D: Depth, S: Shader> Fill for Brush<'_, F, D, S> {
             repeats: S::REPEATS,
             has_short_depth: D::DROPPED_BITS > 0,
             takes_specks: Self::TAKES_SPECKS,
+            divides: false,
         }
     }
 

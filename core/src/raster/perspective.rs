@@ -20,15 +20,15 @@ const LENGTHS: [u8; 16] = [4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 96, 96, 96, 96, 
 #[repr(C)]
 pub struct Perspective {
     /// Scaled so that the nearest corner has 30 bits.
-    q: Plane,
-    least_q: i32,
+    pub(super) q: Plane,
+    pub(super) least_q: i32,
     /// Less the leading zeros of q, this is a place in [`LENGTHS`].
     flatness: i32,
     longest: u32,
     /// A plane holds `(value - base) << boost`, times q. The boost spends all 30 bits on the
     /// triangle's own range of values.
-    base: [i32; DEPTH],
-    boost: [u32; DEPTH],
+    pub(super) base: [i32; DEPTH],
+    pub(super) boost: [u32; DEPTH],
 }
 
 /// 1/q at one pixel.

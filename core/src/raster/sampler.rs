@@ -1,7 +1,7 @@
 //! Reading textures.
 
 use super::vertex::UV_BITS;
-use crate::image::{Filter, Texels, Texture, Wrap};
+use crate::image::{Filter, Format, Texels, Texture, Wrap, Xrgb8888};
 use crate::lanes::Lanes;
 
 /// Two of a texel's four bytes, with room for each to be multiplied by up to 256.
@@ -53,25 +53,21 @@ impl<'a> Level<'a> {
             let (x, y) = (u >> (UV_BITS - across), v >> (UV_BITS - down));
             return self.fetch(wrapped(x, across, wrap_u) | (wrapped(y, down, wrap_v) << across));
         }
-        let (x, right_weight) = between_texels(u, across);
-        let (y, lower_weight) = between_texels(v, down);
-        let (left, right) = (wrapped(x, across, wrap_u), wrapped(x + 1, across, wrap_u));
-        let upper = wrapped(y, down, wrap_v) << across;
-        let lower = wrapped(y + 1, down, wrap_v) << across;
+        let x = Neighbours::new(u, u.splat(across as i32), wrap_u);
+        let y = Neighbours::new(v, v.splat(down as i32), wrap_v);
+        let ([left, right], [upper, lower]) = (x.texels, y.texels);
+        let (upper, lower) = (upper << across, lower << across);
         // Away from the edges, a vector's lanes read two neighbours at a time.
         let is_inside = L::COUNT > 1 && !L::any(left.at_least(right));
-        let [[a, b], [c, d]] = match is_inside {
+        let texels = match is_inside {
             true => [self.fetch_pair(upper | left), self.fetch_pair(lower | left)],
             false => [
                 [self.fetch(upper | left), self.fetch(upper | right)],
                 [self.fetch(lower | left), self.fetch(lower | right)],
             ],
         };
-        mix(
-            mix(a, b, right_weight),
-            mix(c, d, right_weight),
-            lower_weight,
-        )
+        let [a, r, g, b] = mix(texels, [x.weight, y.weight]);
+        (a + 0x80) >> 8 << 24 | Xrgb8888::pack([r + 0x80, g + 0x80, b + 0x80])
     }
 
     #[inline(always)]
@@ -95,15 +91,37 @@ impl<'a> Level<'a> {
     }
 }
 
-/// The texel whose centre is at or before a coordinate, and the next one's weight out of 256.
-#[inline(always)]
-fn between_texels<L: Lanes>(coordinate: L, side_bits: u32) -> (L, L) {
-    let fraction_bits = UV_BITS - side_bits;
-    let centred = coordinate - (1 << (fraction_bits - 1));
-    (
-        centred >> fraction_bits,
-        (centred << (32 - fraction_bits)).shr_unsigned(24),
-    )
+/// The two texels whose centres are round a coordinate.
+pub struct Neighbours<L> {
+    pub texels: [L; 2],
+    /// The second one's, out of 256.
+    pub weight: L,
+}
+
+impl<L: Lanes> Neighbours<L> {
+    #[inline(always)]
+    pub fn new(coordinate: L, side_bits: L, wrap: Wrap) -> Self {
+        const ONE: i32 = 1 << UV_BITS;
+        let within = match wrap {
+            Wrap::Repeat => coordinate & (ONE - 1),
+            Wrap::Clamp => coordinate.clamp(0, ONE),
+            Wrap::Mirror => {
+                let in_pair = coordinate & (2 * ONE - 1);
+                in_pair.min(coordinate.splat(2 * ONE) - in_pair)
+            }
+        };
+        // In 256ths of a texel from the first centre, rounded.
+        let place =
+            ((within << 4).shr_each(within.splat(UV_BITS as i32 - 5) - side_bits) - 255) >> 1;
+        let (first, last) = (place >> 8, within.splat(1).shl_each(side_bits) - 1);
+        Self {
+            texels: match wrap {
+                Wrap::Repeat => [first & last, (first + 1) & last],
+                _ => [first.max(first.splat(0)), (first + 1).min(last)],
+            },
+            weight: place & 0xff,
+        }
+    }
 }
 
 #[inline(always)]
@@ -119,16 +137,20 @@ fn wrapped<L: Lanes>(texel: L, side_bits: u32, wrap: Wrap) -> L {
     }
 }
 
-/// Blends all four bytes, two at a time.
+/// Blends two rows of two texels. Gives alpha, red, green and blue in 256ths of a byte.
 #[inline(always)]
-fn mix<L: Lanes>(from: L, to: L, weight: L) -> L {
-    let even = mix_pair(from, to, weight);
-    let odd = mix_pair(from >> 8, to >> 8, weight);
-    ((even >> 8) & ALTERNATE_BYTES) | (odd & !ALTERNATE_BYTES)
-}
-
-#[inline(always)]
-fn mix_pair<L: Lanes>(from: L, to: L, weight: L) -> L {
-    let (from, to) = (from & ALTERNATE_BYTES, to & ALTERNATE_BYTES);
-    (from << 8) + (to - from) * weight + 0x0080_0080
+pub fn mix<L: Lanes>([[a, b], [c, d]]: [[L; 2]; 2], [right, lower]: [L; 2]) -> [L; 4] {
+    let both = (right * lower + 0x80) >> 8;
+    let first = both - right - lower + 256;
+    let (mut even, mut odd) = (both.splat(0), both.splat(0));
+    for (texel, weight) in [(a, first), (b, right - both), (c, lower - both), (d, both)] {
+        even = even + (texel & ALTERNATE_BYTES) * weight;
+        odd = odd + ((texel >> 8) & ALTERNATE_BYTES) * weight;
+    }
+    [
+        odd.shr_unsigned(16),
+        even.shr_unsigned(16),
+        odd & 0xffff,
+        even & 0xffff,
+    ]
 }

@@ -108,6 +108,7 @@ impl<D: Depth> Fill for Tagger<'_, D> {
             repeats: false,
             has_short_depth: D::DROPPED_BITS > 0,
             takes_specks: self.takes_specks,
+            divides: false,
         }
     }
 

@@ -25,6 +25,8 @@ pub struct Needs {
     pub has_short_depth: bool,
     /// Whether it has [`Fill::fill_speck`](super::Fill::fill_speck).
     pub takes_specks: bool,
+    /// Whether it divides at every pixel, and so wants every slot corrected and none bent.
+    pub divides: bool,
 }
 
 pub struct Style {
@@ -42,6 +44,7 @@ pub struct Style {
     level_extent: i32,
     /// Texture coordinates that differ by less than half of this may use 32-bit products.
     repeating_range: u32,
+    divides: bool,
 }
 
 impl Style {
@@ -59,13 +62,16 @@ impl Style {
             has_short_depth: needs.has_short_depth && is_fast,
             is_perspective,
             tolerance_bits: if is_fast { 2 } else { 3 },
-            level_extent: if needs.slots.start < LIGHT {
+            level_extent: if needs.divides {
+                0
+            } else if needs.slots.start < LIGHT {
                 FULL
             } else {
                 i32::MAX
             },
             // A step that is out by a whole repeat would choose the wrong mip level.
             repeating_range: u32::from(needs.repeats && is_fast) << UV_BITS,
+            divides: needs.divides,
             slots: needs.slots,
         }
     }
@@ -92,6 +98,7 @@ impl Style {
         let is_narrow =
             |slot: usize| range(three!(|i| vertices[i].slots[slot])) < WIDEST_RANGE as u32;
         self.tolerance_bits > 2
+            && !self.divides
             && range(q) < (q[0].min(q[1]).min(q[2]).max(0) / 4) as u32
             && extent(vertices) <= LONGEST_BENT_EXTENT
             && (self.slots.start..LIGHT)
@@ -116,6 +123,9 @@ impl Style {
     /// Linear stepping errs by at most a quarter of a value's range, times q's relative spread.
     #[inline(never)]
     pub(super) fn slots_to_correct(&self, vertices: &[&Vertex; 3]) -> usize {
+        if self.divides {
+            return DEPTH;
+        }
         let q = self.q(vertices);
         let least = q[0].min(q[1]).min(q[2]);
         let allowed = i64::from(least >> (self.tolerance_bits - 2)) << SUBPIXEL_BITS;

@@ -106,9 +106,10 @@ impl<'a> Frame<'a> {
 
     fn clear<F: Format, D: Depth>(&self, canvas: &mut Canvas<'_, F, D>) {
         match &self.gradient {
-            _ if self.cast.hides_backdrop() => {}
-            Some(gradient) => gradient.paint(canvas.color()),
-            None => return canvas.clear(Color::BLACK),
+            // On a desktop, clearing is the quickest way to bring the band into the cache.
+            _ if self.cast.hides_backdrop() && D::DROPPED_BITS > 0 => {}
+            Some(gradient) if !self.cast.hides_backdrop() => gradient.paint(canvas.color()),
+            _ => return canvas.clear(Color::BLACK),
         }
         canvas.clear_depth();
     }

@@ -43,7 +43,7 @@ pub const SITES: &[Site] = &[
     site("functions", "math/angle.rs", "2 * QUARTER_TURN - quadrant", "2 * QUARTER_TURN + quadrant"),
     site("algebra", "math/quaternion.rs", "part([z, w, less_x], y)", "part([z, w, x], y)"),
     site("shading", "light/equation.rs", "sky[i] - ground[i]", "ground[i] - sky[i]"),
-    site("shading", "raster/sampler.rs", "coordinate - (1 << (fraction_bits - 1))", "coordinate + (1 << (fraction_bits - 1))"),
+    site("shading", "raster/sampler.rs", "place & 0xff", "(place.splat(0) - place) & 0xff"),
     site("bloom", "post/level.rs", "down.signum() as isize", "-down.signum() as isize"),
     site("star", "post/star/streak.rs", "[cos, -sin]", "[cos, sin]"),
     site("dof", "post/dof/optics.rs", "i64::from(focus) + toward * reach", "i64::from(focus) - toward * reach"),
