@@ -65,4 +65,4 @@ pub(crate) use plotter::{Plot, Plotter};
 pub use ray::{Hit, Ray};
 pub use sprites::Billboard;
 pub use view::{Precision, View};
-pub(crate) use volume::{Locator, RowLocator};
+pub(crate) use volume::{Locator, Remoteness, RowLocator};

@@ -176,6 +176,13 @@ pub struct RowLocator<'a> {
     whole: &'a Locator,
 }
 
+/// Where rays start, and what scales them to some depths.
+pub struct Remoteness<L> {
+    origin: [L; 2],
+    inverse: L,
+    shift: L,
+}
+
 impl RowLocator<'_> {
     /// The first `N` coordinates, as `Fx` bits that wrap.
     #[inline(always)]
@@ -195,34 +202,38 @@ impl RowLocator<'_> {
         place
     }
 
-    /// The first two coordinates of several pixels at once.
+    /// What [`Self::locate_all`] needs to know of some pixels' depth.
     #[inline(always)]
-    pub fn locate_all<L: Lanes>(&self, columns: L, nearness: L) -> [L; 2] {
+    pub fn remoteness<L: Lanes>(&self, nearness: L) -> Remoteness<L> {
         let (whole, mut divisor) = (self.whole, nearness - DEPTH_FLOOR);
         let mut origin = [
-            columns.splat(whole.origin[0]),
-            columns.splat(whole.origin[1]),
+            nearness.splat(whole.origin[0]),
+            nearness.splat(whole.origin[1]),
         ];
         if whole.is_parallel != 0 {
             for (origin, depth) in origin.iter_mut().zip(whole.depths) {
                 *origin = *origin - divisor.map(|it| (wide::product(depth, it) >> 31) as i32);
             }
-            divisor = columns.splat(DEPTH_RANGE);
+            divisor = nearness.splat(DEPTH_RANGE);
         }
-        let divisor = divisor.max(columns.splat(1));
-        let power = divisor.highest_bit();
-        let top = divisor.shift_by(columns.splat(14) - power);
-        // A straight line through 2³⁰ / top, then two Newton steps.
-        let mut inverse = columns.splat(92_521) - ((top * 30_840) >> 14);
-        for _ in 0..2 {
-            let lack = columns.splat(1 << 30) - top * inverse;
-            inverse = inverse + ((inverse * (lack >> 13)) >> 17);
+        let divisor = divisor.max(nearness.splat(1));
+        let zeros = divisor.leading_zeros();
+        Remoteness {
+            origin,
+            inverse: divisor.shl_each(zeros).shr_unsigned(17).reciprocal(),
+            shift: (nearness.splat(46) - zeros + whole.shift).clamp(0, 31),
         }
-        let shift = (columns.splat(-16) - power - whole.shift).clamp(-31, 0);
-        for (place, [first, across]) in origin.iter_mut().zip(self.rays) {
-            *place = *place + (((columns * across + first) >> 16) * inverse).shift_by(shift);
+    }
+
+    /// The first two coordinates of several pixels at once.
+    #[inline(always)]
+    pub fn locate_all<L: Lanes>(&self, columns: L, depth: &Remoteness<L>) -> [L; 2] {
+        let mut places = depth.origin;
+        for (place, [first, across]) in places.iter_mut().zip(self.rays) {
+            *place =
+                *place + (((columns * across + first) >> 16) * depth.inverse).shr_each(depth.shift);
         }
-        origin
+        places
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]

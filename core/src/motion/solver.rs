@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::quick::{along, part, product, times, toward, transform};
 use super::{Capsule, reach, split};
-use crate::math::{Affine, Angle, Factor, Fx, Vec3};
+use crate::math::{self, Affine, Angle, Factor, Fx, Vec3};
 
 /// A step, in seconds, and its square.
 const STEP: Factor = Factor::lit("0.01666667");
@@ -78,8 +78,12 @@ impl Joint {
     /// the origin; this then lets it feel that space move.
     pub fn carry(&mut self, change: &Affine) {
         let [a, b] = &mut self.motion;
+        let only_moves = change.rows == Affine::IDENTITY.rows;
         for point in [&mut self.position, &mut self.previous, a, b] {
-            *point = transform(change, point);
+            *point = match only_moves {
+                true => *point + change.translation,
+                false => transform(change, point),
+            };
         }
     }
 
@@ -113,7 +117,7 @@ impl Joint {
         let depth = Fx::from_bits(depth);
         let moved = self.position - self.start[0] - contact.travel;
         let slide = moved - toward(contact.normal, along(moved, contact.normal));
-        let ((direction, length), grip) = (split(slide), friction.saturating_mul(depth));
+        let ((direction, length), grip) = (split(slide), math::mul(friction, depth));
         let held = if length <= grip {
             slide
         } else {

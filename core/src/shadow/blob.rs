@@ -13,7 +13,7 @@ use crate::math::reciprocal::INVERSES;
 use crate::math::{Direction, Fx, Vec3};
 use crate::raster::Depth;
 
-/// The most pixels at one depth that are stepped through from two samples.
+/// The most pixels at about one depth that are stepped through from two samples.
 const LONGEST_RUN: usize = 32;
 
 /// A round shadow, `(1 - d²/radius²)²` dark at a distance d from its centre. It darkens whatever is
@@ -59,9 +59,15 @@ impl Blob {
     }
 
     /// Blobs like this one from here to `end`, at most a radius apart if [`Self::MAX_CHAIN`] allows.
+    /// One serves for less than an eighth of a radius.
     pub fn chain(self, end: Vec3) -> impl Iterator<Item = Self> {
         let length = (end - self.center).length().to_bits() as u32;
-        let gaps = length.div_ceil(self.radius.to_bits().max(1) as u32);
+        let radius = self.radius.to_bits().max(1) as u32;
+        let gaps = if length < radius / 8 {
+            0
+        } else {
+            length.div_ceil(radius)
+        };
         let gaps = gaps.min(Self::MAX_CHAIN as u32 - 1) as i32;
         (0..=gaps).map(move |index| Self {
             center: self.center.lerp(end, Fx::ONE * index / gaps.max(1)),
@@ -119,19 +125,30 @@ impl Spot {
         let [farthest, nearest] = self.nearness;
         let mut start = 0;
         while let Some(first) = depth.get(start) {
-            // Level ground has one depth all along a row, so its offsets there lie on a line.
-            let rest = depth[start + 1..].iter().take(LONGEST_RUN - 1);
-            let count = 1 + rest.take_while(|&it| it == first).count();
             let (column, nearness) = (i32::from(self.columns[0]) + start as i32, first.nearness());
-            let run = cover.get_mut(start..start + count).unwrap_or_default();
-            start += count;
             if !(farthest..=nearest).contains(&nearness) {
+                start += 1;
                 continue;
             }
+            // Along a run at about one depth, such as level ground, the offsets lie on a line.
+            let slack = nearness as u32 >> if D::DROPPED_BITS > 0 { 7 } else { 10 };
+            let rest = depth[start + 1..]
+                .iter()
+                .take(LONGEST_RUN - 1)
+                .inspect(|_| keep_rolled());
+            let count = 1 + rest
+                .take_while(|it| it.nearness().abs_diff(nearness) <= slack)
+                .count();
+            let run = cover.get_mut(start..start + count).unwrap_or_default();
+            start += count;
             let mut offset = self.offset(locator, column, nearness);
             let mut step = [One(0); 3];
             if count > 1 {
-                let last = self.offset(locator, column + count as i32 - 1, nearness);
+                let last = self.offset(
+                    locator,
+                    column + count as i32 - 1,
+                    depth[start - 1].nearness(),
+                );
                 step = three!(|i| ((last[i] - offset[i]) * (INVERSES[count - 1] >> 15)) >> 11);
             }
             offset = three!(|i| offset[i] << 4);

@@ -2,15 +2,15 @@
 
 use super::falloff::{BITS, Ruler};
 use super::shade::level;
-use crate::geometry::{Locator, RowLocator, View};
+use crate::geometry::{Locator, Remoteness, RowLocator, View};
 use crate::image::BufferError;
-use crate::lanes::{Lanes, keep_rolled};
+use crate::lanes::{Lanes, MOST, keep_rolled};
 use crate::math::{self, Angle, Direction, Factor, Fx, wide};
 use crate::raster::Depth;
 use crate::raster::vertex::DEPTH_FLOOR;
 
 /// How many samples are taken before the pixels between them are filled in.
-const BATCH: usize = 32;
+const BATCH: usize = if MOST > 1 { 128 } else { 32 };
 
 /// A canopy over the whole world.
 /// Its shade is within 6% of white of the picture, filtered exactly.
@@ -74,6 +74,15 @@ pub struct Dapple<'a> {
     step: i32,
 }
 
+/// What follows from the depth of some samples.
+struct Layer<L> {
+    nearness: L,
+    /// Out of 256.
+    contrast: L,
+    /// `None` if they have no contrast.
+    remoteness: Option<Remoteness<L>>,
+}
+
 impl<'a> Dapple<'a> {
     /// # Errors
     /// If the texels are not such a square.
@@ -123,6 +132,11 @@ impl<'a> Dapple<'a> {
         })
     }
 
+    /// How many rows share the first one's shade.
+    pub(super) const fn rows(&self) -> u16 {
+        if self.step > 4 { 2 } else { 1 }
+    }
+
     /// Sets a whole row of `cover`.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
@@ -152,6 +166,7 @@ impl<'a> Dapple<'a> {
     ) {
         let last = depth.len() - 1;
         let (mut nearness, mut shades) = ([0; BATCH], [0; BATCH]);
+        let mut known = self.at_depth(locator, zero);
         // Each batch starts with the last sample of the one before.
         for start in (0..depth.len()).step_by((BATCH - 1) * STEP) {
             for (index, nearness) in nearness.iter_mut().enumerate() {
@@ -162,7 +177,12 @@ impl<'a> Dapple<'a> {
             for index in (0..count).step_by(L::COUNT) {
                 let columns = zero.indices() * STEP as i32 + (start + index * STEP) as i32;
                 let columns = columns.min(zero.splat(last as i32));
-                self.sample(locator, columns, zero.load_u32(&nearness[index..]))
+                // Level ground has one depth all along a row.
+                let nearness = zero.load_u32(&nearness[index..]);
+                if L::COUNT > 1 || L::any(zero.less((nearness - known.nearness).abs())) {
+                    known = self.at_depth(locator, nearness);
+                }
+                self.sample(locator, columns, &known)
                     .store_u32(&mut shades[index..]);
             }
             let (pieces, rest) = cover[start..].as_chunks_mut::<STEP>();
@@ -179,14 +199,28 @@ impl<'a> Dapple<'a> {
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    fn sample<L: Lanes>(&self, locator: &RowLocator<'_>, columns: L, nearness: L) -> L {
-        let zero = columns.splat(0);
+    fn at_depth<L: Lanes>(&self, locator: &RowLocator<'_>, nearness: L) -> Layer<L> {
+        let zero = nearness.splat(0);
         let above = (nearness - DEPTH_FLOOR).max(zero);
         let contrast = (((self.sharp.part(above) * 3) >> (BITS - 7)) - 128).max(zero);
-        let mut shade = zero.splat(self.mean);
+        let mut remoteness = None;
         if L::any(zero.less(contrast)) {
-            let texel = self.texel(locator.locate_all(columns, nearness));
-            shade = shade + (((texel - shade) * contrast) >> 8);
+            remoteness = Some(locator.remoteness(nearness));
+        }
+        Layer {
+            nearness,
+            contrast,
+            remoteness,
+        }
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn sample<L: Lanes>(&self, locator: &RowLocator<'_>, columns: L, layer: &Layer<L>) -> L {
+        let mut shade = columns.splat(self.mean);
+        if let Some(remoteness) = &layer.remoteness {
+            let texel = self.texel(locator.locate_all(columns, remoteness));
+            shade = shade + (((texel - shade) * layer.contrast) >> 8);
         }
         ((shade * self.level) >> 8) & 0xff
     }

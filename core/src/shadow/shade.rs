@@ -45,13 +45,14 @@ impl<'a> Shade<'a> {
     /// The working memory for a band of so many columns and rows.
     pub const fn words(width: u16, rows: u16, has_volumes: bool) -> usize {
         let rows = if has_volumes { rows as usize } else { 0 };
-        2 * (width as usize).div_ceil(2) + stencil::words(width as usize, rows)
+        3 * (width as usize).div_ceil(2) + stencil::words(width as usize, rows)
     }
 
     /// Darkens what is solid in a band. What `memory` holds before and after does not matter.
     ///
     /// # Errors
     /// If there is less memory than [`Self::words`], or the marks are of another size of band.
+    /// With foliage in a frame that has a side of 1200 or more, if the band starts at an odd row.
     pub fn draw<F: Format, D: Depth>(
         &self,
         canvas: &mut Canvas<'_, F, D>,
@@ -61,12 +62,18 @@ impl<'a> Shade<'a> {
         let (rows, depth) = canvas.color_and_depth();
         let (size, range, depth) = (rows.frame_size(), rows.range(), &*depth);
         let marks = self.marks.map_or(&[][..], |it| it.marks);
-        if !marks.is_empty() && marks.len() != depth.len() {
+        let splits_a_pair = self
+            .foliage
+            .is_some_and(|it| range.start & (it.rows() - 1) != 0);
+        if splits_a_pair || !marks.is_empty() && marks.len() != depth.len() {
             return Err(BufferError);
         }
         let mut memory = Arena(memory);
-        let [cover, arriving] = [(); 2].map(|()| memory.take(size.width().into()));
-        let (cover, arriving) = cover.zip(arriving).ok_or(BufferError)?;
+        let [Some(cover), Some(leaves), Some(arriving)] =
+            [(); 3].map(|()| memory.take(size.width().into()))
+        else {
+            return Err(BufferError);
+        };
         cover.fill(0);
         let mut stencil = None;
         if let Some(volumes) = self.volumes.filter(|it| !it.is_empty()) {
@@ -81,6 +88,7 @@ impl<'a> Shade<'a> {
             depth,
             marks,
             cover,
+            leaves,
             arriving,
         });
         Ok(())
@@ -100,6 +108,7 @@ struct Pass<'a, 'c, F: Format, D> {
     marks: &'a [u16],
     /// One row of each.
     cover: &'a mut [u16],
+    leaves: &'a mut [u16],
     arriving: &'a mut [u16],
 }
 
@@ -115,11 +124,18 @@ impl<F: Format, D: Depth> Kernel for Pass<'_, '_, F, D> {
                 reach = reach.start.min(more.start)..reach.end.max(more.end);
             };
             if let Some(foliage) = shade.foliage {
-                foliage.cover(zero, y, depth, cover);
+                if y & (foliage.rows() - 1) != 0 {
+                    cover.copy_from_slice(self.leaves);
+                } else {
+                    foliage.cover(zero, y, depth, cover);
+                    if foliage.rows() > 1 {
+                        self.leaves.copy_from_slice(cover);
+                    }
+                }
                 widen(&(0..width));
             }
             if let Some(stencil) = self.stencil {
-                stencil.runs(index, |run| {
+                stencil.runs(zero, index, |run| {
                     widen(&run);
                     for cover in &mut cover[run] {
                         *cover = level.max(*cover);

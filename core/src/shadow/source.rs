@@ -129,7 +129,7 @@ impl Source {
         arriving: &mut [u16],
     ) {
         let (mut known_at, mut known_until, mut known) = (0, 0, [0; 2]);
-        for column in columns.filter(|&it| row.cover[it] != 0) {
+        for column in columns.filter(|&it| row.cover[it] != 0 && row.depth[it] != D::default()) {
             let nearness = row.depth[column].nearness();
             if column >= known_until || nearness.abs_diff(known_at) > known_at as u32 >> 5 {
                 known = lamp_at(&self.lamp, locator.locate(column as i32, nearness));

@@ -3,15 +3,15 @@
 //! That is the z-fail count, which is right wherever the camera is. It is found without visiting
 //! most pixels. A row holds the count's changes from each pixel to the next, so a run of any length
 //! is two writes. All the faces on a line of sight add up to the same along a whole row, so the row
-//! starts with that sum and the faces in front are taken from it. And the depth is summed up in
-//! blocks, most of which a face is wholly before or behind.
+//! starts with that sum and the faces in front are taken from it. A single lane also sums the depth up in
+//! blocks, most of which a face is wholly before or behind. Many lanes compare pixels as quickly.
 
 use core::ops::Range;
 
 use super::Marks;
 use super::face::{Corner, Face, OPEN, Slope, Span};
 use crate::image::Size;
-use crate::lanes::{Kernel, Lanes, Simd, keep_rolled};
+use crate::lanes::{Kernel, Lanes, One, Simd, keep_rolled};
 use crate::memory::Arena;
 use crate::raster::Depth;
 
@@ -98,18 +98,25 @@ impl<'a, D: Depth> Stencil<'a, D> {
     /// Calls `each` with the runs of one of the band's rows that are inside a volume.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    pub fn runs(&self, row: usize, mut each: impl FnMut(Range<usize>)) {
+    pub fn runs<L: Lanes>(&self, zero: L, row: usize, mut each: impl FnMut(Range<usize>)) {
         if !self.touched.contains(&row) {
             return;
         }
         let width = usize::from(self.size.width());
         let changes = &self.changes[row * stride(width)..][..stride(width)];
         let (mut count, mut start) = (0_i8, 0);
-        for (index, &word) in bytemuck::cast_slice::<_, u32>(changes).iter().enumerate() {
+        let (words, mut index): (&[u32], _) = (bytemuck::cast_slice(changes), 0);
+        while let Some(&word) = words.get(index) {
+            index += 1;
             if word == 0 {
+                if L::COUNT > 1 && index + L::COUNT <= words.len() {
+                    let next = zero.load_u32(&words[index..]);
+                    let empty = L::bits(next.at_least(zero) & zero.at_least(next));
+                    index += empty.trailing_ones() as usize;
+                }
                 continue;
             }
-            for (column, change) in (4 * index..).zip(word.to_ne_bytes()) {
+            for (column, change) in (4 * index - 4..).zip(word.to_ne_bytes()) {
                 let before = count;
                 count = before.wrapping_add(change as i8);
                 if before == 0 {
@@ -125,6 +132,14 @@ impl<'a, D: Depth> Stencil<'a, D> {
     }
 }
 
+/// What is left of a face's span.
+struct Walk {
+    row: usize,
+    columns: Range<usize>,
+    /// What the next crossing adds. It is the face's sign while the face is in front.
+    change: i8,
+}
+
 /// Some rows of one face.
 struct Stroke<'a> {
     spans: &'a [Span],
@@ -134,10 +149,9 @@ struct Stroke<'a> {
     owner: u8,
 }
 
-// It has no lanes, but the compiler can use the wider instructions to sum up blocks.
 impl<D: Depth> Kernel for (&mut Stencil<'_, D>, &Stroke<'_>) {
     #[inline(always)]
-    fn run<L: Lanes>(self, _: L) {
+    fn run<L: Lanes>(self, zero: L) {
         let (stencil, stroke) = self;
         let rows = stroke.first..stroke.first + stroke.spans.len();
         stencil.touched = stencil.touched.start.min(rows.start)..stencil.touched.end.max(rows.end);
@@ -152,7 +166,7 @@ impl<D: Depth> Kernel for (&mut Stencil<'_, D>, &Stroke<'_>) {
             }
         }
         if covers_pixels {
-            stencil.sweep(stroke, sign);
+            stencil.sweep(zero, stroke, sign);
         }
     }
 }
@@ -160,14 +174,27 @@ impl<D: Depth> Kernel for (&mut Stencil<'_, D>, &Stroke<'_>) {
 impl<D: Depth> Stencil<'_, D> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    fn sweep(&mut self, stroke: &Stroke<'_>, sign: i8) {
+    fn sweep<L: Lanes>(&mut self, zero: L, stroke: &Stroke<'_>, sign: i8) {
         // The depth buffer rounds down, by up to one of its steps.
         let mut slope = stroke.face.slope(1 << D::DROPPED_BITS);
         let top = i32::from(self.rows.start) + stroke.first as i32;
         slope.origin = slope.origin.wrapping_add(slope.down.wrapping_mul(top));
         for (&[left, right], row) in stroke.spans.iter().zip(stroke.first..) {
             let left = left.max(0);
-            if left < right {
+            if left < right && L::COUNT > 1 {
+                let mut walk = Walk {
+                    row,
+                    columns: left as usize..right as usize,
+                    change: -sign,
+                };
+                self.compare(zero, &mut walk, &slope, (sign, stroke.owner));
+                if !walk.columns.is_empty() {
+                    self.compare(One(0), &mut walk, &slope, (sign, stroke.owner));
+                }
+                if walk.change == sign {
+                    self.cross(&mut walk, right as usize);
+                }
+            } else if left < right {
                 if self.farthest[row] == -1 {
                     self.survey(row);
                 }
@@ -180,6 +207,63 @@ impl<D: Depth> Stencil<'_, D> {
             slope.origin = slope.origin.wrapping_add(slope.down);
             keep_rolled();
         }
+    }
+
+    /// Takes a face from the count wherever it is in front, for as far as whole vectors reach.
+    #[inline(always)]
+    fn compare<L: Lanes>(
+        &mut self,
+        zero: L,
+        walk: &mut Walk,
+        slope: &Slope,
+        (sign, owner): (i8, u8),
+    ) {
+        let start = walk.row * usize::from(self.size.width());
+        let (depth, marks) = (self.depth, if owner == 0 { &[] } else { self.marks });
+        let mut nearness = zero.indices() * slope.across + slope.at(walk.columns.start as i32);
+        let (all, step) = (
+            (1 << L::COUNT) - 1,
+            slope.across.wrapping_mul(L::COUNT as i32),
+        );
+        // All ones while the face is in front.
+        let mut usual = all * u32::from(walk.change == sign);
+        let Range {
+            start: mut column,
+            end,
+        } = walk.columns;
+        for depth in depth
+            .get(start + column..)
+            .unwrap_or_default()
+            .chunks_exact(L::COUNT)
+        {
+            if column >= end {
+                break;
+            }
+            let held = D::load(zero, depth) << D::DROPPED_BITS;
+            let mut before = L::bits((held >> slope.shift).less(nearness));
+            if !marks.is_empty() {
+                let owners =
+                    zero.load_u16(&marks[start + column..]) >> 8 & i32::from(Marks::MAX_OWNER);
+                before |= L::bits(zero.at_least((owners - i32::from(owner)).abs()));
+            }
+            if before != usual {
+                let mut crossings = before ^ (before << 1 | usual & 1);
+                crossings &= (1 << (end - column).min(L::COUNT)) - 1;
+                while crossings != 0 {
+                    self.cross(walk, column + crossings.trailing_zeros() as usize);
+                    crossings &= crossings - 1;
+                }
+                usual = all * (before >> (L::COUNT - 1));
+            }
+            (column, nearness) = (column + L::COUNT, nearness + step);
+        }
+        walk.columns.start = column;
+    }
+
+    #[inline(always)]
+    fn cross(&mut self, walk: &mut Walk, column: usize) {
+        let change = &mut self.changes[walk.row * stride(self.size.width().into()) + column];
+        (*change, walk.change) = (change.wrapping_add(walk.change), -walk.change);
     }
 
     /// Sums up a row's depth.

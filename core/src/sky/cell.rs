@@ -41,22 +41,36 @@ pub struct Strip<'a, 'b, D> {
 impl<D: Depth> Kernel for Strip<'_, '_, D> {
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
-        let cell_width = Run::<D>::new(0, self.brush.cell_width, false).width();
-        for left in (0..self.width).step_by(cell_width) {
+        let Self {
+            pixels,
+            depths,
+            width,
+            rows,
+            brush,
+        } = self;
+        let cell_width = Run::<D>::new(0, brush.cell_width, false).width();
+        let last_hazy = zero.splat(brush.gauge.last_hazy::<D>());
+        for left in (0..width).step_by(cell_width) {
             let mut cell = Cell {
-                corner: [left as i32, self.rows.start],
+                corner: [left as i32, rows.start],
                 air: None,
                 sky: None,
             };
-            let (pixels, depths) = (&mut self.pixels[left..], &self.depths[left..]);
-            let rows = pixels.chunks_mut(self.width).zip(depths.chunks(self.width));
-            let count = self.width - left;
-            if count >= cell_width {
-                cell.draw_rows(zero, self.brush, rows);
+            let (count, mut y) = (width - left, rows.start);
+            let place = |y: i32| (y - rows.start) as usize * width + left;
+            if count < cell_width {
+                for y in rows.clone() {
+                    let own = place(y)..place(y) + count;
+                    cell.draw_part(brush, y, &mut pixels[own.clone()], &depths[own]);
+                }
                 continue;
             }
-            for (pixels, depths) in rows {
-                cell.draw_part(self.brush, &mut pixels[..count], &depths[..count]);
+            while let Some(rest) = depths.get(place(y)..)
+                && let Some(clear) = clear_runs(rest, [cell_width, width], last_hazy)
+            {
+                y += clear;
+                cell.draw(zero, brush, y, &mut pixels[place(y)..], &depths[place(y)..]);
+                y += 1;
             }
         }
     }
@@ -64,7 +78,7 @@ impl<D: Depth> Kernel for Strip<'_, '_, D> {
 
 /// One cell, with those of its colours that have been needed so far.
 struct Cell {
-    /// The first pixel of its next run.
+    /// Its first pixel.
     corner: [i32; 2],
     air: Option<Patch>,
     sky: Option<Patch>,
@@ -86,55 +100,40 @@ impl Cell {
         }
     }
 
-    /// Draws the runs at the start of some rows.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn draw_rows<'a, L: Lanes, D: Depth>(
-        &mut self,
-        zero: L,
-        brush: &mut Brush<'_>,
-        rows: impl Iterator<Item = (&'a mut [u32], &'a [D])>,
-    ) {
-        for (pixels, depths) in rows {
-            let run = Run::new(self.corner[1], brush.cell_width, brush.dither);
-            self.draw(zero, brush, &run, pixels, &depths[..run.width()]);
-            self.corner[1] += 1;
-        }
-    }
-
     /// Draws a run that the frame's edge cuts short.
     #[inline(never)]
-    fn draw_part<D: Depth>(&mut self, brush: &mut Brush<'_>, pixels: &mut [u32], depths: &[D]) {
+    fn draw_part<D: Depth>(
+        &mut self,
+        brush: &mut Brush<'_>,
+        y: i32,
+        pixels: &mut [u32],
+        depths: &[D],
+    ) {
         let (mut run, mut deep) = ([0; WIDEST], [depths[0]; WIDEST]);
         run[..pixels.len()].copy_from_slice(pixels);
         deep[..depths.len()].copy_from_slice(depths);
-        self.draw_rows(
-            One(0),
-            brush,
-            run.chunks_mut(WIDEST).zip(deep.chunks(WIDEST)),
-        );
+        self.draw(One(0), brush, y, &mut run, &deep);
         pixels.copy_from_slice(&run[..pixels.len()]);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn draw<L: Lanes, D: Depth>(
         &mut self,
         zero: L,
         brush: &mut Brush<'_>,
-        run: &Run<D>,
+        y: i32,
         pixels: &mut [u32],
         depths: &[D],
     ) {
-        let (first, last_hazy) = (depths[0].into() as i32, brush.gauge.last_hazy::<D>());
-        if first > last_hazy {
-            if are_within(zero, depths, last_hazy + 1, i32::MAX - 1 - last_hazy) {
-                return;
-            }
-        } else if first == 0 {
+        let run = &Run::new(y, brush.cell_width, brush.dither);
+        let depths = &depths[..run.width()];
+        let first = depths[0].into() as i32;
+        if first == 0 {
             if are_within(zero, depths, 0, 0) {
                 return run.paint(zero, self.sky(brush), pixels);
             }
-        } else {
+        } else if first <= brush.gauge.last_hazy::<D>() {
             let middle: D = depths[depths.len() / 2];
             let depth = middle.into() as i32;
             let slack = brush.gauge.slack::<D>(depth);
@@ -169,6 +168,25 @@ impl Cell {
                 *pixel = if depth == D::default() { sky } else { *pixel };
             }
         }
+    }
+}
+
+/// How many rows start with a run that is all nearer than `limit`, unless all of them do.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn clear_runs<L: Lanes, D: Depth>(
+    mut depths: &[D],
+    [run, row]: [usize; 2],
+    limit: L,
+) -> Option<i32> {
+    let (run, mut count) = (Run::<D>::new(0, run, false).width(), 0);
+    loop {
+        for depths in depths.get(..run)?.chunks_exact(L::COUNT) {
+            if L::any(limit.at_least(Word::load(limit, depths))) {
+                return Some(count);
+            }
+        }
+        (depths, count) = (depths.get(row..)?, count + 1);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::actor::{Actor, Body, locate};
 use super::pointer;
 use crate::cartridge::characters::{Cue, Group, JointRecord};
-use crate::math::{Affine, Angle, Factor, Fx, Vec3};
+use crate::math::{self, Affine, Angle, Factor, Fx, Vec3};
 use crate::memory::Arena;
 use crate::motion::{Capsule, Conditions, Joint, Link, Mixer, Skeleton, Solver, split, transform};
 use crate::stage::acts::Moment;
@@ -95,7 +95,10 @@ fn surroundings(
     if placement != earlier {
         let change = Affine {
             translation: turn * actor.inward(earlier.translation - placement.translation),
-            ..turn * Affine::linear(earlier.rows)
+            ..match earlier.rows == placement.rows {
+                true => Affine::IDENTITY,
+                false => turn * Affine::linear(earlier.rows),
+            }
         };
         body.joints.iter_mut().for_each(|it| it.carry(&change));
         (body.ends.as_flattened_mut().iter_mut()).for_each(|end| *end = transform(&change, end));
@@ -156,7 +159,7 @@ impl Step<'_> {
             let known = last.filter(|it| it.0 == record.influence);
             let influence = known.map_or_else(|| state.dial(record.influence), |it| it.1);
             last = Some((record.influence, influence));
-            joint.influence = influence.saturating_mul(record.share);
+            joint.influence = math::mul(influence, record.share);
             *motion = locate(matrices, &record.site);
         }
         let stored: &[Link] = self.actor.array(group.links);
