@@ -117,6 +117,11 @@ impl Fit {
         self.level.is_none_or(|it| it.is_rich)
     }
 
+    /// Whether models are giving something up for the frame rate, so that scenery should too.
+    pub fn is_thrifty(&self) -> bool {
+        !self.is_rich() && self.triangles() > 0
+    }
+
     pub fn options(&self, preset: Preset) -> bake::Options {
         let options = bake_options(preset);
         bake::Options {

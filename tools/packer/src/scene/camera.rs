@@ -29,7 +29,7 @@ impl Builder<'_> {
 
     /// Where the camera starts.
     pub(super) fn shot(&self) -> Result<Shot> {
-        let mut shot = Shot::turntable(&self.world);
+        let mut shot = Shot::turntable(&self.world, self.file.sky.is_some());
         self.leave_room_for_bolts(&mut shot);
         if let Some(camera) = &self.file.camera {
             self.aim(&mut shot, camera)?;

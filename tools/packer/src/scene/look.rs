@@ -91,14 +91,18 @@ impl Builder<'_> {
     pub(super) fn add_backdrop(&mut self) -> Result<()> {
         self.frame_whiteboard();
         let (file, writer) = (self.file, &mut self.writer);
-        writer.push(
-            file.background
-                .as_ref()
-                .map_or(lighting::BACKDROP, backdrop),
-        );
+        let is_solid = file.sky.is_some() || file.shadows.is_some();
+        // As under a bare model, light on the backdrop stands in for a floor that would be slow.
+        let is_painted = (file.floor.as_ref()).is_some_and(|it| it.color.is_none())
+            && !is_solid
+            && self.fit.is_thrifty();
+        writer.push(match &file.background {
+            Some(table) => backdrop(table),
+            None if is_painted => lighting::LOW_BACKDROP,
+            None => lighting::BACKDROP,
+        });
         if let Some(table) = &file.floor {
             let (color, options) = (table.color.map(|it| it.0), self.fit.options(self.preset));
-            let is_solid = file.sky.is_some() || file.shadows.is_some();
             if is_solid {
                 floor::add_solid(
                     writer,
@@ -107,7 +111,7 @@ impl Builder<'_> {
                     &options,
                 )?;
             }
-            let pool = (!is_solid).then_some(color.unwrap_or(floor::COLOR));
+            let pool = (!is_solid && !is_painted).then_some(color.unwrap_or(floor::COLOR));
             // The contact shadow is baked, and would stay behind where cast ones follow.
             if file.shadows.is_none() || self.parts.iter().all(|it| !it.moves) {
                 floor::add(writer, &self.world, pool, &options)?;

@@ -14,6 +14,7 @@ use crate::model::{Bounds, Camera, Model, Projection};
 
 /// A portrait lens, in degrees: it keeps a model's proportions.
 pub const FOV: f64 = 32.0;
+const SKY_FOV: f64 = 50.0;
 /// Degrees a second.
 const TURN: f64 = 15.0;
 /// How much of the picture's height or width a model may fill.
@@ -40,17 +41,19 @@ pub struct Shot {
 
 impl Shot {
     /// Turns around a model, as close as it can come without ever cutting it off.
-    pub fn turntable(model: &Model) -> Self {
+    /// Under a sky it is nearly level and has a wider lens, to see more than the horizon.
+    pub fn turntable(model: &Model, has_sky: bool) -> Self {
         let bounds = model.bounds();
         let size = bounds.max - bounds.min;
         let is_flat = size.y < 0.15 * size.x.min(size.z);
         let (yaw, pitch) = match front(model) {
             _ if is_flat => (35.0, 35.0),
             Some(front) => (front.to_degrees(), 6.0),
+            None if has_sky => (35.0, 3.0),
             None => (35.0, 16.0),
         };
         let [yaw, pitch] = [yaw, pitch].map(f64::to_radians);
-        let slope = (FOV.to_radians() / 2.0).tan();
+        let slope = (if has_sky { SKY_FOV } else { FOV }.to_radians() / 2.0).tan();
 
         let to_view = DQuat::from_rotation_x(pitch);
         let outline: Vec<_> = swept(model, &bounds).map(|point| to_view * point).collect();

@@ -52,7 +52,7 @@ pub fn present(mut model: Model, preset: Preset, fit: &Fit) -> Result<Packed> {
     }
     let shot = match &model.camera {
         Some(camera) => Shot::through(camera, &model, &mut writer.warnings),
-        None => Shot::turntable(&model),
+        None => Shot::turntable(&model, false),
     };
     writer.push(shot.record(&model)?);
     if lights.is_empty() {
