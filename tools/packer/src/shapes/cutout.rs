@@ -7,6 +7,8 @@ use crate::model::{Primitive, RgbaImage};
 
 /// Room for filtering and for coarser mip levels, as a fraction of half the texture's width.
 const MARGIN: f64 = 0.04;
+/// An end comes to a point, which saves a triangle, if that adds no more than this much of a strip.
+const LONGEST_POINT: f64 = 0.45;
 
 /// For each row of a texture from the top, how far from its middle anything shows, up to 1.
 pub struct Cutout(Vec<f64>);
@@ -48,11 +50,32 @@ impl Cutout {
     pub fn card(&self, spine: &[DVec3], side: DVec3, heart: DVec3) -> Primitive {
         let rows = spine.len() - 1;
         let widths = self.widths(rows);
+        let mut ends =
+            Vec::from_iter((0..=rows).map(|row| (spine[rows - row], row as f64, widths[row])));
+        for (end, next) in [(0, 1), (rows, rows - 1)] {
+            let beyond = widths[end] / (widths[next] - widths[end]);
+            if (0.0..LONGEST_POINT).contains(&beyond) {
+                let ((place, row, _), (next_place, next_row, _)) = (ends[end], ends[next]);
+                ends[end] = (
+                    place.lerp(next_place, -beyond),
+                    row + (row - next_row) * beyond,
+                    0.0,
+                );
+            }
+        }
         let mut card = sheet(1, rows, |column, row| {
-            let aside = widths[row] * (2.0 * column as f64 - 1.0);
-            let uv = DVec2::new(0.5 + aside / 2.0, row as f64 / rows as f64);
-            (spine[rows - row] + side * aside, uv)
+            let (place, row, width) = ends[row];
+            let aside = width * (2.0 * column as f64 - 1.0);
+            (
+                place + side * aside,
+                DVec2::new(0.5 + aside / 2.0, row / rows as f64),
+            )
         });
+        let has_area = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|it| card.positions[it as usize]);
+            a != b && b != c && c != a
+        };
+        card.triangles.retain(has_area);
         let away = |position: &DVec3| (position - heart).normalize_or(DVec3::Y).as_vec3();
         card.normals = card.positions.iter().map(away).collect();
         card

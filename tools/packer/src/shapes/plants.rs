@@ -234,10 +234,10 @@ impl Plant<'_> {
                     .cross(dice.direction() + DVec3::Y * 0.6)
                     .normalize_or(DVec3::X)
                     * radius;
-                let spine = [middle - 0.55 * along, middle + 1.35 * along];
+                let spine = [-0.35, 0.42, 1.19].map(|far| middle + far * along);
                 parts.push(cutout.card(
                     &spine,
-                    0.95 * side,
+                    0.77 * side,
                     centre.midpoint(middle) - DVec3::Y * radius / 2.0,
                 ));
             }

@@ -88,6 +88,9 @@ impl<'a> Builder<'a> {
             }
             for &body in bodies {
                 let placed = &self.world.instances[body];
+                if self.glows(placed) {
+                    continue;
+                }
                 let proxy = made.entry(placed.mesh).or_insert_with(|| {
                     let primitives = self.world.meshes[placed.mesh].primitives.iter();
                     Proxy::new(

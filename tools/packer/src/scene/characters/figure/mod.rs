@@ -121,9 +121,12 @@ pub fn physics(rig: &Rig) -> Option<Character> {
     (rig.bones[0].name == SIGNATURE).then(|| {
         let text = include_str!("physics.toml");
         let mut physics: Character = toml::from_str(text).expect("the tests parse it");
-        // The last chain is her front locks, which the least detail leaves out.
+        // The least detail has no front locks, the last chain. Nor has it time for her back, the
+        // first, which only a push would move.
         if !rig.bones.iter().any(|it| it.name.starts_with("lock")) {
-            physics.chain.get_or_insert_default().pop();
+            let chains = physics.chain.get_or_insert_default();
+            chains.pop();
+            chains.remove(0);
         }
         physics
     })
