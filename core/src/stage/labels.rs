@@ -89,6 +89,26 @@ impl Lettering {
         }
     }
 
+    /// Dims what is behind one line of text, so that it can be read over anything.
+    pub fn plate<F: Format>(&self, rows: &mut Rows<'_, F>, text: &str) {
+        if !self.touches(rows, 0, 1) {
+            return;
+        }
+        let count = text.chars().count() as i32 + 1;
+        let (left, top) = (self.left(count), self.anchor.y);
+        let area = [
+            left,
+            top,
+            count * self.advance(),
+            self.line_height + self.dot,
+        ];
+        for_each_row(rows, area, |row| {
+            for word in row {
+                *word = F::from_rgb(F::to_rgb(*word).map(|channel| channel / 4));
+            }
+        });
+    }
+
     /// Four rows of four numbers in brackets. `matrix` is called only if they reach these rows.
     pub fn matrix<F: Format>(&self, rows: &mut Rows<'_, F>, matrix: impl FnOnce() -> Affine) {
         if !self.touches(rows, 0, 4) {
@@ -185,13 +205,22 @@ pub(super) fn fill<F: Format>(
 }
 
 #[inline(never)]
-fn fill_with<F: Format>(rows: &mut Rows<'_, F>, [x, y, width, height]: [i32; 4], word: F::Word) {
+fn fill_with<F: Format>(rows: &mut Rows<'_, F>, area: [i32; 4], word: F::Word) {
+    for_each_row(rows, area, |row| row.fill(word));
+}
+
+#[inline(always)]
+fn for_each_row<F: Format>(
+    rows: &mut Rows<'_, F>,
+    [x, y, width, height]: [i32; 4],
+    paint: impl Fn(&mut [F::Word]),
+) {
     let (range, stride) = (rows.range(), i32::from(rows.frame_size().width()));
     let (left, right) = (x.clamp(0, stride), (x + width).clamp(0, stride));
     for y in y.max(range.start.into())..(y + height).min(range.end.into()) {
         let start = (y - i32::from(range.start)) * stride;
         let span = (start + left) as usize..(start + right) as usize;
-        (rows.pixels_mut().get_mut(span).unwrap_or_default()).fill(word);
+        paint(rows.pixels_mut().get_mut(span).unwrap_or_default());
     }
 }
 

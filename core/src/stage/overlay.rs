@@ -42,7 +42,9 @@ impl Frame<'_> {
             align: 1,
             ..bytemuck::zeroed()
         };
-        Lettering::new(&style, [width / 2, bottom - height * 3 / 2], height).text(rows, text);
+        let lettering = Lettering::new(&style, [width / 2, bottom - height * 3 / 2], height);
+        lettering.plate(rows, text);
+        lettering.text(rows, text);
     }
 
     /// A cross in the player's colour, whose arms close up while it grips.
