@@ -15,8 +15,6 @@ record! {
         origin: Vec3,
         /// A cell's width.
         cell: Fx,
-        /// A [`Field`](crate::sand::Field) at tick 0. A box stretches a smaller one to fit.
-        heights: Span,
         /// What drawing may take.
         room: Room,
         /// See [`Look`](crate::sand::draw::Look). It is in points.
@@ -29,6 +27,8 @@ record! {
     SoilRecord in b"SOIL" {
         /// For the caption, in UTF-8.
         name: Span,
+        /// A box's [`Field`](crate::sand::Field) when it is smooth. A smaller one is stretched.
+        bed: Span,
         /// How it behaves in a box.
         soil: Soil,
         /// What it shows under white light.
@@ -45,7 +45,9 @@ record! {
 record! {
     /// Dunes and ripples.
     DunesRecord in b"DUNE" {
-        /// Their [`Field`](crate::sand::Field) at tick 0, or nothing.
+        /// The dunes' [`Field`](crate::sand::Field) at tick 0.
+        heights: Span,
+        /// The same for the ripples, or nothing.
         ripples: Span,
         /// See [`Ripples`](crate::sand::draw::Ripples).
         ripple_depth: Fx,

@@ -2,12 +2,18 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::elements::{Element, NEAR};
+use super::elements::{DIAMETER, Element, NEAR};
+use super::threads::both;
 use super::triple::Triple;
+use crate::lanes::three;
 use crate::memory::Arena;
 
 /// A spot's place drops so many bits, and wraps.
 const SHIFT: u32 = 9;
+/// More than so many near one element are passed over. Close packing has 12.
+const MOST_NEAR: usize = 32;
+/// Two elements that were not near cannot touch until one of them has gone this far.
+const SLACK: u16 = ((NEAR - DIAMETER) / 2) as u16;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -76,43 +82,102 @@ impl<'a> Bins<'a> {
         for (index, element) in elements.iter().enumerate().filter(|(_, it)| it.mass > 0) {
             let start = &mut self.starts[self.bin(element.position)];
             *start -= 1;
-            self.spots[usize::from(*start)] = Spot {
-                place: element.position.0.map(|it| (it >> SHIFT) as i16),
-                element: index as u16,
-            };
+            self.spots[usize::from(*start)] = Spot::of(element, index);
         }
     }
 
-    /// Sorts the elements, and has the earlier of each two that are near take the later as a partner.
+    /// Has each element that has moved seek those near it. The earlier of two takes the later as a
+    /// partner. The list is halved so many times, for `threads` to share.
     #[inline(never)]
-    pub fn introduce(&mut self, elements: &mut [Element]) {
-        self.sort(elements);
-        let count = self.side * self.side;
-        let start = |bin: usize| usize::from(self.starts[bin]);
-        // Up to three bins in a row, in two pieces if they wrap.
-        let row = |first: usize, length: usize| {
-            let first = first & (count - 1);
-            let end = first + length;
-            [
-                &self.spots[start(first)..start(end.min(count))],
-                &self.spots[..start(end.saturating_sub(count))],
-            ]
-        };
-        for bin in (0..count).filter(|&it| start(it) < start(it + 1)) {
-            let ([beside, wrapped], [below, also]) = (row(bin, 2), row(bin + self.side - 1, 3));
-            for (index, own) in beside[..start(bin + 1) - start(bin)].iter().enumerate() {
-                for others in [&beside[index + 1..], wrapped, below, also] {
-                    for other in others.iter().filter(|it| own.is_near(it)) {
-                        let earlier = usize::from(own.element.min(other.element));
-                        elements[earlier].take_partner(own.element.max(other.element));
-                    }
+    pub fn introduce(&mut self, elements: &mut [Element], halvings: u32, threads: bool) {
+        if elements.iter().any(is_due) {
+            self.sort(elements);
+            self.introduce_part(elements, 0, halvings, threads);
+        }
+    }
+
+    /// The first of `elements` is number `first` in the whole list. Those that are near an earlier
+    /// one than that stay due, and none is from the place that this returns on.
+    fn introduce_part(
+        &self,
+        elements: &mut [Element],
+        first: usize,
+        halvings: u32,
+        threads: bool,
+    ) -> usize {
+        let (mut seekers, mut end) = (0..elements.len(), 0);
+        if let Some(halvings) = halvings.checked_sub(1) {
+            let half = elements.len() / 2;
+            let (low, high) = elements.split_at_mut(half);
+            let (low, high) = both(
+                threads,
+                || self.introduce_part(low, first, halvings, threads),
+                || self.introduce_part(high, first + half, halvings, threads),
+            );
+            (seekers, end) = (half..half + high, low);
+        }
+        for index in seekers {
+            if is_due(&elements[index]) {
+                match self.seek(elements, first, index) {
+                    true => elements[index].travel = 0,
+                    false => end = index + 1,
                 }
             }
         }
+        end
+    }
+
+    /// Says whether all that were to take this element as a partner could.
+    #[inline(always)]
+    fn seek(&self, elements: &mut [Element], first: usize, index: usize) -> bool {
+        let (own, bin) = (
+            Spot::of(&elements[index], first + index),
+            self.bin(elements[index].position),
+        );
+        let (count, mut near, mut found) = (self.side * self.side, [0; MOST_NEAR + 1], 0);
+        let start = |bin: usize| usize::from(self.starts[bin]);
+        for row in 0..3 {
+            // Three bins, in two pieces if they wrap.
+            let west = (bin + count + row * self.side - self.side - 1) & (count - 1);
+            for others in [
+                &self.spots[start(west)..start((west + 3).min(count))],
+                &self.spots[..start((west + 3).saturating_sub(count))],
+            ] {
+                // A processor cannot guess which are near, so they are listed without a branch.
+                for other in others {
+                    near[found.min(MOST_NEAR)] = other.element;
+                    found += usize::from(own.is_near(other));
+                }
+            }
+        }
+        let mut is_done = true;
+        for &other in near
+            .iter()
+            .take(found.min(MOST_NEAR))
+            .filter(|&&it| it != own.element)
+        {
+            match usize::from(own.element.min(other)).checked_sub(first) {
+                Some(earlier) => elements[earlier].take_partner(own.element.max(other)),
+                None => is_done = false,
+            }
+        }
+        is_done
     }
 }
 
+const fn is_due(element: &Element) -> bool {
+    element.travel >= SLACK && element.mass > 0
+}
+
 impl Spot {
+    #[inline(always)]
+    fn of(element: &Element, index: usize) -> Self {
+        Self {
+            place: three!(|i| (element.position.0[i] >> SHIFT) as i16),
+            element: index as u16,
+        }
+    }
+
     #[inline(always)]
     fn is_near(&self, other: &Self) -> bool {
         let square = |i: usize| i32::from(self.place[i].wrapping_sub(other.place[i])).pow(2) as u32;

@@ -245,7 +245,7 @@ impl Sandbox<'_> {
     /// Applies a substep's force and torque from the elements, and moves on by that substep.
     pub(super) fn push_back(&self, body: &mut Body, force: Triple, torque: Triple) {
         let per_mass = (1 << 24) / body.mass.max(1);
-        let shift = 24 - self.speed_bits() as i32;
+        let shift = 24 - self.laws.speed_bits() as i32;
         let scale =
             |it: Triple| Triple(it.0.map(|it| wide::descale(wide::product(it, per_mass), shift)));
         body.kick(scale(force), scale(torque));

@@ -3,7 +3,7 @@
 //! Contacts are worked out in batches, each from the motions that the batches before it left. One
 //! at a time, each would wait for the last; all at once, heavy damping would overshoot.
 
-use super::elements::{FASTEST, Motion};
+use super::elements::{FASTEST, Motion, NEAR};
 use super::physics::Laws;
 use super::triple::{Triple, Triples};
 use crate::lanes::{Kernel, Lanes, Simd, three};
@@ -20,13 +20,6 @@ const SPRING_BITS: u32 = 4;
 /// The force that a contact has stored by sticking.
 pub(super) type Spring = [i16; 3];
 
-/// Two things that overlap.
-pub(super) struct Overlap {
-    /// Toward the element, 4096 long.
-    pub normal: Triple,
-    pub depth: i32,
-}
-
 /// What a contact does to the element. The other side gets the opposite force and brake.
 pub(super) struct Push {
     pub force: Triple,
@@ -42,9 +35,9 @@ type Row = [u32; BATCH];
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct Batch {
     pub count: usize,
+    /// A wall's [`Overlap`](super::walls::Overlap), or the way to the element from the other one.
     normal: [Row; 3],
     depth: Row,
-    damping: Row,
     /// The element's velocity less the other's, and then the force.
     velocity: [Row; 3],
     /// The sum of their spins, and then the twist.
@@ -59,28 +52,32 @@ impl Batch {
     #[inline(always)]
     pub fn add(
         &mut self,
-        overlap: &Overlap,
+        normal: Triple,
+        depth: i32,
         [own, other]: [&Motion; 2],
         spring: Spring,
-        damping: i32,
     ) -> usize {
         let at = self.count % BATCH;
         let put = |rows: &mut [Row; 3], Triple(it): Triple| {
             (rows[0][at], rows[1][at], rows[2][at]) = (it[0] as u32, it[1] as u32, it[2] as u32);
         };
-        put(&mut self.normal, overlap.normal);
+        put(&mut self.normal, normal);
         put(&mut self.velocity, own.velocity - other.velocity);
         put(&mut self.spins, own.spin + other.spin);
         put(&mut self.lag, other.spin - own.spin);
         put(&mut self.spring, Triple(three!(|i| spring[i].into())));
-        (self.depth[at], self.damping[at]) = (overlap.depth as u32, damping as u32);
+        self.depth[at] = depth as u32;
         self.count = at + 1;
         at
     }
 
     #[inline(never)]
-    pub fn solve(&mut self, laws: &Laws, simd: Simd) {
-        simd.run(Solver { batch: self, laws });
+    pub fn solve(&mut self, laws: &Laws, are_pairs: bool, simd: Simd) {
+        simd.run(Solver {
+            batch: self,
+            laws,
+            are_pairs,
+        });
     }
 
     /// Once it is solved.
@@ -99,22 +96,29 @@ impl Batch {
 struct Solver<'a> {
     batch: &'a mut Batch,
     laws: &'a Laws,
+    are_pairs: bool,
 }
 
 impl Kernel for Solver<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
-        let Self { batch, laws } = self;
+        let Self {
+            batch,
+            laws,
+            are_pairs,
+        } = self;
+        // 2ζ√(k m), where each of a pair acts with half its mass.
+        let damping = zero + ((laws.damping * if are_pairs { 1159 } else { 1638 }) >> 12);
         for run in 0..batch.count.min(BATCH).div_ceil(L::COUNT) {
             let at = run * L::COUNT;
-            let (normal, damping) = (
-                load(zero, &batch.normal, at),
-                zero.load_u32(&batch.damping[at..]),
-            );
+            let (normal, depth) = match load(zero, &batch.normal, at) {
+                offset if are_pairs => overlap(offset),
+                normal => (normal, zero.load_u32(&batch.depth[at..])),
+            };
             let slip =
                 load(zero, &batch.velocity, at) - load(zero, &batch.spins, at).cross(normal, 12);
             let parting = slip.dot(normal, 12);
-            let pressure = zero.load_u32(&batch.depth[at..]) * STIFFNESS - parting * damping;
+            let pressure = depth * STIFFNESS - parting * damping;
             let pressure = ((pressure + (1 << 11)) >> 12).clamp(0, FASTEST);
             let sliding = (slip - normal.times(parting, 12)).times(zero + TANGENTIAL, 12);
             let stored = load(zero, &batch.spring, at);
@@ -136,6 +140,20 @@ impl Kernel for Solver<'_> {
             store(brake, &mut batch.lag, at);
         }
     }
+}
+
+/// The normal and the depth of two elements that touch, from the way between their centres.
+#[inline(always)]
+fn overlap<L: Lanes>(offset: Triples<L>) -> (Triples<L>, L) {
+    let one = offset.0[0].splat(1);
+    let offset = offset.within(NEAR).times(one, 2);
+    let short = (one << 14) - offset.dot(offset, 14);
+    // Series stand in for the root, and soften a deep overlap.
+    let square = (short * short) >> 14;
+    (
+        offset.times((short >> 1) + ((square * 3) >> 3) + (1 << 14), 16),
+        short * 2 + (square >> 1) + ((square * short) >> 16),
+    )
 }
 
 #[inline(always)]

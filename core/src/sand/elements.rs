@@ -35,7 +35,9 @@ pub(super) struct Element {
     /// The sand that it stands for; 0 once it is gone.
     pub mass: u32,
     /// What it has touched in this step, as [`Self::GROUND`] and [`Self::OTHER`].
-    pub touched: u32,
+    pub touched: u16,
+    /// How far it has gone since it last sought partners.
+    pub travel: u16,
     /// Later elements, or 0 for none.
     pub partners: [u16; PARTNERS],
     /// With each of those, with the ground and with the body.
@@ -43,13 +45,17 @@ pub(super) struct Element {
 }
 
 impl Element {
-    pub const GROUND: u32 = 1;
-    pub const OTHER: u32 = 2;
+    pub const GROUND: u16 = 1;
+    pub const OTHER: u16 = 2;
 
     /// Unless it has that one already, or no room.
     #[inline(always)]
     pub fn take_partner(&mut self, later: u16) {
-        if !self.partners.contains(&later)
+        // All are compared at once, where a search would branch at each.
+        if !self
+            .partners
+            .iter()
+            .fold(false, |has, &it| has | (it == later))
             && let Some(free) = self.partners.iter_mut().find(|it| **it == 0)
         {
             *free = later;
@@ -73,7 +79,7 @@ pub struct Clod {
 impl Sandbox<'_> {
     /// The elements that are alive.
     pub fn elements(&self) -> impl Iterator<Item = Clod> {
-        let (bits, speed_bits) = (self.laws.element_bits, self.speed_bits());
+        let (bits, speed_bits) = (self.laws.element_bits, self.laws.speed_bits());
         let all = self.elements.iter().take(self.state.elements as usize);
         all.filter(|it| it.mass > 0).map(move |it| Clod {
             position: (it.position << bits).to_vec3(),
@@ -85,7 +91,7 @@ impl Sandbox<'_> {
 
     /// Adds an element, and with it up to 2²⁰ of mass, if there is room. Says whether there was.
     pub fn add_element(&mut self, clod: &Clod) -> bool {
-        let speed = |it: Vec3| (Triple::of(it) >> self.speed_bits()).within(FASTEST);
+        let speed = |it: Vec3| (Triple::of(it) >> self.laws.speed_bits()).within(FASTEST);
         let element = Element {
             position: Triple::of(clod.position).within(1 << 27) >> self.laws.element_bits,
             motion: Motion {
@@ -93,6 +99,7 @@ impl Sandbox<'_> {
                 spin: speed(clod.spin),
             },
             mass: clod.mass.min(1 << 20),
+            travel: u16::MAX,
             ..Element::zeroed()
         };
         let Some(slot) = self.elements.get_mut(self.state.elements as usize) else {
@@ -101,10 +108,5 @@ impl Sandbox<'_> {
         *slot = element;
         self.state.elements += 1;
         true
-    }
-
-    /// From diameters a substep to cells a step.
-    pub(super) const fn speed_bits(&self) -> u32 {
-        self.laws.element_bits + self.laws.substep_bits
     }
 }

@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::lanes::Lanes;
+
 /// The steps to a cell's neighbours: across its edges first, and then across its corners.
 pub(super) const AROUND: [Cell; 8] = [
     [1, 0],
@@ -61,6 +63,7 @@ impl<'a> Field<'a> {
     }
 
     /// The height between cells, at a place in 256ths of a cell.
+    #[inline]
     pub fn between(&self, [x, z]: [i32; 2]) -> i32 {
         let mix = |from: i32, to: i32, at: i32| from + (((to - from) * (at & 0xff)) >> 8);
         let row = |z| mix(self.at([x >> 8, z]), self.at([(x >> 8) + 1, z]), x);
@@ -212,7 +215,7 @@ impl Region {
 
 /// The upward part of a unit normal in 4096ths, from the squared slope in 65,536ths.
 #[inline(always)]
-pub(super) fn upright(squared_slope: u32) -> i32 {
+pub(super) fn upright<L: Lanes>(squared_slope: L) -> L {
     const STEPS: usize = 256;
     static TABLE: [u16; STEPS + 1] = {
         let mut table = [0; STEPS + 1];
@@ -223,7 +226,8 @@ pub(super) fn upright(squared_slope: u32) -> i32 {
         }
         table
     };
-    let squared = squared_slope.min(((STEPS as u32) << 12) - 1);
-    let [from, to] = [0, 1].map(|i| i32::from(TABLE[(squared >> 12) as usize + i]));
-    from + (((to - from) * (squared & 0xfff) as i32) >> 12)
+    let squared = squared_slope.min(squared_slope.splat(((STEPS as i32) << 12) - 1));
+    let from = (squared >> 12).look_up(&TABLE[..STEPS], u32::from);
+    let to = (squared >> 12).look_up(&TABLE[1..], u32::from);
+    from + (((to - from) * (squared & 0xfff)) >> 12)
 }

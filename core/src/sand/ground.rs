@@ -50,8 +50,10 @@ impl<'a> Ground<'a> {
     }
 
     pub fn fill(&mut self, height: impl Fn([i32; 2]) -> i16) {
-        for (slot, cell) in self.heights.iter_mut().zip(self.grid.all().cells()) {
-            *slot = height(cell).max(0);
+        for (z, row) in (0..).zip(self.heights.chunks_exact_mut(self.grid.side() as usize)) {
+            for (x, slot) in (0..).zip(row) {
+                *slot = height([x, z]).max(0);
+            }
         }
         self.slides.fill([0; 2]);
         self.awake.fill(0);

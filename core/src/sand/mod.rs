@@ -20,8 +20,10 @@ mod sandbox;
 mod solver;
 mod spans;
 mod splash;
+mod threads;
 mod tool;
 mod triple;
+mod walls;
 mod wind;
 
 pub use body::Body;

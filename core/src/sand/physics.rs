@@ -84,6 +84,8 @@ pub struct Physics {
     pub element_bits: u8,
     /// About the most cells that collapse in a step. The others wait their turn.
     pub budget: u32,
+    /// Whether a step may use several threads, with the `threads` feature. It ends the same.
+    pub threads: bool,
 }
 
 impl Default for Physics {
@@ -94,6 +96,7 @@ impl Default for Physics {
             gravity: const { Fx::lit("0.125") },
             element_bits: 1,
             budget: u32::MAX,
+            threads: false,
         }
     }
 }
@@ -117,6 +120,7 @@ pub(super) struct Laws {
     /// A step has 2 to this power substeps.
     pub substep_bits: u32,
     pub budget: u32,
+    pub threads: bool,
 }
 
 impl Laws {
@@ -141,6 +145,12 @@ impl Laws {
             element_bits,
             substep_bits: (0..4).take_while(is_soft).count() as u32,
             budget: physics.budget,
+            threads: physics.threads,
         }
+    }
+
+    /// From diameters a substep to cells a step.
+    pub const fn speed_bits(&self) -> u32 {
+        self.element_bits + self.substep_bits
     }
 }

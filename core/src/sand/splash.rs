@@ -27,10 +27,12 @@ impl Sandbox<'_> {
         let reach = (squared_radius as u32).isqrt() as i32 + 1;
         self.state.age = 0;
         self.state.bed_level = self.ground.at(center);
-        for layer in 0..layers {
-            let stagger = layer % 2;
-            for [x, z] in Region::of([0; 2]).grown(reach).cells() {
-                let [x, z] = [2 * x + stagger, 2 * z + stagger];
+        // Row by row, so that neighbours are near in the list. Each layer is a row behind the one
+        // above, which has to be dug first.
+        let rows = (-reach..reach + layers).flat_map(|row| (0..layers).map(move |it| (row, it)));
+        for (row, layer) in rows {
+            for x in -reach..=reach {
+                let [x, z] = [2 * x + layer % 2, 2 * (row - layer) + layer % 2];
                 if (x * x + z * z) * layers <= 4 * squared_radius * (layers - layer) {
                     let low = [
                         center[0] + (x - 1) * width / 2,
@@ -71,7 +73,7 @@ impl Sandbox<'_> {
         self.state.age = self.state.age.saturating_add(1);
         let stage = AGES.partition_point(|&age| age <= self.state.age);
         let (bits, mut alive) = (self.laws.element_bits, 0);
-        let slow = (6 * self.laws.gravity) >> self.speed_bits();
+        let slow = (6 * self.laws.gravity) >> self.laws.speed_bits();
         for index in 0..(self.state.elements as usize).min(self.elements.len()) {
             let Element {
                 position,
@@ -120,7 +122,7 @@ impl Sandbox<'_> {
             let place = position + side.times(DIAMETER / 4, 0);
             self.launch(
                 place << self.laws.element_bits,
-                velocity << self.speed_bits(),
+                velocity << self.laws.speed_bits(),
                 share,
             );
         }
@@ -133,7 +135,7 @@ impl Sandbox<'_> {
             return false;
         }
         let bits = self.laws.element_bits;
-        let (position, velocity) = (position >> bits, velocity >> self.speed_bits());
+        let (position, velocity) = (position >> bits, velocity >> self.laws.speed_bits());
         for index in self.bins.around(position) {
             let element = &mut self.elements[index];
             let has_room = (1..(2 * LAYER as u32) << (3 * bits)).contains(&element.mass);

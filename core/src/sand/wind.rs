@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::field::{Cell, Field, Grid, Region};
+use super::field::{Cell, Field, Region};
 use crate::math::{Angle, Fx};
 
 /// Nothing lands on a cell this high, so no height ever wraps.
@@ -227,16 +227,17 @@ impl Wind {
     }
 }
 
-/// A copy of the heights to read from, and those of `rows` that they have.
+/// A field to read some rows and the two beside them from, and those of `rows` that it has.
 fn remember<'a>(
     heights: &[i16],
     rows: Range<u16>,
     scratch: &'a mut [i16],
 ) -> Option<(Field<'a>, Range<i32>)> {
-    let side = Grid::of_area(heights.len())?.side();
-    let old = scratch.get_mut(..heights.len())?;
-    old.copy_from_slice(heights);
-    let rows = rows.start.into()..side.min(rows.end.into());
+    let (field, old) = (Field::new(heights)?, scratch.get_mut(..heights.len())?);
+    let rows: Range<i32> = rows.start.into()..field.side().min(rows.end).into();
+    for z in rows.start - 1..=rows.end {
+        old[field.grid.index([0, z])..][..field.side().into()].copy_from_slice(field.row(z));
+    }
     Some((Field::new(old)?, rows))
 }
 

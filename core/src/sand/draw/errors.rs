@@ -1,9 +1,10 @@
 //! How much the mesh would err without each vertex, or any that depends on it (after Lindstrom
 //! and Pascucci). A vertex never errs less than its dependants, so the mesh has no cracks.
 
+use core::cell::Cell;
+
 use super::Land;
 use crate::sand::Region;
-use crate::sand::field::Cell;
 
 /// An error is in 16ths of a cell.
 pub const ERROR_BITS: u32 = 4;
@@ -14,9 +15,13 @@ pub fn measure(land: &Land<'_>, changes: Region, errors: &mut [u8]) {
         return;
     }
     let (ground, grid) = (land.ground, land.ground.grid);
+    let last = grid.side() as usize - 1;
     let shift = land.height_bits + 1 - ERROR_BITS;
     // The corner of every repeat.
     errors[0] = u8::MAX;
+    let errors = Cell::from_mut(errors).as_slice_of_cells();
+    let heights_in = |z: i32| &ground.row(z)[..=last];
+    let errors_in = |z: i32| &errors[grid.index([0, z])..][..=last];
     for level in 0..grid.bits {
         let size = 1 << level;
         let reach = changes.grown(3 * size);
@@ -27,32 +32,32 @@ pub fn measure(land: &Land<'_>, changes: Region, errors: &mut [u8]) {
         // The middles of the squares' sides, and then of the squares.
         for odd in [[1, 0], [0, 1], [1, 1]] {
             let half = size / 2;
+            // To the vertices that depend on one, with their opposites.
             let (first, second) = match odd {
                 [1, 1] => ([size, 0], [0, size]),
                 _ => ([half, half], [half, -half]),
             };
             for z in range(1, odd[1]) {
+                let (own_errors, own) = (errors_in(z), heights_in(z));
+                let ends = [heights_in(z + odd[1] * size), heights_in(z - odd[1] * size)];
+                let rows = |[_, down]: [i32; 2]| [errors_in(z + down), errors_in(z - down)];
+                let below = [rows(first), rows(second)];
                 for x in range(0, odd[0]) {
+                    let at = |across: i32| (x + across) as usize & last;
                     // A square's diagonal points at the middle of the square around it.
-                    let turn = if odd == [1, 1] && (x ^ z) & (2 * size) != 0 {
-                        -1
-                    } else {
-                        1
-                    };
-                    let [across, down] = [odd[0] * size, odd[1] * size * turn];
-                    let ends =
-                        ground.at([x + across, z + down]) + ground.at([x - across, z - down]);
-                    let own = ((2 * ground.at([x, z]) - ends).abs() >> shift).min(255) as u8;
-                    let pair = |[across, down]: Cell| {
-                        errors[grid.index([x + across, z + down])]
-                            .max(errors[grid.index([x - across, z - down])])
-                    };
-                    let below = if first == [0; 2] {
-                        0
-                    } else {
-                        pair(first).max(pair(second))
-                    };
-                    errors[grid.index([x, z])] = own.max(below);
+                    let is_turned = odd == [1, 1] && (x ^ z) & (2 * size) != 0;
+                    let across = odd[0] * if is_turned { -size } else { size };
+                    let ends = i32::from(ends[0][at(across)]) + i32::from(ends[1][at(-across)]);
+                    let mut error =
+                        ((2 * i32::from(own[at(0)]) - ends).abs() >> shift).min(255) as u8;
+                    if first != [0; 2] {
+                        for ([one, other], [across, _]) in below.into_iter().zip([first, second]) {
+                            error = error
+                                .max(one[at(across)].get())
+                                .max(other[at(-across)].get());
+                        }
+                    }
+                    own_errors[at(0)].set(error);
                 }
             }
         }

@@ -97,10 +97,11 @@ impl Contents<'_> {
     /// How a column's load faces the sun.
     fn facing(&self, [x, z]: Cell, own: i32, sun: &Sun) -> i32 {
         let height = |column| self.load(column).map_or(own, |[_, surface]| surface);
-        sun.facing([
+        let slopes = [
             2 * (height([x + 1, z]) - height([x - 1, z])),
             2 * (height([x, z + 1]) - height([x, z - 1])),
-        ])
+        ];
+        sun.facing(slopes.map(One)).0
     }
 
     /// A vertex's height from the pivot, and how it faces the sun.

@@ -5,7 +5,7 @@ use crate::geometry::{Camera, View};
 use crate::image::Color;
 use crate::light::Light;
 use crate::math::{Affine, Angle, Direction, Fx, Vec3, wide};
-use crate::sand::field::Cell;
+use crate::sand::field::{Cell, Grid};
 use crate::sand::sandbox::Contents;
 use crate::sand::{Bedform, Field, Sandbox};
 
@@ -22,6 +22,44 @@ pub struct Ripples<'a> {
     pub toward: Angle,
 }
 
+/// Two long waves under dunes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Swell {
+    /// In the ground's units.
+    height: i32,
+    /// For each wave, the 2³²nds of a turn in a 16th of a cell along x and along z.
+    rates: [[i32; 2]; 2],
+}
+
+impl Swell {
+    fn new(cells: Fx, grid: Grid) -> Self {
+        let rates = [[39_000, 17_000], [11_000, -47_000]];
+        Self {
+            height: cells.clamp(Fx::ZERO, Fx::ONE * 8).to_bits() >> (16 - Bedform::DUNE_BITS),
+            rates: rates.map(|wave| wave.map(|it| it << (12 - grid.bits))),
+        }
+    }
+
+    /// With x and z swapped.
+    pub fn transposed(self) -> Self {
+        let rates = self.rates.map(|[x, z]| [z, x]);
+        Self { rates, ..self }
+    }
+
+    /// At a place in 16ths of a cell.
+    #[inline(always)]
+    pub fn at(&self, [x, z]: [i32; 2]) -> i32 {
+        if self.height == 0 {
+            return 0;
+        }
+        let wave = |[across, down]: [i32; 2]| {
+            let phase = x.wrapping_mul(across).wrapping_add(z.wrapping_mul(down)) >> 16;
+            (phase * (0x8000 - phase.abs())) >> 14
+        };
+        ((wave(self.rates[0]) - wave(self.rates[1])) * self.height) >> 15
+    }
+}
+
 /// A height field in the world.
 #[derive(Clone, Copy, Debug)]
 pub struct Land<'a> {
@@ -32,8 +70,7 @@ pub struct Land<'a> {
     pub(super) height_bits: u32,
     /// It is drawn to 2 to this power cells from the origin.
     pub(super) reach_bits: u32,
-    /// In the ground's units.
-    pub(super) swell: i32,
+    pub(super) swell: Swell,
     pub(super) ripples: Option<Ripples<'a>>,
     pub(super) sandbox: Option<Contents<'a>>,
 }
@@ -51,7 +88,7 @@ impl<'a> Land<'a> {
             cell: cell.clamp(Fx::DELTA * 16, Fx::ONE * 64),
             height_bits: 8,
             reach_bits: ground.grid.bits,
-            swell: 0,
+            swell: Swell::default(),
             ripples: None,
             sandbox: None,
         }
@@ -74,7 +111,7 @@ impl<'a> Land<'a> {
         Self {
             height_bits: Bedform::DUNE_BITS,
             reach_bits: reach.next_power_of_two().ilog2(),
-            swell: swell.clamp(Fx::ZERO, Fx::ONE * 8).to_bits() >> (16 - Bedform::DUNE_BITS),
+            swell: Swell::new(swell, ground.grid),
             ..Self::new(ground, origin, cell)
         }
     }
@@ -123,21 +160,7 @@ impl<'a> Land<'a> {
     /// With the swell, which is level at the origin.
     #[inline(always)]
     pub(super) fn height(&self, cell: Cell) -> i32 {
-        self.ground.at(cell) + self.swell_at([cell[0] << 4, cell[1] << 4])
-    }
-
-    /// At a place in 16ths of a cell, and in the ground's units.
-    #[inline(always)]
-    pub(super) fn swell_at(&self, [x, z]: [i32; 2]) -> i32 {
-        if self.swell == 0 {
-            return 0;
-        }
-        let wave = |across: i32, down: i32| {
-            let phase = x.wrapping_mul(across).wrapping_add(z.wrapping_mul(down));
-            let phase = i32::from((phase >> (self.ground.grid.bits + 4)) as i16);
-            (phase * (0x8000 - phase.abs())) >> 14
-        };
-        ((wave(39_000, 17_000) - wave(11_000, -47_000)) * self.swell) >> 15
+        self.ground.at(cell) + self.swell.at([cell[0] << 4, cell[1] << 4])
     }
 
     /// A length in cells, as [`Fx`] bits.
@@ -158,7 +181,7 @@ impl<'a> Land<'a> {
             let [x, _, z] = self
                 .locate(place)
                 .map(|it| it.clamp(-1 << 28, 1 << 28) >> 8);
-            let ground = self.ground.between([x, z]) + self.swell_at([x >> 4, z >> 4]);
+            let ground = self.ground.between([x, z]) + self.swell.at([x >> 4, z >> 4]);
             let ground = self
                 .cell
                 .saturating_mul(Fx::from_bits(ground << (16 - self.height_bits)));
@@ -211,6 +234,8 @@ pub struct Look<'a> {
     /// In pixels: how far the mesh may stray from the field, or without one how far apart the
     /// field may be sampled.
     pub tolerance: Fx,
+    /// Whether a picture may be made on several threads, with the `threads` feature. It is the same.
+    pub threads: bool,
 }
 
 impl Look<'_> {
@@ -227,6 +252,7 @@ impl Look<'_> {
             damp: Fx::ZERO,
             shadows: true,
             tolerance: Fx::ONE,
+            threads: false,
         }
     }
 

@@ -54,11 +54,12 @@ impl Map<'_> {
     #[inline(always)]
     pub fn square(&self, corner: u32) -> [u32; 2] {
         let (first, pitch) = (corner as usize, pitch(self.grid));
-        match self.texels.get(first..first + pitch + 2) {
-            Some(&[a, b, .., c, d]) => {
-                let pair = |left: u16, right: u16| u32::from(left) | u32::from(right) << 16;
-                [pair(a, b), pair(c, d)]
-            }
+        let texels = self
+            .texels
+            .get(first..first + pitch + 2)
+            .unwrap_or_default();
+        match (texels.first_chunk(), texels.last_chunk()) {
+            (Some(&near), Some(&far)) => bytemuck::cast::<[[u16; 2]; 2], _>([near, far]),
             _ => [0; 2],
         }
     }
@@ -92,6 +93,10 @@ impl<'a> Combed<'a> {
             last: map.grid.side() - 1,
             strides: if along_x { [1, pitch] } else { [pitch, 1] },
         }
+    }
+
+    pub const fn is_along_x(&self) -> bool {
+        self.strides[0] == 1
     }
 
     /// As [`Map::sample`]. The other axis is rounded down.

@@ -79,6 +79,10 @@ impl<'a> Mesher<'a> {
         (self.closed, self.open) = (0, Cluster::whole(0, 0));
     }
 
+    pub const fn triangle_count(&self) -> u32 {
+        self.open.first_triangle + self.open.triangle_count as u32
+    }
+
     /// Adds a triangle by its corners' x and z. `vertex` gives the y and the colour of one that is
     /// new. `None` if there is no room.
     #[inline(always)]

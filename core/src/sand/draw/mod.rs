@@ -49,6 +49,7 @@ mod palette;
 mod relief;
 mod ripples;
 mod shade;
+mod shadows;
 mod sight;
 mod specks;
 mod terrain;
@@ -56,7 +57,7 @@ mod terrain;
 pub use land::{Eye, Land, Look, Ripples};
 
 use self::columns::{Columns, Ramp};
-use self::lamps::{Glow, Lamps};
+use self::lamps::{Glow, Lamps, Tints};
 use self::mesher::{Mesher, Piece};
 use self::palette::Palette;
 use self::relief::Sun;
@@ -65,6 +66,7 @@ use self::sight::Sight;
 use self::specks::{Speck, Specks};
 use super::Region;
 use super::field::Grid;
+use super::threads::both;
 use crate::geometry::{Scratch, Statistics, View};
 use crate::image::{Ratio, Xrgb8888};
 use crate::memory::Arena;
@@ -109,9 +111,10 @@ impl Room {
     pub const fn frame_words(&self) -> usize {
         let ground = match self.triangles {
             0 => size_of::<Ramp>() / 4 + Glow::TEXELS.div_ceil(2),
-            triangles => Mesher::words(triangles),
+            triangles => terrain::words(triangles),
         };
-        ground + Mesher::words(self.load_triangles) + self.speck_count() * size_of::<Speck>() / 4
+        let specks = self.speck_count() * size_of::<Speck>() / 4;
+        ground + shadows::words(self.side) + Mesher::words(self.load_triangles) + specks
     }
 
     const fn speck_count(&self) -> usize {
@@ -138,66 +141,35 @@ pub struct Picture<'a> {
 }
 
 enum Ground<'a> {
-    Mesh(Piece<'a>, Shading<'a>),
+    Mesh([Piece<'a>; 2], Shading<'a>),
     Columns(Columns<'a>),
 }
 
-/// What is kept from frame to frame.
-struct Cache<'a> {
-    sun: &'a mut Sun,
-    relief: &'a mut [u16],
-    ripples: &'a mut [u16],
-    /// For each cell, the mesh's error or the columns' tone.
-    cells: &'a mut [u8],
-}
+/// The ground's mesh, and the colours of the lamps that light it.
+struct Terrain<'a>([Piece<'a>; 2], Option<Tints>);
 
-impl<'a> Ground<'a> {
+impl<'a> Terrain<'a> {
     /// Out of line, so that its lamps are not on the stack of a picture that has no mesh.
     #[inline(never)]
-    fn mesh(
-        land: &Land<'a>,
+    fn new(
+        land: &Land<'_>,
         look: &Look<'_>,
-        sight: &Sight,
-        (palette, ratio): (Palette, Ratio),
-        (maps, errors): ([&'a [u16]; 2], &[u8]),
-        mesher: Mesher<'a>,
-    ) -> Self {
+        (sight, ratio): (&Sight, Ratio),
+        (errors, changes): (&mut [u8], Region),
+        triangles: u16,
+        memory: &mut Arena<'a>,
+    ) -> Option<Self> {
+        errors::measure(land, changes, errors);
         let lamps = Lamps::new(look, ratio);
-        Self::Mesh(
-            terrain::build(land, sight, look.tolerance, errors, lamps.as_ref(), mesher),
-            Shading::new(
-                land,
-                look,
-                sight,
-                (palette, lamps.as_ref().map(|it| it.tints)),
-                maps,
-            ),
-        )
-    }
-}
-
-impl Cache<'_> {
-    #[inline(never)]
-    fn update(&mut self, land: &Land<'_>, sun: Sun, mut changes: Region, has_mesh: bool) {
-        let all = land.ground.grid.all();
-        if *self.sun == bytemuck::Zeroable::zeroed() {
-            changes = all;
-        }
-        if has_mesh {
-            errors::measure(land, changes, self.cells);
-        }
-        if core::mem::replace(self.sun, sun) != sun {
-            changes = all;
-        }
-        if changes.is_empty() {
-            return;
-        }
-        let lit = sun.light_ground(land, changes, self.relief);
-        if let Some(it) = &land.ripples {
-            ripples::light(&sun, it.field, self.ripples);
-        } else if !has_mesh && land.has_small_cells() {
-            columns::update_tones(land, &sun, lit, self.relief, self.cells);
-        }
+        let pieces = terrain::build(
+            land,
+            look,
+            sight,
+            (errors, lamps.as_ref()),
+            triangles,
+            memory,
+        )?;
+        Some(Self(pieces, lamps.map(|it| it.tints)))
     }
 }
 
@@ -220,36 +192,77 @@ impl<'a> Picture<'a> {
         if (room.side, room.ripple_side) != (land.ground.side(), ripple_side) {
             return None;
         }
-        let mut cache = Cache {
-            sun: cache.take(1)?.first_mut()?,
-            relief: cache.take(map::len(room.side))?,
-            ripples: cache.take(map::len(room.ripple_side))?,
-            cells: cache.take(area(room.side))?,
-        };
-        let (sun, has_mesh) = (Sun::new(look, land), room.triangles > 0);
-        cache.update(land, sun, changes, has_mesh);
+        let sun_before: &mut Sun = cache.take(1)?.first_mut()?;
+        let relief = cache.take(map::len(room.side))?;
+        let bumps = cache.take(map::len(room.ripple_side))?;
+        // For each cell, the mesh's error or the columns' tone.
+        let cells = cache.take(area(room.side))?;
+        let scratch = frame.take(shadows::words(room.side))?;
+        let heap = Mesher::open(room.load_triangles, &mut frame)?;
+        let specks = frame.take(room.speck_count())?;
 
         let (land, ratio) = (&land.below(eye), eye.view.ratio());
-        let (sight, palette) = (Sight::new(land, eye), Palette::new(look, &sun, ratio));
-        let maps = ([&*cache.relief, cache.ripples], &*cache.cells);
-        let ground = if has_mesh {
-            let mesher = Mesher::open(room.triangles, &mut frame)?;
-            Ground::mesh(land, look, &sight, (palette, ratio), maps, mesher)
+        let (sun, sight, all) = (
+            &Sun::new(look, land),
+            &Sight::new(land, eye),
+            land.ground.grid.all(),
+        );
+        let (palette, has_mesh) = (Palette::new(look, sun, ratio), room.triangles > 0);
+        let reshaped = if *sun_before == bytemuck::Zeroable::zeroed() {
+            all
         } else {
+            changes
+        };
+        let mut relit = if core::mem::replace(sun_before, *sun) == *sun {
+            changes
+        } else {
+            all
+        };
+        let shape = || {
+            let (errors, memory) = ((&mut *cells, reshaped), &mut frame);
+            has_mesh
+                .then(|| Terrain::new(land, look, (sight, ratio), errors, room.triangles, memory))
+        };
+        let rest = || {
+            if !relit.is_empty() {
+                relit = sun.light_ground(land, relit, relief, scratch);
+                if let Some(it) = &land.ripples {
+                    ripples::light(sun, it.field, bumps);
+                }
+            }
+            let specks = Specks::new(land, eye, sight, (sun, &palette), specks);
+            (heap::build(land, look, sun, heap), specks)
+        };
+        let (terrain, (heap, specks)) = both(look.threads, shape, rest);
+
+        let ground = if let Some(terrain) = terrain {
+            let Terrain(pieces, tints) = terrain?;
+            Ground::Mesh(
+                pieces,
+                Shading::new(land, look, sight, (palette, tints), [relief, bumps]),
+            )
+        } else {
+            if land.has_small_cells() {
+                columns::update_tones(land, sun, relit, relief, cells);
+            }
             let ramp = frame
                 .take(1)?
                 .first_mut()
                 .filter(|_| sight.rays.is_perspective)?;
             columns::fill_ramp(ramp, &palette);
             let glow = Glow::new(land, look, ratio, frame.take(Glow::TEXELS)?);
-            Ground::Columns(Columns::new(land, look, &sight, (ramp, glow), maps))
+            Ground::Columns(Columns::new(
+                land,
+                look,
+                sight,
+                (ramp, glow),
+                ([relief, bumps], cells),
+            ))
         };
-        let heap = Mesher::open(room.load_triangles, &mut frame)?;
-        let specks = frame.take(room.speck_count())?;
         Some(Self {
             ground,
-            heap: heap::build(land, look, &sun, heap),
-            specks: Specks::new(land, eye, &sight, (&sun, &palette), specks),
+            heap,
+            specks,
         })
     }
 
@@ -264,9 +277,11 @@ impl<'a> Picture<'a> {
     ) -> Statistics {
         let mut statistics = Statistics::default();
         match &self.ground {
-            Ground::Mesh(mesh, shading) => {
+            Ground::Mesh(pieces, shading) => {
                 shade::mark(canvas);
-                statistics += mesh.draw(canvas.ratio().get(), view, canvas, scratch);
+                for piece in pieces {
+                    statistics += piece.draw(canvas.ratio().get(), view, canvas, scratch);
+                }
                 shading.apply(canvas);
             }
             Ground::Columns(columns) => columns.draw(canvas, scratch),

@@ -6,7 +6,8 @@ use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Land, Look, map};
+use super::{Land, Look, map, shadows};
+use crate::lanes::{Kernel, Lanes, One, Simd};
 use crate::math::{Factor, Fx};
 use crate::sand::Region;
 use crate::sand::field::upright;
@@ -18,9 +19,9 @@ pub const EDGE: i32 = 48;
 /// The most that a crest gains and a crease loses.
 const MOST_GLOW: i32 = 28;
 
-/// In 256ths of a cell: how deep sand stays dry, and how much deeper it is wholly damp.
+/// In 256ths of a cell: how deep sand stays dry, and the power of two by which it is then wholly damp.
 const DRY_DEPTH: i32 = 32;
-const DAMP_DEPTH: i32 = 128;
+const DAMP_BITS: u32 = 7;
 
 /// All that the maps depend on beside the heights.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
@@ -57,17 +58,17 @@ impl Sun {
             damp: look.damp.clamp(Fx::ZERO, Fx::ONE).to_bits() >> 8,
             dry_level: land
                 .sandbox
-                .map_or(i32::MIN, |it| it.level.saturating_sub(DRY_DEPTH)),
+                .map_or(i16::MIN.into(), |it| it.level.saturating_sub(DRY_DEPTH)),
             has_shadows: look.shadows.into(),
         }
     }
 
     /// A low byte less [`GRAZING`], for slopes along x and z in 1024ths.
     #[inline(always)]
-    pub fn facing(&self, [x, z]: [i32; 2]) -> i32 {
+    pub fn facing<L: Lanes>(&self, [x, z]: [L; 2]) -> L {
         let [x, z] = [x.clamp(-4000, 4000), z.clamp(-4000, 4000)];
-        let along = self.toward[1] - ((x * self.toward[0] + z * self.toward[2]) >> 10);
-        (along * upright((x * x + z * z) as u32 >> 4) + (1 << 15)) >> 16
+        let along = x.splat(self.toward[1]) - ((x * self.toward[0] + z * self.toward[2]) >> 10);
+        (along * upright((x * x + z * z) >> 4) + (1 << 15)) >> 16
     }
 
     /// [`Self::facing`] for level ground.
@@ -85,152 +86,110 @@ impl Sun {
     }
 
     /// Brings the texels that `changes` can reach up to date, and says which those were. Its rows
-    /// may wrap.
+    /// may wrap. `scratch` is as long as [`shadows::words`] says.
     #[inline(never)]
-    pub fn light_ground(&self, land: &Land<'_>, changes: Region, texels: &mut [u16]) -> Region {
+    pub fn light_ground(
+        &self,
+        land: &Land<'_>,
+        changes: Region,
+        texels: &mut [u16],
+        scratch: &mut [i32],
+    ) -> Region {
         let (grid, mut changes) = (land.ground.grid, changes.grown(1));
+        let (side, simd) = (grid.side(), Simd::best());
         // The outermost cells see across the wrap.
-        if changes.low[0] < 0 || changes.high[0] > grid.side() {
-            (changes.low[0], changes.high[0]) = (0, grid.side());
+        if changes.low[0] < 0 || changes.high[0] > side {
+            (changes.low[0], changes.high[0]) = (0, side);
         }
-        for z in (changes.low[1]..changes.high[1]).take(grid.side() as usize) {
-            self.light_row(land, z, changes.low[0]..changes.high[0], texels);
+        for z in (changes.low[1]..changes.high[1]).take(side as usize) {
+            for [start, end] in [[0, 1], [1, side - 1], [side - 1, side]] {
+                let columns = start.max(changes.low[0])..end.min(changes.high[0]);
+                if !columns.is_empty() {
+                    self.light_cells(land, z, columns, texels, simd);
+                }
+            }
         }
         if land.is_endless() || changes.within(grid.all()) != changes {
             changes = grid.all();
         }
-        changes.include(self.cast_shadows(land, changes, texels));
+        changes.include(shadows::cast(self, land, changes, texels, scratch));
         map::hem(grid, texels);
         changes
     }
 
+    /// Their neighbours on each side lie in one piece too.
     #[inline(never)]
-    fn light_row(&self, land: &Land<'_>, z: i32, range: Range<i32>, texels: &mut [u16]) {
-        let (ground, slope_bits) = (land.ground, land.height_bits - 8);
-        let texels = &mut texels[map::index(ground.grid, [0, z])..][..ground.side().into()];
-        let [north, row, south] = [-1, 0, 1].map(|it| &ground.row(z + it)[..texels.len()]);
-        let (mut west, mut own) = (ground.at([range.start - 1, z]), ground.at([range.start, z]));
-        for x in range.start as usize..texels.len().min(range.end as usize) {
-            let east = i32::from(*row.get(x + 1).unwrap_or(&row[0]));
-            let (north, south) = (i32::from(north[x]), i32::from(south[x]));
-            let glow = ((4 * own - east - west - south - north) * 3) >> (slope_bits + 3);
-            let mut facing = self.facing([
-                (2 * (east - west)) >> slope_bits,
-                (2 * (south - north)) >> slope_bits,
-            ]);
-            if own < self.dry_level && facing > 0 {
-                let depth = self.dry_level.saturating_sub(own).min(DAMP_DEPTH);
-                facing -= (facing * depth * self.damp / DAMP_DEPTH) >> 8;
-            }
-            let low = (GRAZING + facing + glow.clamp(-MOST_GLOW, MOST_GLOW)).clamp(0, 255);
-            texels[x] = texels[x] & 0xff00 | low as u16;
-            (west, own) = (own, east);
-        }
-    }
-
-    /// Sweeps away from the sun. Each line takes its shadow from the texels of the line before,
-    /// so the sweep ends where they stop changing, and gives just what a whole one would. Returns
-    /// where they may have changed.
-    fn cast_shadows(&self, land: &Land<'_>, changes: Region, texels: &mut [u16]) -> Region {
-        let (grid, side) = (land.ground.grid, land.ground.grid.side());
-        let major = usize::from(self.toward[2].abs() > self.toward[0].abs());
-        let (ahead, aside) = (self.toward[2 * major], self.toward[2 - 2 * major]);
-        let (back, run) = (if ahead > 0 { 1 } else { -1 }, ahead.abs().max(16));
-        let cell = |line: i32, along: i32| {
-            if major == 0 {
-                [line, along]
-            } else {
-                [along, line]
-            }
-        };
-        let indices = |cell| [grid.index(cell), map::index(grid, cell)];
-        let (lean, drop) = (
-            (aside << 8) / run,
-            (self.toward[1] << land.height_bits) / run,
-        );
-        // On endless land a shadow may come from beyond the first line.
-        let first = if land.is_endless() { -side / 4 } else { 0 };
-        let (mut carried, mut reached) = (0..0, Region::default());
-        for count in first..side {
-            let line = (if back > 0 { side - 1 - count } else { count }) & (side - 1);
-            if (changes.low[major]..changes.high[major]).contains(&line) {
-                carried = cover(carried, changes.low[1 - major]..changes.high[1 - major]);
-            }
-            let range = carried.start.max(0)..carried.end.min(side);
-            if range.is_empty() {
-                continue;
-            }
-            reached.include(Region {
-                low: cell(line, range.start),
-                high: cell(line + 1, range.end),
-            });
-            let sweep = Sweep {
-                own: indices(cell(line, range.start)),
-                before: indices(cell(line + back, 0)),
-                strides: indices(cell(0, 1)),
-                lean,
-                drop: if count > first && self.casts() {
-                    drop
-                } else {
-                    1 << 20
-                },
-            };
-            carried = sweep.run(land, range, texels);
-        }
-        reached
+    fn light_cells(
+        &self,
+        land: &Land<'_>,
+        z: i32,
+        columns: Range<i32>,
+        texels: &mut [u16],
+        simd: Simd,
+    ) {
+        let (grid, x) = (land.ground.grid, columns.start);
+        let from = |cell| &bytemuck::cast_slice(land.ground.heights)[grid.index(cell)..];
+        simd.run(Cells {
+            sun: self,
+            slope_bits: land.height_bits - 8,
+            heights: [
+                from([x, z]),
+                from([x - 1, z]),
+                from([x + 1, z]),
+                from([x, z - 1]),
+                from([x, z + 1]),
+            ],
+            texels: &mut texels[map::index(grid, [x, z])..][..columns.len()],
+        });
     }
 }
 
-/// One line of cells across the sun's way. Its pairs are indices of heights, and of texels.
-struct Sweep {
-    /// Its first cell that is to be swept.
-    own: [usize; 2],
-    /// The very first cell of the line before.
-    before: [usize; 2],
-    strides: [usize; 2],
-    /// How far along the line before a ray has passed, in 256ths of a cell, and how much higher.
-    lean: i32,
-    drop: i32,
+/// Cells in a row, whose low bytes are to be worked out.
+struct Cells<'a> {
+    sun: &'a Sun,
+    slope_bits: u32,
+    /// Their own, and those to the west, east, north and south.
+    heights: [&'a [u16]; 5],
+    texels: &'a mut [u16],
 }
 
-impl Sweep {
-    /// Returns the part of the next line that its changes reach.
-    #[inline(never)]
-    fn run(&self, land: &Land<'_>, range: Range<i32>, texels: &mut [u16]) -> Range<i32> {
-        let (last, bits) = (land.ground.grid.side() - 1, land.height_bits / 2);
-        let (heights, strides) = (land.ground.heights, self.strides);
-        let shadow = |texels: &[u16], along: i32| {
-            let along = match along {
-                _ if along & last == along || land.is_endless() => along & last,
-                _ => along.max(0).min(last),
-            } as usize;
-            let height = i32::from(heights[self.before[0] + along * strides[0]]);
-            match i32::from(texels[self.before[1] + along * strides[1]] >> 8) - EDGE {
-                depth @ 1.. => height + (depth << bits),
-                _ => height,
+impl Cells<'_> {
+    /// As many whole runs of lanes as there are from `first` on.
+    #[inline(always)]
+    fn light<L: Lanes>(&mut self, zero: L, first: usize) {
+        let (sun, bits) = (self.sun, self.slope_bits);
+        let runs = |row: usize| self.heights[row][first..].chunks_exact(L::COUNT);
+        let heights = runs(0).zip(runs(1)).zip(runs(2)).zip(runs(3)).zip(runs(4));
+        for (texels, ((((own, west), east), north), south)) in
+            self.texels[first..].chunks_exact_mut(L::COUNT).zip(heights)
+        {
+            let (own, west, east) = (signed(zero, own), signed(zero, west), signed(zero, east));
+            let (north, south) = (signed(zero, north), signed(zero, south));
+            let glow = (((own << 2) - east - west - south - north) * 3) >> (bits + 3);
+            let mut facing =
+                sun.facing([((east - west) << 1) >> bits, ((south - north) << 1) >> bits]);
+            let depth = zero + sun.dry_level - own;
+            if L::any(zero.less(depth)) {
+                let lost = facing.max(zero) * depth.clamp(0, 1 << DAMP_BITS) * sun.damp;
+                facing = facing - (lost >> (DAMP_BITS + 8));
             }
-        };
-        let (aside, share) = (self.lean >> 8, self.lean & 0xff);
-        let offset = (EDGE << bits) + (1 << bits) / 2 - self.drop;
-        let (mut before, mut changed) = (shadow(texels, range.start + aside), range.end..0);
-        let [mut height, mut texel] = self.own;
-        for along in range {
-            let after = shadow(texels, along + aside + 1);
-            let top = before + (((after - before) * share) >> 8) + offset;
-            let depth = ((top - i32::from(heights[height])) >> bits).clamp(0, 255) as u16;
-            if texels[texel] >> 8 != depth {
-                texels[texel] = texels[texel] & 0xff | depth << 8;
-                changed = changed.start.min(along - 2)..along + 3;
-            }
-            (before, height, texel) = (after, height + strides[0], texel + strides[1]);
+            let low = (facing + GRAZING + glow.clamp(-MOST_GLOW, MOST_GLOW)).clamp(0, 255);
+            (zero.load_u16(texels) & 0xff00 | low).store_u16(texels);
         }
-        changed
     }
 }
 
-fn cover(range: Range<i32>, more: Range<i32>) -> Range<i32> {
-    if range.is_empty() {
-        return more;
+#[inline(always)]
+fn signed<L: Lanes>(zero: L, heights: &[u16]) -> L {
+    (zero.load_u16(heights) << 16) >> 16
+}
+
+impl Kernel for Cells<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(mut self, zero: L) {
+        self.light(zero, 0);
+        if L::COUNT > 1 {
+            self.light(One(0), self.texels.len() / L::COUNT * L::COUNT);
+        }
     }
-    range.start.min(more.start)..range.end.max(more.end)
 }

@@ -3,6 +3,8 @@
 //! A row goes in stretches, and a stretch in three loops: where its pixels lie, the texels there,
 //! and their light. Look-ups cost several times as much in the midst of vector arithmetic.
 
+use core::ops::Range;
+
 use super::lamps::Tints;
 use super::map::{Map, blend};
 use super::palette::{Palette, noise, pixel, slid, speckle};
@@ -20,6 +22,8 @@ use crate::sand::triple::inverse;
 const NOT_GROUND: u32 = 1 << 31;
 /// In pixels. It changes none of them.
 const STRETCH: usize = if cfg!(target_os = "none") { 16 } else { 128 };
+/// So many look-ups are written out in a row. It divides a stretch.
+const GROUP: usize = 8;
 
 pub struct Shading<'a> {
     palette: Palette,
@@ -171,9 +175,12 @@ impl Samples {
     }
 
     #[inline(always)]
-    fn fetch(&mut self, map: &Map<'_>, count: usize) {
-        for at in 0..count.min(STRETCH) {
-            [self.squares[0][at], self.squares[1][at]] = map.square(self.corners[at]);
+    fn fetch(&mut self, map: Map<'_>, pixels: &Range<usize>) {
+        for group in groups(pixels) {
+            for at in 0..GROUP {
+                let at = group * GROUP + at;
+                [self.squares[0][at], self.squares[1][at]] = map.square(self.corners[at]);
+            }
         }
     }
 
@@ -183,6 +190,12 @@ impl Samples {
         let place = load_both(zero, &self.places, at);
         (place, blend(load_both(zero, &self.squares, at), place))
     }
+}
+
+/// Those that hold some pixels of a stretch.
+#[inline(always)]
+fn groups(pixels: &Range<usize>) -> Range<usize> {
+    pixels.start / GROUP..pixels.end.div_ceil(GROUP).min(STRETCH / GROUP)
 }
 
 #[inline(always)]
@@ -209,14 +222,15 @@ impl<D: Depth> Row<'_, D> {
             &self.depth[first..][..count],
         );
         let (runs, bits) = (count.min(STRETCH) / L::COUNT, shading.relief.grid.bits - 1);
-        let (mut has_ground, mut strengths) = (false, zero);
+        // The pixels that need each map.
+        let (mut ground, mut rippled) = (count..0, count..0);
         for run in 0..runs {
             let at = run * L::COUNT;
             let old = zero.load_u32(&pixels[at..]);
             if !L::any(old.at_least(zero)) {
                 continue;
             }
-            has_ground = true;
+            ground = ground.start.min(at)..at + L::COUNT;
             let columns = zero.indices() + (first + at) as i32;
             let nearness = (D::load(zero, &depth[at..]) << D::DROPPED_BITS) - DEPTH_FLOOR;
             let ramps = [
@@ -226,8 +240,10 @@ impl<D: Depth> Row<'_, D> {
             let (place @ [x, z], power) = shading.locate(ramps, nearness.max(zero + 1));
             stretch.ground.aim(&shading.relief, at, place);
             power.store_u32(&mut stretch.powers[at..]);
-            if let Some((map, bits)) = &shading.ripples {
-                strengths = strengths.max(old >> 16);
+            if let Some((map, bits)) = &shading.ripples
+                && L::any(zero.less(old >> 16))
+            {
+                rippled = rippled.start.min(at)..at + L::COUNT;
                 stretch.ripples.aim(map, at, ripples::place(place, *bits));
             }
             if !shading.slides.is_empty() {
@@ -236,14 +252,15 @@ impl<D: Depth> Row<'_, D> {
             }
             keep_rolled();
         }
-        if has_ground {
-            stretch.ground.fetch(&shading.relief, count);
-            if let Some((map, _)) = shading.ripples.filter(|_| L::any(zero.less(strengths))) {
-                stretch.ripples.fetch(&map, count);
-            }
-            if let Some(last) = shading.slides.len().checked_sub(1) {
-                for slide in stretch.slides.iter_mut().take(count) {
-                    *slide = u16::from_le_bytes(shading.slides[*slide as usize & last]).into();
+        stretch.ground.fetch(shading.relief, &ground);
+        if let Some((map, _)) = shading.ripples {
+            stretch.ripples.fetch(map, &rippled);
+        }
+        if let slides @ [_, ..] = shading.slides {
+            for group in groups(&ground) {
+                for slide in &mut stretch.slides[group * GROUP..][..GROUP] {
+                    *slide =
+                        u16::from_le_bytes(slides[*slide as usize & (slides.len() - 1)]).into();
                 }
             }
         }

@@ -34,8 +34,9 @@ pub struct Stance {
     /// The screen's way up, and the tangent of half the field of view, in 2¹⁴ths.
     pub up: [i32; 3],
     pub opening: i32,
-    /// Where the wind blows to, 256 long.
+    /// Where the wind blows to, 256 long, and x and z of the screen's way to the right.
     pub wind: [i32; 2],
+    pub right: [i32; 2],
 }
 
 pub struct Sight {
@@ -187,6 +188,7 @@ impl Sight {
                     .0,
                 opening: half_height >> 6,
                 wind: [cos, sin].map(|it| it.to_bits() >> 16),
+                right: [0, 2].map(|i| camera.view.rows[0].bits()[i] >> 16),
             },
             focal,
             pixel_bits: (span / i64::from(focal)).max(1).ilog2() as i32 + 4,

@@ -1,16 +1,19 @@
 //! The ground's mesh: right triangles, halved until they stray from the field by less than a
 //! pixel or so. A vertex's red says how strongly ripples show there, and its green and blue how
 //! bright the lamps are.
+//!
+//! A large one is made in two pieces, left and right of the eye, which two threads can share.
 
-use super::Land;
 use super::errors::ERROR_BITS;
 use super::lamps::Lamps;
 use super::mesher::{Mesher, Piece};
 use super::ripples::WAVELENGTH;
 use super::sight::Sight;
-use crate::math::Fx;
+use super::{Land, Look};
 use crate::math::reciprocal::Reciprocal;
+use crate::memory::Arena;
 use crate::sand::field::Cell;
+use crate::sand::threads::both;
 use crate::sand::triple::Triple;
 
 /// The slope, in 256ths, at which sand slides and keeps no ripples.
@@ -18,12 +21,21 @@ const SLIDING: i32 = 150;
 /// Each attempt is twice as coarse as the one before.
 const ATTEMPTS: u32 = 24;
 
+/// With room for fewer triangles, it is made in one piece.
+const LARGE: u16 = 4096;
+/// Among the lines that a triangle may cross: the frame's sides, and the one between the pieces.
+const SIDES: u8 = 0b1111;
+const DIVIDE: u8 = 0b1_0000;
+
 struct Builder<'a, 'm> {
     land: &'a Land<'a>,
     sight: &'a Sight,
     errors: &'a [u8],
     lamps: Option<&'a Lamps>,
-    mesher: &'a mut Mesher<'m>,
+    mesher: Mesher<'m>,
+    /// Across the line between the pieces, and whether this one lies that way.
+    right: [i32; 2],
+    is_right: bool,
     /// An error of one cell shows within so many cells.
     keenness: i32,
     /// A cell is 2 to this power of the mesh's steps wide.
@@ -32,50 +44,96 @@ struct Builder<'a, 'm> {
     ripple_reach: i32,
 }
 
+/// The room for each piece. Either may get all of the triangles.
+const fn rooms(triangles: u16) -> [u16; 2] {
+    [if triangles < LARGE { 0 } else { triangles }, triangles]
+}
+
+pub const fn words(triangles: u16) -> usize {
+    let [left, right] = rooms(triangles);
+    Mesher::words(left) + Mesher::words(right)
+}
+
+/// `None` if `memory` is shorter than [`words`] says.
 #[inline(never)]
 pub fn build<'m>(
     land: &Land<'_>,
+    look: &Look<'_>,
     sight: &Sight,
-    tolerance: Fx,
-    errors: &[u8],
-    lamps: Option<&Lamps>,
-    mut mesher: Mesher<'m>,
-) -> Piece<'m> {
-    let [low, high] = land.extent();
-    let mut builder = Builder {
-        land,
-        sight,
-        errors,
-        lamps,
-        mesher: &mut mesher,
-        keenness: (sight.focal << 4) / (tolerance.to_bits() >> 8).max(16),
-        step_bits: 14 - land.reach_bits,
-        ripple_reach: land
-            .ripples
-            .map_or(0, |it| (WAVELENGTH * sight.focal) >> it.bits.min(8)),
-    };
-    for _ in 0..ATTEMPTS {
-        builder.mesher.clear();
+    (errors, lamps): (&[u8], Option<&Lamps>),
+    triangles: u16,
+    memory: &mut Arena<'m>,
+) -> Option<[Piece<'m>; 2]> {
+    let ([left, right], step_bits) = (rooms(triangles), 14 - land.reach_bits);
+    let mut meshers = (Mesher::open(left, memory)?, Mesher::open(right, memory)?);
+    let keenness = (sight.focal << 4) / (look.tolerance.to_bits() >> 8).max(16);
+    for attempt in 0..ATTEMPTS {
+        // Each is moved to its thread, so that they share no line of the cache.
+        let piece = |mesher, is_right| {
+            Builder {
+                land,
+                sight,
+                errors,
+                lamps,
+                mesher,
+                right: if left == 0 {
+                    [0; 2]
+                } else {
+                    sight.stance.right
+                },
+                is_right,
+                keenness: keenness >> attempt,
+                step_bits,
+                ripple_reach: land
+                    .ripples
+                    .map_or(0, |it| (WAVELENGTH * sight.focal) >> it.bits.min(8)),
+            }
+            .fill()
+        };
+        let (left, right) = meshers;
+        let ((left, left_fits), (right, right_fits)) =
+            both(look.threads, || piece(left, false), || piece(right, true));
+        let count = left.triangle_count() + right.triangle_count();
+        meshers = (left, right);
+        if left_fits && right_fits && count <= u32::from(triangles) {
+            break;
+        }
+    }
+    let grid = land.mesh_grid([step_bits, land.height_bits - 1]);
+    Some([meshers.0.finish(grid), meshers.1.finish(grid)])
+}
+
+impl<'m> Builder<'_, 'm> {
+    /// Says too whether there was room.
+    #[inline(never)]
+    fn fill(mut self) -> (Mesher<'m>, bool) {
+        let [low, high] = self.land.extent();
         let halves = [
             [[low, high], [high, high], [low, low]],
             [[high, low], [low, low], [high, high]],
         ];
-        if halves
-            .iter()
-            .all(|&[apex, a, b]| builder.split(apex, a, b, 0b1111).is_some())
-        {
-            break;
-        }
-        builder.keenness /= 2;
+        self.mesher.clear();
+        let fits =
+            (halves.iter()).all(|&[apex, a, b]| self.split(apex, a, b, SIDES | DIVIDE).is_some());
+        (self.mesher, fits)
     }
-    let bits = [builder.step_bits, land.height_bits - 1];
-    mesher.finish(land.mesh_grid(bits))
-}
 
-impl Builder<'_, '_> {
-    /// `crossed` has a bit for each side of the frame that the triangle may cross. `None` if the
-    /// mesh is full.
+    /// A triangle belongs to the piece that its apex is in.
+    fn owns(&self, [x, z]: Cell) -> bool {
+        let Triple([eye_x, _, eye_z]) = self.sight.stance.eye;
+        let across = ((x << 4) - eye_x) * self.right[0] + ((z << 4) - eye_z) * self.right[1];
+        (across >= 0) == self.is_right
+    }
+
+    /// `crossed` has a bit for each line that the triangle may cross. `None` if the mesh is full.
     fn split(&mut self, apex: Cell, a: Cell, b: Cell, mut crossed: u8) -> Option<()> {
+        if crossed & DIVIDE != 0 {
+            match [self.owns(apex), self.owns(a), self.owns(b)] {
+                [false, false, false] => return Some(()),
+                [true, true, true] => crossed &= !DIVIDE,
+                _ => {}
+            }
+        }
         let middle = [(a[0] + b[0]) >> 1, (a[1] + b[1]) >> 1];
         let (is_diagonal, length) = (
             a[0] != b[0] && a[1] != b[1],
@@ -85,7 +143,7 @@ impl Builder<'_, '_> {
             let error = i32::from(self.errors[self.land.ground.grid.index(middle)]);
             let Triple([eye_x, eye_y, eye_z]) = self.sight.stance.eye;
             let [x, z] = [(middle[0] << 4) - eye_x, (middle[1] << 4) - eye_z];
-            if crossed != 0 && length > 2 {
+            if crossed & SIDES != 0 && length > 2 {
                 let y = (self.land.height(middle) >> (self.land.height_bits - 4)) - eye_y;
                 let radius = length * if is_diagonal { 14 } else { 10 } + 2 * error;
                 match self.sight.cull(Triple([x, y, z]), radius, crossed) {
@@ -112,6 +170,9 @@ impl Builder<'_, '_> {
                 }
                 return Some(());
             }
+        }
+        if crossed & DIVIDE != 0 && !self.owns(apex) {
+            return Some(());
         }
         self.add([apex, a, b])
     }

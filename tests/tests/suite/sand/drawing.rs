@@ -241,6 +241,46 @@ fn columns_meet_the_ground_where_rays_do_from_any_side_and_in_any_bands() {
 }
 
 #[test]
+fn columns_follow_dunes_to_the_horizon_as_a_mesh_does_on_any_threads() {
+    let heights = hills();
+    let land = Land::dunes(
+        Field::new(&heights).unwrap(),
+        Vec3::ZERO,
+        Fx::ONE,
+        512,
+        Fx::ONE * 4,
+    );
+    let camera = Camera {
+        far: Fx::ONE * 1000,
+        ..camera(at(40.0, 14.0, 90.0), perspective(40))
+    };
+    let [columns, mesh, shared] =
+        [(COLUMNS, false), (60_000, false), (60_000, true)].map(|(triangles, threads)| {
+            Shot::new(
+                &land,
+                &Look {
+                    threads,
+                    ..look(DVec3::ONE)
+                },
+                &camera,
+                triangles,
+            )
+        });
+    assert!(mesh.pixels == shared.pixels && mesh.depth == shared.depth);
+    let distance = |depth: u32| mesh.view.depth_scale().distance(depth.nearness()).real();
+    let pairs = mesh.depth.iter().zip(&columns.depth);
+    // More samples lead there than are kept at a time.
+    let far = pairs.filter(|&(&it, _)| it != 0 && distance(it) > 250.0);
+    let ratios: Vec<_> = far.map(|(&a, &b)| distance(b) / distance(a)).collect();
+    let alike = ratios.iter().filter(|it| (0.9..1.1).contains(*it)).count();
+    assert!(
+        alike > 300 && alike > ratios.len() * 3 / 4,
+        "{alike} of {}",
+        ratios.len()
+    );
+}
+
+#[test]
 fn ripples_bend_the_light_cast_shadows_and_fade_with_distance() {
     let (level, waves) = (
         [768; 64 * 64],

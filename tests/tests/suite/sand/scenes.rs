@@ -95,6 +95,24 @@ fn a_stick_and_buttons_reach_every_tool_and_material() {
 }
 
 #[test]
+fn the_wind_has_rippled_sand_and_snow_but_not_mud() {
+    let packed = pack("sandbox", Preset::Board).unwrap();
+    let cartridge = packed.cartridge();
+    let are_rippled = cartridge.records::<SoilRecord>().iter().map(|soil| {
+        let heights: &[i16] = cartridge.array(soil.bed).unwrap();
+        let [along_x, along_z] = [1, 64].map(|step| {
+            let rises = heights
+                .iter()
+                .zip(&heights[step..])
+                .map(|(a, b)| a.abs_diff(*b));
+            rises.map(f64::from).sum::<f64>()
+        });
+        along_x > 1.3 * along_z
+    });
+    assert!(are_rippled.eq([true, false, true]));
+}
+
+#[test]
 fn the_user_can_raise_the_wind_and_still_it() {
     // The built-in desert's camera drifts.
     let text = "version = 1

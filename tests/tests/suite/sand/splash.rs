@@ -108,7 +108,8 @@ fn a_dropped_post_splashes_and_topples() {
         .transform_direction(Direction::Y)
         .real();
     assert!(axis.x > 0.85, "it points along {axis}");
-    assert_close("height", body.position.y.real(), DEPTH + 2.0, 4.0);
+    // On its side, its middle is half its width over the sand.
+    assert_close("height", body.position.y.real(), DEPTH + 4.0, 3.0);
     settle(&mut sandbox);
     assert_eq!(sandbox.mass().elements + sandbox.mass().grains, 0);
 }
@@ -141,4 +142,32 @@ fn a_bed_gains_no_energy_at_any_allowed_parameters() {
             assert!(gain < 1.0, "{corner:06b} gained {gain} diameters");
         }
     }
+}
+
+#[test]
+fn a_bed_in_parts_holds_together_and_ends_the_same_on_any_threads() {
+    let slab = Solid::block([6.0, 3.0, 6.0]);
+    let [alone, shared] = [false, true].map(|threads| {
+        let mut pit = Pit::new(128, Soil::SAND);
+        (pit.capacity.elements, pit.physics.threads) = (3000, threads);
+        let mut pit = Pit::holding(pit.capacity, pit.physics);
+        let mut sandbox = pit.open();
+        let mut body = Body::new(at(64.0, DEPTH + 13.0, 64.0), Quaternion::IDENTITY);
+        for _ in 0..22 {
+            slab.with(|shape| sandbox.step_with(&mut body, shape));
+        }
+        // Two that had missed each other would have sunk together. A diameter is 2.
+        let centers: Vec<_> = sandbox.elements().map(|it| it.position.real()).collect();
+        let pairs = (0..centers.len()).flat_map(|i| (0..i).map(move |j| [i, j]));
+        let least = pairs
+            .map(|[i, j]| centers[i].distance(centers[j]))
+            .fold(2.0, f64::min);
+        assert!(
+            centers.len() > 2400 && least > 1.0,
+            "{} elements, {least} apart",
+            centers.len()
+        );
+        (pit.memory, body)
+    });
+    assert!(alone == shared);
 }

@@ -2,6 +2,7 @@
 
 use crate::math::wide;
 use crate::sand::draw::Land;
+use crate::sand::draw::land::Swell;
 use crate::sand::draw::sight::Stance;
 use crate::sand::triple::Triple;
 
@@ -89,6 +90,7 @@ impl Heading {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Course {
     pub heading: Heading,
     /// From a cell's index to the next along the heading's axis, and along the other.
@@ -97,8 +99,10 @@ pub struct Course {
     masks: [i32; 2],
     /// The place on the other axis.
     pub aside: Linear,
-    /// Where the land ends on that, having started at 0, unless it is endless.
-    edge: Option<u32>,
+    /// Where the land ends on that, having started at 0. Endless land has the greatest.
+    edge: u32,
+    /// Over the heading's axis and the other.
+    pub swell: Swell,
     /// From the eye along the view axis, and up from it.
     pub depth: Linear,
     pub rise: Linear,
@@ -136,7 +140,16 @@ impl Course {
                 plane.area(other, 1),
                 plane.area(axis, other),
             ),
-            edge: (!land.is_endless()).then_some((side as u32) << 18),
+            edge: if land.is_endless() {
+                u32::MAX
+            } else {
+                (side as u32) << 18
+            },
+            swell: if axis == 0 {
+                land.swell
+            } else {
+                land.swell.transposed()
+            },
             depth: linear(0, up[1], -up[axis]),
             rise: linear(0, -ray[1], ray[axis]),
         })
@@ -145,10 +158,10 @@ impl Course {
     /// The nearest place on the other axis that is on the land.
     #[inline(always)]
     pub fn inside(&self, aside: i32) -> i32 {
-        match self.edge {
-            Some(edge) if aside as u32 > edge => aside.clamp(0, edge as i32),
-            _ => aside,
+        if aside as u32 <= self.edge {
+            return aside;
         }
+        aside.clamp(0, self.edge as i32)
     }
 
     /// The indices of the two cells around a place on one of the grid's lines.

@@ -20,7 +20,9 @@ pub struct Knot {
     pub aside: i32,
     /// In 1024ths of a cell.
     pub height: i32,
-    /// Its place in the ramp, in 256ths, or [`Self::UNLIT`] until that is needed.
+    /// See [`Heading`](super::course::Heading).
+    pub slice: i32,
+    /// Its place in the ramp, in 65,536ths, or [`Self::UNLIT`] until that is needed.
     pub tone: i32,
 }
 
@@ -36,6 +38,7 @@ impl Knot {
             nearness: 0,
             aside: 0,
             height: stance.under << 6,
+            slice: 0,
             tone: 0,
         }
     }
@@ -45,34 +48,33 @@ impl Knot {
     }
 }
 
-/// `height` is that of the sample before.
+/// Works out each knot after the first, from its slice and the height of the one before.
 #[inline(never)]
-pub fn trace(land: &Land<'_>, lens: &mut Lens, course: &Course, slice: i32, height: i32) -> Knot {
-    let aside = course.aside.at(slice, height);
-    let (ahead, inside) = (slice * course.heading.way, course.inside(aside));
-    let on_line = |line: i32| {
-        let [near, far] = course.cells(line, inside);
-        let height = |index: usize| One(land.ground.heights[index].into());
-        mix(height(near), height(far), One((inside >> 10) & 0xff)).0 >> (land.height_bits - 2)
+pub fn trace(land: &Land<'_>, lens: &mut Lens, course: &Course, knots: &mut [Knot]) {
+    let Some((&mut Knot { mut height, .. }, knots)) = knots.split_first_mut() else {
+        return;
     };
-    let mut height = on_line(ahead >> 4);
-    if ahead & 15 != 0 {
-        height += ((on_line((ahead >> 4) + 1) - height) * (ahead & 15)) >> 4;
+    for knot in &mut *knots {
+        let aside = course.aside.at(knot.slice, height);
+        let (ahead, inside) = (knot.slice * course.heading.way, course.inside(aside));
+        let on_line = |line: i32| {
+            let [near, far] = course.cells(line, inside);
+            let height = |index: usize| One(land.ground.heights[index].into());
+            mix(height(near), height(far), One((inside >> 10) & 0xff)).0 >> (land.height_bits - 2)
+        };
+        height = on_line(ahead >> 4);
+        if ahead & 15 != 0 {
+            height += ((on_line((ahead >> 4) + 1) - height) * (ahead & 15)) >> 4;
+        }
+        height += course.swell.at([ahead, aside >> 14]);
+        (knot.aside, knot.height) = (aside, height);
     }
-    if land.swell != 0 {
-        let [x, z] = course.place(slice, aside);
-        height += land.swell_at([x >> 12, z >> 12]);
-    }
-    let [row, nearness] = lens.project([
-        course.depth.at(slice, height),
-        course.rise.at(slice, height),
-    ]);
-    Knot {
-        row,
-        nearness,
-        aside,
-        height,
-        tone: Knot::UNLIT,
+    for knot in knots {
+        [knot.row, knot.nearness] = lens.project([
+            course.depth.at(knot.slice, knot.height),
+            course.rise.at(knot.slice, knot.height),
+        ]);
+        knot.tone = Knot::UNLIT;
     }
 }
 

@@ -45,10 +45,10 @@ pub struct Desert<'a> {
 
 /// The dunes and the ripples at tick 0.
 fn first_heights<'c>(cartridge: &Cartridge<'c>) -> Option<[&'c [i16]; 2]> {
-    let ripples = cartridge.array(cartridge.single::<DunesRecord>()?.ripples)?;
+    let record: &DunesRecord = cartridge.single()?;
     Some([
-        cartridge.array(cartridge.single::<SandRecord>()?.heights)?,
-        ripples,
+        cartridge.array(record.heights)?,
+        cartridge.array(record.ripples)?,
     ])
 }
 

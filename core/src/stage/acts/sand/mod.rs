@@ -76,7 +76,7 @@ impl<'a> Act<'a> for Sand<'a> {
         let record: &SandRecord = cartridge.single()?;
         let shown = match cartridge.single::<DunesRecord>() {
             Some(_) => Desert::open(cartridge, memory)?.show(state),
-            None => Playground::show(cartridge, memory),
+            None => Playground::show(state, memory),
         }?;
         let look = Look {
             grain: shown.soil.grain,
@@ -85,6 +85,7 @@ impl<'a> Act<'a> for Sand<'a> {
             shadows: state.settings.allows(Effects::SHADOWS),
             tolerance: scenery.picture.pixels(record.tolerance),
             color: shown.soil.color,
+            threads: state.settings.threads > 1,
             ..look(&scenery.rig)
         };
         let eye = Eye {

@@ -47,6 +47,8 @@ struct Play {
     shown_ticks: u32,
     is_touched: u32,
     caption_ticks: u32,
+    /// How long the tool stays away.
+    absent_ticks: u32,
     /// Who pointed last, and how their remote was rolled.
     player: u32,
     twist: i32,
@@ -75,10 +77,11 @@ impl<'a, 'c> Playground<'a, 'c> {
     }
 
     fn open(
-        cartridge: &Cartridge<'c>,
+        state: &stage::State<'c>,
         memory: &'a mut [u32],
         scratch: &'a mut [u32],
     ) -> Option<Self> {
+        let cartridge = &state.cartridge;
         let (record, mut arena) = (cartridge.single::<BoxRecord>()?, Arena(memory));
         let play: &mut Play = arena.take(1)?.first_mut()?;
         let physics = Physics {
@@ -90,6 +93,7 @@ impl<'a, 'c> Playground<'a, 'c> {
             gravity: record.gravity,
             element_bits: record.element_bits as u8,
             budget: record.budget,
+            threads: state.settings.threads > 1,
         };
         Some(Self {
             cartridge: *cartridge,
@@ -107,7 +111,7 @@ impl<'a, 'c> Playground<'a, 'c> {
     }
 
     pub fn start(moment: &mut Moment<'_>, memory: &mut [u32]) -> Option<()> {
-        let mut this = Playground::open(&moment.state.cartridge, memory, moment.scratch)?;
+        let mut this = Playground::open(moment.state, memory, moment.scratch)?;
         this.play.hand.target = [this.site().side / 2; 2];
         this.smooth(moment.state.settings.seed, moment.driven);
         (this.play.is_touched, this.play.caption_ticks) =
@@ -123,7 +127,7 @@ impl<'a, 'c> Playground<'a, 'c> {
             rumble,
             scratch,
         } = moment;
-        let mut this = Playground::open(&state.cartridge, memory, scratch)?;
+        let mut this = Playground::open(state, memory, scratch)?;
         this.play.caption_ticks = this.play.caption_ticks.saturating_sub(1);
         this.follow(gestures, World { state, driven });
         let [mut next_tool, mut next_soil, clear] =
@@ -148,6 +152,12 @@ impl<'a, 'c> Playground<'a, 'c> {
         if next_soil || clear {
             this.play.soil = (this.play.soil + u32::from(next_soil)) % soils;
             this.smooth(state.settings.seed, driven);
+            // A board has enough to do in this frame with lighting all of the sand again.
+            this.play.absent_ticks = 2 * u32::from(state.cartridge.preset() == Preset::Board);
+        }
+        if let Some(left) = this.play.absent_ticks.checked_sub(1) {
+            this.play.absent_ticks = left;
+            return None;
         }
         let is_felt = this.work(state, driven)? && this.play.is_touched != 0;
         *rumble.get_mut(this.play.player as usize)? |= is_felt;
@@ -156,6 +166,10 @@ impl<'a, 'c> Playground<'a, 'c> {
 
     fn tools(&self) -> &'c [ToolRecord] {
         self.cartridge.records()
+    }
+
+    fn soil(&self) -> Option<&'c SoilRecord> {
+        self.cartridge.records().get(self.play.soil as usize)
     }
 
     fn site(&self) -> Site {
@@ -169,7 +183,8 @@ impl<'a, 'c> Playground<'a, 'c> {
     }
 
     fn smooth(&mut self, seed: u32, driven: &mut [Affine]) {
-        if let Some(first) = self.cartridge.array(self.sand.heights).and_then(Field::new) {
+        let bed = self.soil().and_then(|it| self.cartridge.array(it.bed));
+        if let Some(first) = bed.and_then(Field::new) {
             let step = (i32::from(first.side()) << 8) / i32::from(self.sandbox.ground().side());
             self.sandbox.fill(seed, |[x, z]| match step {
                 256 => first.at([x, z]),
@@ -304,11 +319,9 @@ impl<'a, 'c> Playground<'a, 'c> {
 }
 
 impl<'a> Playground<'a, 'a> {
-    pub fn show(cartridge: &Cartridge<'a>, memory: &'a mut [u32]) -> Option<Shown<'a>> {
-        let mut this = Self::open(cartridge, memory, &mut [])?;
-        let soil = cartridge
-            .records::<SoilRecord>()
-            .get(this.play.soil as usize)?;
+    pub fn show(state: &stage::State<'a>, memory: &'a mut [u32]) -> Option<Shown<'a>> {
+        let mut this = Self::open(state, memory, &mut [])?;
+        let (cartridge, soil) = (&state.cartridge, this.soil()?);
         let name = |span: Span| str::from_utf8(cartridge.array(span)?).ok();
         let tool = this
             .tools()

@@ -79,25 +79,49 @@ pub fn ripples(side: u16, heading: f64, seed: u32) -> Vec<i16> {
     heights
 }
 
-/// A box's sand, `level` cells deep, with ripples of some height that die out at the walls.
-pub fn bed(side: u16, level: f64, ripple_depth: f64, seed: u32) -> Vec<i16> {
-    let stored = if ripple_depth > 0.0 {
+/// What a box's ground is like before anything touches it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Surface {
+    Rippled,
+    /// For what the wind cannot move.
+    Lumpy,
+}
+
+/// Noise that has slumped into round lumps.
+fn lumps(side: u16, seed: u32) -> Vec<i16> {
+    let mut dice = Random::new(seed);
+    let mut heights: Vec<_> = cells(side.into())
+        .map(|_| dice.below(28_001) as i16 - 14_000)
+        .collect();
+    let form = Bedform {
+        lift: 0,
+        ..Bedform::WIDE_RIPPLES
+    };
+    blow(&mut heights, form, 0.0, 12);
+    heights
+}
+
+/// A box's ground, `level` cells deep, with a surface of some height that dies out at the walls.
+pub fn bed(side: u16, level: f64, (surface, relief): (Surface, f64), seed: u32) -> Vec<i16> {
+    let stored = if relief > 0.0 {
         side.min(BED_SIDE)
     } else {
         Field::MIN_SIDE
     };
     let half = (stored / 2).max(Field::MIN_SIDE);
-    let pattern = match ripple_depth > 0.0 {
-        true => ripples(half, 60.0, seed),
-        false => vec![0; usize::from(half).pow(2)],
+    let pattern = match surface {
+        _ if relief == 0.0 => vec![0; usize::from(half).pow(2)],
+        Surface::Rippled => ripples(half, 60.0, seed),
+        Surface::Lumpy => lumps(stored, seed),
     };
-    let (hills, stored, half) = (hills(half, seed), usize::from(stored), usize::from(half));
-    let scale = ripple_depth * f64::from(side) / stored as f64 / 16.0;
+    let (hills, stored) = (hills(half, seed), usize::from(stored));
+    let scale = relief * f64::from(side) / stored as f64 / 16.0;
     let height = |[x, z]: [usize; 2]| {
-        let index = z % half * half + x % half;
+        let index = |side: usize| z % side * side + x % side;
         let inside = x.min(z).min(stored - 1 - x.max(z)) as f64;
-        let strength = (inside * 24.0 / stored as f64).min(1.0) * (1.0 + hills[index] / 2.0);
-        (level * 256.0 + f64::from(pattern[index]) * scale * strength) as i16
+        let strength =
+            (inside * 24.0 / stored as f64).min(1.0) * (1.0 + hills[index(half.into())] / 2.0);
+        (level * 256.0 + f64::from(pattern[index(pattern.len().isqrt())]) * scale * strength) as i16
     };
     cells(stored).map(height).collect()
 }

@@ -3,8 +3,11 @@
 mod forming;
 mod tools;
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use glam::{DVec3, Vec3};
+use halation_core::cartridge::Span;
 use halation_core::cartridge::sand::{BoxRecord, DunesRecord, SandRecord, SoilRecord};
 use halation_core::math::Fx;
 use halation_core::sand::draw::{Land, Room};
@@ -12,6 +15,7 @@ use halation_core::sand::{Bedform, Capacity, Contact, Field, Soil};
 use halation_core::stage::Preset;
 use toml::Spanned;
 
+use self::forming::Surface;
 use super::Builder;
 use super::keyed::Keyed;
 use super::objects::Carrier;
@@ -159,7 +163,6 @@ impl<'a> Builder<'a> {
             position: table.position.unwrap_or_default().0,
             seed: table.seed.map_or(0, |it| it.0 as u32),
         };
-        self.add_soils(table)?;
         self.admit(1, at)?;
         if is_dunes {
             self.add_dunes(&plot)
@@ -202,7 +205,9 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn add_soils(&mut self, table: &Sand) -> Result<()> {
+    /// `bed` gives a material's first heights.
+    fn add_soils(&mut self, table: &Sand, bed: impl Fn(Surface) -> Vec<i16>) {
+        let mut beds = HashMap::new();
         let (plain, given) = (
             Material::default(),
             table.material.as_deref().unwrap_or_default(),
@@ -223,7 +228,13 @@ impl<'a> Builder<'a> {
                 soil.outside_slope = soil.outside_slope.min(soil.stop_slope);
             }
             soil.spread = material.spread.map_or(soil.spread, |it| fixed(it.0));
+            let surface = match material.kind {
+                Some(Matter::Mud) => Surface::Lumpy,
+                _ => Surface::Rippled,
+            };
+            let store = || self.writer.store(bytemuck::cast_slice(&bed(surface)));
             let record = SoilRecord {
+                bed: *beds.entry(surface).or_insert_with(store),
                 name: self.caption(material.name.as_ref().map_or(name, |it| it.get_ref())),
                 soil,
                 color: bake::color(material.color.map_or(Vec3::from(color), |it| it.0)),
@@ -233,10 +244,9 @@ impl<'a> Builder<'a> {
             };
             self.writer.push(record);
         }
-        Ok(())
     }
 
-    fn caption(&mut self, name: &str) -> halation_core::cartridge::Span {
+    fn caption(&mut self, name: &str) -> Span {
         let end = (0..=LONGEST_NAME).rfind(|&end| name.is_char_boundary(end));
         self.writer.store(&name.as_bytes()[..end.unwrap_or(0)])
     }
@@ -269,7 +279,9 @@ impl<'a> Builder<'a> {
         };
         let ripples = forming::ripples(ripple_side, heading, plot.seed);
         let wavelength = table.wavelength.map_or(size / 600.0, |it| it.0);
+        self.add_soils(table, |_| Vec::new());
         let record = DunesRecord {
+            heights: self.writer.store(bytemuck::cast_slice(&dunes)),
             ripples: self.writer.store(bytemuck::cast_slice(&ripples)),
             ripple_depth: fixed(ripple_depth),
             ripple_bits: (RIPPLE_CELLS * plot.cell / wavelength)
@@ -294,7 +306,6 @@ impl<'a> Builder<'a> {
         self.add_ground(
             plot,
             plot.position - DVec3::Y * under,
-            &dunes,
             room,
             reach * plot.cell / 2.0,
         )
@@ -345,30 +356,21 @@ impl<'a> Builder<'a> {
                 .clamp(1.0, 3.0) as u16,
             demonstrates: table.demonstrate.unwrap_or(true).into(),
         });
-        let heights = forming::bed(
-            plot.side,
-            level,
-            table.ripples.map_or(0.0, |it| it.0),
-            plot.seed,
-        );
+        let relief = table.ripples.map_or(0.0, |it| it.0);
+        self.add_soils(table, |it| {
+            forming::bed(plot.side, level, (it, relief), plot.seed)
+        });
         let room = Room {
             load_triangles,
             specks: u32::from(capacity.elements) + 2 * u32::from(capacity.grains),
             ..plot.room(40_000.0)
         };
         let origin = plot.position - DVec3::new(side / 2.0, level, side / 2.0) * plot.cell;
-        self.add_ground(plot, origin, &heights, room, side / 2.0 * plot.cell)
+        self.add_ground(plot, origin, room, side / 2.0 * plot.cell)
     }
 
     /// `half` is how far from its middle the camera should expect it.
-    fn add_ground(
-        &mut self,
-        plot: &Plot,
-        origin: DVec3,
-        heights: &[i16],
-        room: Room,
-        half: f64,
-    ) -> Result<()> {
+    fn add_ground(&mut self, plot: &Plot, origin: DVec3, room: Room, half: f64) -> Result<()> {
         let detail = match room.triangles {
             0 if plot.table.kind == Some(Kind::Dunes) => [36.0; 2],
             0 => [20.0; 2],
@@ -377,7 +379,6 @@ impl<'a> Builder<'a> {
         let record = SandRecord {
             origin: bake::point(origin)?,
             cell: fixed(plot.cell),
-            heights: self.writer.store(bytemuck::cast_slice(heights)),
             room,
             tolerance: fixed(plot.number(plot.table.detail, detail)),
         };
