@@ -56,7 +56,7 @@ macro_rules! with_subjects {
             shadows, shadows::measure, "Volumes, blobs and foliage from scene files against rays cast toward the light. Pixels within half a pixel of an edge are left out of the volumes' figures.";
             skinning, skinning::measure, "A glTF file packed, sampled and skinned, against the specification's own formulas.";
             lightning, lightning::measure, "The potential against Gauss-Seidel run to convergence, and the line light against quadrature.";
-            sand, sand::measure, "Wind and contacts against the same models in f64. Ripples are chaotic, so their wavelength is compared and not their heights.";
+            sand, sand::measure, "Wind and contacts against the same models in f64, and the light on dunes against true rays. Ripples are chaotic, so their wavelength is compared and not their heights.";
             whiteboard, whiteboard::measure, "Ink against the area that a round pen covers, over the texels that either has ink on.";
         }
     };

@@ -1,6 +1,10 @@
 //! Wind, contacts and shadows on sand, in floating point.
 
+mod light;
+
 use std::f64::consts::TAU;
+
+pub use self::light::Dunes;
 
 /// A square of heights that repeats.
 #[derive(Clone)]
@@ -58,6 +62,23 @@ impl Heights {
                 (1.0 - (x - i).abs()) * (1.0 - (z - j).abs()),
             )
         })
+    }
+
+    /// The height between cells.
+    fn between(&self, x: f64, z: f64) -> f64 {
+        let cells = self.around(x, z);
+        cells
+            .iter()
+            .map(|&(index, weight)| self.values[index] * weight)
+            .sum()
+    }
+
+    /// A square of the same size, with a value for each cell.
+    fn map(&self, value: impl Fn(i32, i32) -> f64) -> Self {
+        Self {
+            side: self.side,
+            values: self.cells().map(|(x, z)| value(x, z)).collect(),
+        }
     }
 
     /// One step of a wind that blows `angle` radians from +x toward +z.
@@ -142,13 +163,7 @@ impl Heights {
 
     /// How far a ray from the ground toward the sun passes under it, at most. Heights are in cells.
     pub fn shadow_depth(&self, [x, z]: [f64; 2], [east, up, south]: [f64; 3]) -> f64 {
-        let height = |t: f64| -> f64 {
-            let cells = self.around(x + east * t, z + south * t);
-            cells
-                .iter()
-                .map(|&(index, weight)| self.values[index] * weight)
-                .sum()
-        };
+        let height = |t: f64| self.between(x + east * t, z + south * t);
         let depths = (4..120)
             .map(|it| f64::from(it) / 4.0)
             .map(|t| height(t) - height(0.0) - up * t);

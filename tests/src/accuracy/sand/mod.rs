@@ -1,5 +1,7 @@
 //! Saltation, creep and the contacts of discrete elements.
 
+mod picture;
+
 use halation_core::math::{Angle, Fx, Random, Vec3};
 use halation_core::sand::{Bedform, Capacity, Clod, Contact, Physics, Sandbox, Soil, Wind};
 
@@ -259,5 +261,5 @@ fn contacts() -> [Check; 2] {
 }
 
 pub(super) fn measure(_: Effort) -> Vec<Check> {
-    [ripples(), dunes(), contacts()].concat()
+    [ripples(), dunes(), contacts(), picture::measure()].concat()
 }
