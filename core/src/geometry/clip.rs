@@ -4,12 +4,12 @@ use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::projector::{CLIP_PLANES, Corner, Projector};
+use super::projector::{CLIP_PLANES, Corner, Projected, Projector};
 use crate::lanes::{keep_rolled, three};
 use crate::math::reciprocal::Reciprocal;
 use crate::math::wide;
 use crate::raster::Window;
-use crate::raster::vertex::Zone;
+use crate::raster::vertex::{DEPTH, Zone};
 
 /// Each plane adds at most two corners to a triangle, and takes one away.
 const CAPACITY: usize = 3 + 2 * CLIP_PLANES as usize;
@@ -60,8 +60,7 @@ impl Polygon {
         for &index in &order {
             let Corner { vertex, clip } = self.corners.get_mut(usize::from(index))?;
             if index > 2 || vertex.zone.beyond() >= Zone::CLIPPED {
-                projector.project(*clip, vertex);
-                vertex.zone = window.zone(vertex.screen);
+                projector.project(*clip).set(vertex, window);
             }
         }
         Some(order)
@@ -85,7 +84,10 @@ pub fn clip_line(projector: &Projector, mut ends: [Corner; 2]) -> Option<[Corner
         }
     }
     for end in &mut ends {
-        projector.project(end.clip, &mut end.vertex);
+        Projected {
+            screen: end.vertex.screen,
+            depth: end.vertex.slots[DEPTH],
+        } = projector.project(end.clip);
     }
     Some(ends)
 }

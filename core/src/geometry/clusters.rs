@@ -12,7 +12,7 @@ use super::orientation::handedness;
 use super::pen::Pen;
 use super::placement::Placement;
 use super::{Cluster, Mesh, Statistics};
-use crate::lanes::{Kernel, Lanes, keep_rolled, three};
+use crate::lanes::{Kernel, Lanes, afresh, keep_rolled, three};
 use crate::light::{Material, Shading};
 use crate::raster::vertex::{Vertex, Zone};
 use crate::raster::{Window, area, first_pixel};
@@ -31,7 +31,7 @@ pub struct Corners {
     /// Whether a chosen triangle uses each vertex.
     is_wanted: [u8; Cluster::MAX_VERTICES],
     vertices: Vertices,
-    /// The triangles that show one side, with a byte for each vertex.
+    /// The triangles that show one side, with a byte for each vertex, clockwise on the screen.
     chosen: [u32; BATCH],
     /// Only for a cluster that may need clipping.
     clips: [[i32; 3]; Cluster::MAX_VERTICES],
@@ -119,7 +119,7 @@ impl<'a> MeshPass<'a> {
         {
             vertex.zone = MISSING;
         }
-        let (first, is_plain) = (
+        let (first, mut is_plain) = (
             cluster.first_vertex as usize,
             self.placement.is_plain(&cluster.bounds),
         );
@@ -140,18 +140,45 @@ impl<'a> MeshPass<'a> {
                 window,
                 corners,
             });
+            let zones = corners
+                .vertices
+                .iter()
+                .take(positions.len())
+                .map(|it| it.zone.beyond());
+            is_plain = zones.inspect(|_| keep_rolled()).fold(0, |all, it| all | it) < Zone::CLIPPED;
         }
         for &is_back in self.rounds {
             let is_anticlockwise = is_back == self.lighter.orientation.is_mirrored;
+            let length = positions.len().min(Cluster::MAX_VERTICES);
+            if is_plain
+                && !self.is_flat
+                && self
+                    .lighter
+                    .light_all(first, is_back, &mut corners.vertices[..length])
+            {
+                let count = match is_anticlockwise {
+                    true => draw_at_once::<true>(triangles, &corners.vertices, pen),
+                    false => draw_at_once::<false>(triangles, &corners.vertices, pen),
+                };
+                pen.count(count);
+                continue;
+            }
             for triangles in triangles.chunks(BATCH) {
                 let count = match is_anticlockwise {
-                    true => self.choose::<true>(triangles, corners),
-                    false => self.choose::<false>(triangles, corners),
+                    true => choose::<true>(triangles, corners),
+                    false => choose::<false>(triangles, corners),
                 };
-                if count > 0 && !self.is_flat {
-                    let wanted = &corners.is_wanted[..positions.len().min(Cluster::MAX_VERTICES)];
-                    self.lighter
-                        .light(first, wanted, is_back, &mut corners.vertices);
+                if count == 0 {
+                    continue;
+                }
+                self.lighter.map(first, &mut corners.vertices[..length]);
+                if !self.is_flat {
+                    self.lighter.light(
+                        first,
+                        &corners.is_wanted[..length],
+                        is_back,
+                        &mut corners.vertices,
+                    );
                 }
                 if is_plain && !self.is_flat {
                     draw_plainly(corners, count, pen);
@@ -161,41 +188,6 @@ impl<'a> MeshPass<'a> {
                 pen.count(count);
             }
         }
-    }
-
-    /// Returns how many triangles it chose.
-    #[inline(never)]
-    fn choose<const IS_ANTICLOCKWISE: bool>(
-        &self,
-        triangles: &[[u8; 3]],
-        corners: &mut Corners,
-    ) -> usize {
-        let mut count = 0;
-        *bytemuck::cast_mut::<_, [u32; 16]>(&mut corners.is_wanted) = [0; 16];
-        for triangle in triangles {
-            keep_rolled();
-            let indices = three!(|i| usize::from(triangle[i]) % Cluster::MAX_VERTICES);
-            let zones = three!(|i| corners.vertices[indices[i]].zone);
-            if zones[0] == zones[1] && zones[0] == zones[2] {
-                continue;
-            }
-            let places = three!(|i| corners.vertices[indices[i]].screen);
-            let shows = match Zone::any(zones) {
-                // Desktops get meshes with more triangles than pixels. On a board this would not pay.
-                0 if cfg!(not(target_os = "none")) && is_thin(places) => false,
-                0 => (area(places) < 0) == IS_ANTICLOCKWISE,
-                _ => self.faces_at_edge(triangle, corners) == Some(IS_ANTICLOCKWISE),
-            };
-            if shows {
-                corners.chosen[count % BATCH] =
-                    (indices[0] | indices[1] << 8 | indices[2] << 16) as u32;
-                count += 1;
-                for index in indices {
-                    corners.is_wanted[index] = 1;
-                }
-            }
-        }
-        count
     }
 
     #[inline(never)]
@@ -208,45 +200,104 @@ impl<'a> MeshPass<'a> {
         polygon: &mut Polygon,
     ) {
         for &triangle in corners.chosen.iter().take(count) {
-            let indices = unpack(triangle);
+            let indices @ [a, b, c] = unpack(triangle);
             if self.is_flat {
-                (self.lighter).light_flat(first, indices, is_back, &mut corners.vertices);
+                let is_anticlockwise = is_back == self.lighter.orientation.is_mirrored;
+                let as_given = if is_anticlockwise { [a, c, b] } else { indices };
+                (self.lighter).light_flat(first, as_given, is_back, &mut corners.vertices);
             }
             let [a, b, c] = three!(|i| &corners.vertices[indices[i]]);
             if Zone::any([a.zone, b.zone, c.zone]) < Zone::CLIPPED {
                 pen.draw(a, b, c);
                 continue;
             }
+            // The determinant has the area's sign wherever the triangle is in front of the eye.
+            let points = three!(|i| {
+                let [x, y, w] = corners.clips[indices[i]];
+                [x, y, self.placement.projector.reach.unwrap_or(w)]
+            });
+            if handedness(&points) > 0 {
+                continue;
+            }
             for (corner, index) in polygon.corners.iter_mut().zip(indices) {
                 (corner.vertex, corner.clip) = (corners.vertices[index], corners.clips[index]);
                 keep_rolled();
             }
-            let is_anticlockwise = is_back == self.lighter.orientation.is_mirrored;
-            let winding = if is_anticlockwise { -1 } else { 1 };
-            pen.draw_clipped(polygon, &self.placement.projector, winding);
+            pen.draw_clipped(polygon, &self.placement.projector, 1);
         }
     }
+}
 
-    /// Whether a triangle that leaves the frame runs anticlockwise. `None` if it cannot show.
-    #[cold]
-    #[inline(never)]
-    fn faces_at_edge(&self, triangle: &[u8; 3], corners: &Corners) -> Option<bool> {
-        let indices = three!(|i| usize::from(triangle[i]) % Cluster::MAX_VERTICES);
-        let zones = three!(|i| corners.vertices[indices[i]].zone);
-        if Zone::all(zones) != 0 || Zone::any(zones) == MISSING.beyond() {
-            return None;
-        }
-        if Zone::any(zones) < Zone::CLIPPED {
-            let has_rows = zones[0].row() != zones[1].row() || zones[0].row() != zones[2].row();
-            return has_rows.then(|| area(three!(|i| corners.vertices[indices[i]].screen)) < 0);
-        }
-        // The determinant has the area's sign wherever the triangle is in front of the eye.
-        let points = three!(|i| {
-            let [x, y, w] = corners.clips[indices[i]];
-            [x, y, self.placement.projector.reach.unwrap_or(w)]
-        });
-        Some(handedness(&points) > 0)
+/// A triangle's corners, clockwise on the screen, unless it cannot show the side that is asked for.
+#[inline(always)]
+fn showing<'v, const IS_ANTICLOCKWISE: bool>(
+    triangle: &[u8; 3],
+    vertices: &'v Vertices,
+) -> Option<[&'v Vertex; 3]> {
+    let [a, b, c] = three!(|i| afresh(&vertices[usize::from(triangle[i]) % Cluster::MAX_VERTICES]));
+    let corners = if IS_ANTICLOCKWISE {
+        [a, c, b]
+    } else {
+        [a, b, c]
+    };
+    let zones = three!(|i| corners[i].zone);
+    if zones[0] == zones[1] && zones[0] == zones[2] {
+        return None;
     }
+    let places = || three!(|i| corners[i].screen);
+    let shows = match Zone::any(zones) {
+        // Desktops get meshes with more triangles than pixels. On a board this would not pay.
+        0 if cfg!(not(target_os = "none")) && is_thin(places()) => false,
+        0 => area(places()) >= 0,
+        beyond => {
+            core::hint::cold_path();
+            let [a, b, c] = three!(|i| afresh(corners[i]));
+            Zone::all([a.zone, b.zone, c.zone]) == 0
+                && beyond != MISSING.beyond()
+                && (beyond >= Zone::CLIPPED || area([a.screen, b.screen, c.screen]) > 0)
+        }
+    };
+    shows.then_some(corners)
+}
+
+/// Lists the triangles that may show one side, and counts them.
+#[inline(never)]
+fn choose<const IS_ANTICLOCKWISE: bool>(triangles: &[[u8; 3]], corners: &mut Corners) -> usize {
+    let mut count = 0;
+    *bytemuck::cast_mut::<_, [u32; 16]>(&mut corners.is_wanted) = [0; 16];
+    for triangle in triangles {
+        keep_rolled();
+        if showing::<IS_ANTICLOCKWISE>(triangle, &corners.vertices).is_none() {
+            continue;
+        }
+        // Reading the corners again is cheaper than keeping them.
+        let [a, b, c] = afresh(triangle).map(|index| usize::from(index) % Cluster::MAX_VERTICES);
+        let (b, c) = if IS_ANTICLOCKWISE { (c, b) } else { (b, c) };
+        corners.chosen[count % BATCH] = (a | b << 8 | c << 16) as u32;
+        count += 1;
+        for index in [a, b, c] {
+            corners.is_wanted[index] = 1;
+        }
+    }
+    count
+}
+
+/// Draws and counts the triangles that show one side, where all vertices are lit and none is clipped.
+#[inline(never)]
+fn draw_at_once<const IS_ANTICLOCKWISE: bool>(
+    triangles: &[[u8; 3]],
+    vertices: &Vertices,
+    pen: &mut Pen<'_>,
+) -> usize {
+    let mut count = 0;
+    for triangle in triangles {
+        keep_rolled();
+        if let Some([a, b, c]) = showing::<IS_ANTICLOCKWISE>(triangle, vertices) {
+            pen.draw(a, b, c);
+            count += 1;
+        }
+    }
+    count
 }
 
 #[inline(never)]
@@ -266,9 +317,12 @@ fn place_plainly(
     vertices: &mut Vertices,
 ) {
     for (position, vertex) in positions.iter().zip(vertices) {
+        let placement = afresh(placement);
         let clip = placement.clip_narrowly(position);
-        placement.projector.project_coarsely(clip, vertex);
-        vertex.zone = window.zone(vertex.screen);
+        placement
+            .projector
+            .project_coarsely(clip)
+            .set(vertex, window);
         keep_rolled();
     }
 }

@@ -5,15 +5,17 @@ use super::orientation::Orientation;
 use super::placement::join;
 use super::{Cluster, Mesh};
 use crate::lanes::{Kernel, Lanes, MOST, One, Simd, keep_rolled, three};
-use crate::light::{Sample, Slots, Surface, normalize};
+use crate::light::{Sample, Slots, Surface, White, normalize};
 use crate::math::wide;
-use crate::raster::vertex::{LIGHT, UV};
+use crate::raster::vertex::{UV, Vertex};
 
 /// What lights a mesh's vertices.
 pub struct Lighter<'a> {
     pub mesh: &'a Mesh<'a>,
     pub surface: &'a Surface<'a>,
     pub orientation: &'a Orientation,
+    /// The surface's light in the mesh's own space, if it is white.
+    pub white: Option<&'a White>,
     pub simd: Simd,
 }
 
@@ -21,9 +23,46 @@ pub struct Lighter<'a> {
 type Face = [[i32; 3]; 2];
 
 impl Lighter<'_> {
-    /// Lights the wanted vertices of the cluster that starts at `first`.
+    /// Gives texture coordinates to the vertices of the cluster that starts at `first`.
+    #[inline(never)]
+    pub fn map(&self, first: usize, vertices: &mut [Vertex]) {
+        if !self.surface.is_textured() {
+            return;
+        }
+        let uvs = from(self.mesh.uvs, first);
+        let (mapped, rest) = vertices.split_at_mut(uvs.len().min(vertices.len()));
+        for (vertex, uv) in mapped.iter_mut().zip(uvs) {
+            [vertex.slots[UV], vertex.slots[UV + 1]] = *uv;
+            keep_rolled();
+        }
+        for vertex in rest {
+            [vertex.slots[UV], vertex.slots[UV + 1]] = [0; 2];
+            keep_rolled();
+        }
+    }
+
+    /// Maps and lights them all, if the light is so simple that picking some would cost more.
+    #[inline(always)]
+    pub fn light_all(&self, first: usize, is_back: bool, vertices: &mut [Vertex]) -> bool {
+        let normals = from(self.mesh.normals, first).get(..vertices.len());
+        let (Some(white), Some(normals)) = (self.white, normals) else {
+            return false;
+        };
+        self.map(first, vertices);
+        white.light(normals, is_back, vertices);
+        true
+    }
+
+    /// Lights the wanted ones.
     #[inline(never)]
     pub fn light(&self, first: usize, is_wanted: &[u8], is_back: bool, vertices: &mut Vertices) {
+        if self.light_all(
+            first,
+            is_back,
+            &mut vertices[..is_wanted.len().min(Cluster::MAX_VERTICES)],
+        ) {
+            return;
+        }
         let (mut numbers, mut count) = ([0; Cluster::MAX_VERTICES + MOST], 0);
         for (&is_wanted, number) in is_wanted.iter().zip(0..) {
             numbers[count % Cluster::MAX_VERTICES] = number;
@@ -81,15 +120,6 @@ impl Lighter<'_> {
         face: Option<&Face>,
         vertices: &mut Vertices,
     ) {
-        if self.surface.is_textured() {
-            let uvs = from(self.mesh.uvs, first);
-            for &number in numbers.iter().take(count) {
-                let slots = &mut vertices[usize::from(number) % Cluster::MAX_VERTICES].slots;
-                [slots[UV], slots[UV + 1]] =
-                    uvs.get(usize::from(number)).copied().unwrap_or_default();
-                keep_rolled();
-            }
-        }
         let batch = Batch {
             lighter: self,
             first,
@@ -100,10 +130,9 @@ impl Lighter<'_> {
             vertices,
         };
         let is_turned = self.orientation.turned_lights.is_some() || !self.surface.is_lit();
-        match (is_turned && face.is_none(), self.surface.is_grey()) {
-            (true, true) => batch.light::<true, true>(simd),
-            (true, false) => batch.light::<true, false>(simd),
-            (false, _) => batch.light::<false, false>(simd),
+        match is_turned && face.is_none() {
+            true => batch.light::<true>(simd),
+            false => batch.light::<false>(simd),
         }
     }
 }
@@ -120,15 +149,15 @@ struct Batch<'a> {
 
 impl Batch<'_> {
     #[inline(never)]
-    fn light<const IS_PLAIN: bool, const IS_GREY: bool>(self, simd: Simd) {
-        simd.run(Lanewise::<IS_PLAIN, IS_GREY>(self));
+    fn light<const IS_PLAIN: bool>(self, simd: Simd) {
+        simd.run(Lanewise::<IS_PLAIN>(self));
     }
 }
 
 /// A plain batch needs neither positions nor turned normals.
-struct Lanewise<'a, const IS_PLAIN: bool, const IS_GREY: bool>(Batch<'a>);
+struct Lanewise<'a, const IS_PLAIN: bool>(Batch<'a>);
 
-impl<const IS_PLAIN: bool, const IS_GREY: bool> Kernel for Lanewise<'_, IS_PLAIN, IS_GREY> {
+impl<const IS_PLAIN: bool> Kernel for Lanewise<'_, IS_PLAIN> {
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
         let Batch {
@@ -158,7 +187,7 @@ impl<const IS_PLAIN: bool, const IS_GREY: bool> Kernel for Lanewise<'_, IS_PLAIN
                 normal: [zero; 3],
                 position: None,
             };
-            if IS_GREY || surface.is_lit() {
+            if surface.is_lit() {
                 let normal = match face {
                     Some([normal, _]) if !IS_PLAIN => three!(|i| zero.splat(normal[i])),
                     _ => gather(lanes, normals),
@@ -181,16 +210,12 @@ impl<const IS_PLAIN: bool, const IS_GREY: bool> Kernel for Lanewise<'_, IS_PLAIN
                 };
             }
             let mut slots = Scatter { numbers, vertices };
-            if IS_GREY {
-                slots.set(LIGHT, surface.grey(sample.normal));
-            } else {
-                let color = |number: i32| {
-                    colors
-                        .get(number as usize)
-                        .map_or(-1, |&it| i32::from_le_bytes(it))
-                };
-                surface.shade(&sample, lanes.map(color), &mut slots);
-            }
+            let color = |number: i32| {
+                colors
+                    .get(number as usize)
+                    .map_or(-1, |&it| i32::from_le_bytes(it))
+            };
+            surface.shade(&sample, lanes.map(color), &mut slots);
             keep_rolled();
         }
     }

@@ -140,13 +140,7 @@ impl<'a, 'c, F: Format, D: Depth> Painter<'a, 'c, F, D> {
         };
         // Without light or vertex colours that might have some baked in, a surface glows.
         let is_lit = material.shading != Shading::Unlit || !mesh.colors.is_empty();
-        let drawn = Surface::new(
-            material,
-            &view.lighting,
-            shading(mesh, material),
-            !mesh.colors.is_empty(),
-        );
-        let mut tagger = Tagger::new(self.canvas, tags, tag, [is_lit, !drawn.is_textured()]);
+        let mut tagger = Tagger::new(self.canvas, tags, tag, is_lit);
         let scratch = &mut *self.scratch;
         with_pass(
             view,
@@ -242,10 +236,15 @@ fn with_pass(
     if let Some(lights) = &orientation.turned_lights {
         surface.lighting = lights;
     }
+    let white = orientation
+        .turned_lights
+        .as_ref()
+        .and_then(|_| surface.white());
     let lighter = Lighter {
         mesh,
         surface: &surface,
         orientation: &orientation,
+        white: white.as_ref(),
         simd,
     };
     draw(

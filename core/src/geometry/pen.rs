@@ -30,6 +30,7 @@ impl AddAssign for Statistics {
 }
 
 /// One kernel, drawing into one band.
+#[repr(C)] // The set-up comes first, so that a call to it needs no offset.
 pub struct Pen<'a> {
     setup: Setup<'a>,
     pub statistics: Statistics,
@@ -45,12 +46,7 @@ impl<'a> Pen<'a> {
         let is_fast = view.precision == Precision::Fast;
         let style = Style::new(fill.needs(), view.reach.is_none(), is_fast, window.width);
         Self {
-            setup: Setup {
-                window,
-                style,
-                triangle,
-                fill,
-            },
+            setup: Setup::new(window, style, triangle, fill),
             statistics: Statistics::default(),
         }
     }
@@ -65,7 +61,8 @@ impl<'a> Pen<'a> {
         self
     }
 
-    #[inline(never)]
+    /// The vertices run clockwise.
+    #[inline(always)]
     pub fn draw(&mut self, a: &Vertex, b: &Vertex, c: &Vertex) {
         self.setup.draw(a, b, c);
     }
@@ -78,7 +75,9 @@ impl<'a> Pen<'a> {
     pub fn draw_wound(&mut self, vertices: [&Vertex; 3], winding: i64) {
         let [a, b, c] = vertices;
         let has_rows = a.zone != b.zone || a.zone != c.zone;
-        if has_rows && area([a.screen, b.screen, c.screen]).signum() != -winding {
+        let sign = area([a.screen, b.screen, c.screen]).signum();
+        if has_rows && sign != -winding {
+            let (b, c) = if sign < 0 { (c, b) } else { (b, c) };
             self.draw(a, b, c);
         }
     }

@@ -35,6 +35,21 @@ impl Corner {
     }
 }
 
+/// A point's place on the screen, and its depth.
+#[derive(Clone, Copy)]
+pub struct Projected {
+    pub screen: [i32; 2],
+    pub depth: i32,
+}
+
+impl Projected {
+    #[inline(always)]
+    pub fn set(self, vertex: &mut Vertex, window: &Window) {
+        (vertex.screen, vertex.slots[DEPTH]) = (self.screen, self.depth);
+        vertex.zone = window.zone(self.screen);
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Projector {
     /// A length of 1 is `2^unit_bits` units.
@@ -130,8 +145,7 @@ impl Projector {
                 return;
             }
         }
-        self.project(clip, vertex);
-        vertex.zone = window.zone(vertex.screen);
+        self.project(clip).set(vertex, window);
     }
 
     #[inline(never)]
@@ -157,20 +171,19 @@ impl Projector {
         }
     }
 
-    /// Sets the place on the screen and the depth of a point that is inside the clip planes, or
-    /// as nearly as clipping's rounding leaves it.
+    /// For a point that is inside the clip planes, or as nearly as clipping's rounding leaves it.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
-    pub fn project(&self, clip: [i32; 3], vertex: &mut Vertex) {
+    pub fn project(&self, clip: [i32; 3]) -> Projected {
         if self.is_fast {
-            self.project_coarsely([clip[0], clip[1], clip[2].max(LEAST_DIVISOR / 2)], vertex)
+            self.project_coarsely([clip[0], clip[1], clip[2].max(LEAST_DIVISOR / 2)])
         } else {
-            self.project_finely(clip, vertex)
+            self.project_finely(clip)
         }
     }
 
     #[inline(always)]
-    pub fn project_coarsely(&self, [x, y, w]: [i32; 3], vertex: &mut Vertex) {
+    pub fn project_coarsely(&self, [x, y, w]: [i32; 3]) -> Projected {
         let Reciprocal { mantissa, shift } = Reciprocal::coarse(w as u32 | 1);
         // In 16 bits, as x and y are at most twice w. Whatever they are, the result is in range.
         let fraction = |c: i32| {
@@ -179,24 +192,27 @@ impl Projector {
                 >> 15
         };
         let middle = self.coarse_center;
-        vertex.screen = [
+        let screen = [
             (middle[0] + fraction(x) * self.half_side) >> 14,
             (middle[1] - fraction(y) * self.half_side) >> 14,
         ];
         let depth = (self.depth_scale >> 14) as u32 * mantissa as u32;
         let depth = depth >> (shift as i32 + self.depth_shift - 14).clamp(0, 31);
-        vertex.slots[DEPTH] = DEPTH_FLOOR.wrapping_add(depth as i32);
+        Projected {
+            screen,
+            depth: DEPTH_FLOOR.wrapping_add(depth as i32),
+        }
     }
 
     #[inline(always)]
-    fn project_finely(&self, [x, y, w]: [i32; 3], vertex: &mut Vertex) {
+    fn project_finely(&self, [x, y, w]: [i32; 3]) -> Projected {
         let inverse = Reciprocal::fine(self.reach.unwrap_or(w).max(LEAST_DIVISOR / 2) as u32);
         let to_subpixels = |c: i32| {
             let fraction = (wide::product(c, inverse.mantissa) >> (inverse.shift - 28))
                 .clamp(-5 << 27, 5 << 27);
             ((wide::product(fraction as i32, self.half_side) + (1 << 27)) >> 28) as i32
         };
-        vertex.screen = [
+        let screen = [
             self.center[0] + to_subpixels(x),
             self.center[1] - to_subpixels(y),
         ];
@@ -207,7 +223,10 @@ impl Projector {
             ),
             Some(_) => self.linear_depth(w).into(),
         };
-        vertex.slots[DEPTH] = DEPTH_FLOOR + depth.clamp(0, DEPTH_RANGE.into()) as i32;
+        Projected {
+            screen,
+            depth: DEPTH_FLOOR + depth.clamp(0, DEPTH_RANGE.into()) as i32,
+        }
     }
 
     #[inline(never)]

@@ -262,9 +262,22 @@ pub(crate) fn hidden(counter: usize) -> usize {
     // SAFETY: there is no instruction, so every register and all memory stay as they are.
     #[cfg(target_os = "none")]
     unsafe {
-        core::arch::asm!("/* {} */", inout(reg) counter, options(pure, nomem, nostack, preserves_flags));
+        core::arch::asm!("/* {} */", inout(reg) counter, options(nomem, nostack, preserves_flags));
     }
     counter
+}
+
+/// Makes a board's compiler read through a reference again. It would keep what it read before on
+/// the stack, which costs more.
+#[inline(always)]
+#[expect(
+    unsafe_code,
+    reason = "it saves a tenth of a small triangle's instructions"
+)]
+pub(crate) fn afresh<T>(value: &T) -> &T {
+    let address = hidden(core::ptr::from_ref(value).expose_provenance());
+    // SAFETY: it is the reference's own address.
+    unsafe { &*core::ptr::with_exposed_provenance(address) }
 }
 
 /// `[f(0), f(1), f(2)]`. Unlike `array::map` it is certain to be inlined, which kernels need.

@@ -5,7 +5,7 @@
 use super::harmonics::Surround;
 use super::line::{Line, STRENGTH_BITS};
 use super::unit::{ONE, UNIT_BITS, dot, normalize};
-use super::{Light, Lights};
+use super::{Light, Lights, White};
 use crate::image::{Color, Ratio};
 use crate::lanes::{Lanes, One, keep_rolled, three};
 use crate::math::reciprocal::Reciprocal;
@@ -150,10 +150,20 @@ impl Lighting {
         }
     }
 
-    /// The first `CHANNELS` channels of the light at a point. Lamps need its position, and
-    /// highlights a shininess too.
+    /// Their red channel on a surface of `color`, if none needs a position.
+    pub fn white(&self, color: i32) -> White {
+        let mut white = White::new(self.level[0] - self.tilt[0].abs(), color);
+        for source in &self.sources {
+            white.add(&source.vector, source.color[0], false);
+            keep_rolled();
+        }
+        white.add(&self.up, self.tilt[0], true);
+        white
+    }
+
+    /// The light at a point. Lamps need its position, and highlights a shininess too.
     #[inline(always)]
-    pub fn receive<L: Lanes, const CHANNELS: usize>(
+    pub fn receive<L: Lanes>(
         &self,
         normal: [L; 3],
         place: Option<([L; 3], Option<i32>)>,
@@ -161,14 +171,11 @@ impl Lighting {
         let (position, shininess) = place.unwrap_or((normal, None));
         let zero = normal[0].splat(0);
         let mut diffuse = three!(|i| zero.splat(self.level[i]));
-        if self.tilt[..CHANNELS].iter().any(|&tilt| tilt != 0) {
+        if self.tilt.iter().any(|&tilt| tilt != 0) {
             let upness = dot(normal, three!(|i| zero.splat(self.up[i]))) >> UNIT_BITS;
             diffuse = three!(|i| diffuse[i] + ((upness * self.tilt[i]) >> UNIT_BITS));
         }
-        // White light, which has one channel, never has harmonics.
-        if CHANNELS > 1
-            && let Some(surround) = &self.surround
-        {
+        if let Some(surround) = &self.surround {
             let around = surround.receive(normal);
             diffuse = three!(|i| diffuse[i] + around[i]);
         }
@@ -195,9 +202,7 @@ impl Lighting {
                 }
                 toward = normalize(offset);
                 color = three!(|i| (color[i] * strength) >> UNIT_BITS);
-            } else if CHANNELS > 1
-                && let (Kind::Line(line), Some(_)) = (&source.kind, place)
-            {
+            } else if let (Kind::Line(line), Some(_)) = (&source.kind, place) {
                 let Some((from, strength)) = line.shine(&source.vector, position, normal) else {
                     continue;
                 };
@@ -219,7 +224,7 @@ impl Lighting {
         }
         let brightest = zero.splat(BRIGHTEST);
         Received {
-            diffuse: three!(|i| diffuse[if i < CHANNELS { i } else { 0 }].min(brightest)),
+            diffuse: three!(|i| diffuse[i].min(brightest)),
             highlight: three!(|i| highlight[i].min(brightest)),
         }
     }

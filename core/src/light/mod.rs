@@ -12,6 +12,7 @@ mod material;
 mod phong;
 mod surface;
 mod unit;
+mod white;
 
 pub(crate) use equation::Lighting;
 pub use harmonics::Harmonics;
@@ -19,3 +20,4 @@ pub use lights::{Light, Lights};
 pub use material::{Blend, Material, Shading};
 pub(crate) use surface::{Sample, Slots, Surface};
 pub(crate) use unit::{UNIT_BITS, dot, measured, normalize, renormalize};
+pub(crate) use white::White;

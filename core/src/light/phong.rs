@@ -52,7 +52,7 @@ impl<'a> Shader for Phong<'a> {
         let position = three!(|i| slots[POSITION + i]);
         let received = surface
             .lighting
-            .receive::<L, 3>(normal, Some((position, surface.shininess)));
+            .receive(normal, Some((position, surface.shininess)));
         let light = surface.reflect(received.diffuse);
         let tinted =
             three!(|i| (light[i] * General::fraction(slots[LIGHT + i])) >> General::LIGHT_BITS);

@@ -2,7 +2,7 @@
 
 use super::equation::{BRIGHTEST, fraction};
 use super::kernel::Kernel;
-use super::{Lighting, Material, Shading, UNIT_BITS};
+use super::{Lighting, Material, Shading, UNIT_BITS, White};
 use crate::image::{Color, Format, Ratio, Texels, Xrgb8888};
 use crate::lanes::{Lanes, One, three};
 use crate::math::{Fx, wide};
@@ -138,20 +138,10 @@ impl<'a> Surface<'a> {
         !matches!(self.kernel, Kernel::Solid | Kernel::Smooth | Kernel::Veil)
     }
 
-    /// Whether [`Self::grey`] is all that its vertices need carry.
-    pub fn is_grey(&self) -> bool {
+    /// Its light, if one channel is all that its vertices need carry. Not for lamps.
+    pub fn white(&self) -> Option<White> {
         matches!(self.kernel, Kernel::Solid | Kernel::GreyTile)
-    }
-
-    /// One channel of light, where it needs no position.
-    #[inline(always)]
-    pub fn grey<L: Lanes>(&self, normal: [L; 3]) -> L {
-        let light = match self.unlit {
-            Some([light, ..]) => normal[0].splat(light << LIGHT_BITS),
-            None => self.lighting.receive::<L, 1>(normal, None).diffuse[0] * self.color[0],
-        };
-        let dropped = 2 * LIGHT_BITS - FULL.ilog2();
-        ((light + (1 << (dropped - 1))) >> dropped).clamp(0, FULL)
+            .then(|| self.lighting.white(self.color[0]))
     }
 
     /// Fills in every slot that the kernel reads, except texture coordinates and depth. `color`
@@ -174,7 +164,7 @@ impl<'a> Surface<'a> {
             }
             (_, position) => {
                 let place = position.map(|position| (position, self.shininess));
-                let received = self.lighting.receive::<L, 3>(sample.normal, place);
+                let received = self.lighting.receive(sample.normal, place);
                 let gloss = match self.shininess {
                     Some(_) => self.gloss(received.highlight),
                     None => [zero; 3],

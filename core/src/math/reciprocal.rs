@@ -1,13 +1,13 @@
-//! Division as multiplication, from a table and 32-bit products only.
+//! Division as multiplication, in 32-bit arithmetic.
 
 use super::wide;
 
-/// 2²⁴ / (256 + i), less 2¹⁵ so that the first entry fits.
-static TABLE: [u16; 257] = {
-    let mut table = [0; 257];
+/// 2²⁴ / (256.5 + i): first guesses for a processor that cannot divide.
+static GUESSES: [u16; 256] = {
+    let mut table = [0; 256];
     let mut i = 0;
     while i < table.len() {
-        table[i] = (((1 << 25) / (256 + i as u32)).div_ceil(2) - (1 << 15)) as u16;
+        table[i] = ((1 << 25) / (513 + 2 * i as u32)) as u16;
         i += 1;
     }
     table
@@ -37,7 +37,7 @@ impl Reciprocal {
     pub fn coarse(divisor: u32) -> Self {
         let (top, zeros) = normalise(divisor);
         Self {
-            mantissa: interpolate(top) as i32,
+            mantissa: invert(top) as i32,
             shift: 47 - zeros,
         }
     }
@@ -46,7 +46,7 @@ impl Reciprocal {
     #[inline(always)]
     pub fn fine(divisor: u32) -> Self {
         let (top, zeros) = normalise(divisor);
-        let guess = interpolate(top);
+        let guess = invert(top);
         let nearly_one = (top >> 16) * guess + (((top & 0xffff) * guess) >> 16);
         let error = (1_u32 << 31).wrapping_sub(nearly_one) as i32;
         // One Newton step. The 2 keeps the reciprocal of a power of two inside an i32.
@@ -69,21 +69,37 @@ impl Reciprocal {
 #[inline(always)]
 pub(super) fn normalise(value: u32) -> (u32, u32) {
     let zeros = wide::leading_zeros(value | 1);
-    (value.max(1) << zeros, zeros)
+    (value << zeros | 1 << 31, zeros)
 }
 
-/// 2⁴⁷ / top, where top's highest bit is set.
+/// About 2⁴⁷ / top, where top's highest bit is set.
 #[inline(always)]
-fn interpolate(top: u32) -> u32 {
-    let index = (top >> 23) as usize & 0xff;
-    let (above, below) = (u32::from(TABLE[index]), u32::from(TABLE[index + 1]));
-    let fall = ((above - below) * (top << 9 >> 16)) >> 15;
-    (1 << 15) + above - ((fall + 1) >> 1)
+fn invert(top: u32) -> u32 {
+    match wide::IS_ARMV6M {
+        true => invert_by_products(top),
+        false => u32::MAX.checked_div(top >> 15).unwrap_or(0),
+    }
+}
+
+/// A step of Newton's method leaves the guess at most 1 short, and the remainder says if it is.
+#[inline(always)]
+fn invert_by_products(top: u32) -> u32 {
+    let (divisor, guess) = (top >> 15, u32::from(GUESSES[(top << 1 >> 24) as usize]));
+    let remainder = |quotient: u32| !quotient.wrapping_mul(divisor);
+    let better = guess.wrapping_add_signed(((remainder(guess) as i32 >> 9) * guess as i32) >> 23);
+    better + u32::from(remainder(better) >= divisor)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn products_give_what_division_does() {
+        for top in (1 << 31..=u32::MAX).step_by(1 << 15) {
+            assert_eq!(invert_by_products(top), invert(top));
+        }
+    }
 
     #[test]
     fn reciprocals_keep_their_stated_bits() {

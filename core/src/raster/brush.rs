@@ -1,9 +1,10 @@
 //! A kernel: one shader on one canvas, and the choice of a pixel loop for each triangle.
 
 use super::bend::BOOST;
+use super::packed::Packed;
 use super::pixels::Pixels;
 use super::plane::Plane;
-use super::vertex::{LIGHT, UV};
+use super::vertex::UV;
 use super::{Canvas, Depth, Needs, Shader, Triangle};
 use crate::image::Format;
 use crate::lanes::{Kernel, Lanes, MOST, Simd};
@@ -13,12 +14,18 @@ pub trait Fill {
     fn needs(&self) -> Needs;
     /// Paints the spans of a triangle that is set up.
     fn fill(&mut self, triangle: &Triangle);
+    /// The same, for one with no corrected slot.
+    fn fill_linear(&mut self, triangle: &Triangle) {
+        self.fill(triangle);
+    }
+    /// The same, for one that is linear and [small enough to pack](super::packed).
+    fn fill_tiny(&mut self, triangle: &Triangle) {
+        self.fill(triangle);
+    }
     /// The same, for some rows of a large one.
     fn fill_large(&mut self, triangle: &Triangle) {
         self.fill(triangle);
     }
-    /// Paints the dots of a speck, if it [takes them](Needs::takes_specks).
-    fn fill_speck(&mut self, _triangle: &Triangle) {}
 }
 
 /// A shader at work on a canvas.
@@ -52,8 +59,6 @@ impl<'b, F: Format, D: Depth, S: Shader> Brush<'b, F, D, S> {
         }
     }
 
-    const TAKES_SPECKS: bool = S::IS_SIMPLE && S::SLOTS.start == LIGHT && D::DROPPED_BITS > 0;
-
     #[inline(never)]
     fn fill_in_perspective(&mut self, triangle: &Triangle) {
         if const { cfg!(not(target_os = "none")) }
@@ -81,26 +86,31 @@ impl<F: Format, D: Depth, S: Shader> Fill for Brush<'_, F, D, S> {
             slots: S::SLOTS,
             has_mips: self.shader.has_mips(),
             repeats: S::REPEATS,
+            packs: self.shader.can_pack(),
             has_short_depth: D::DROPPED_BITS > 0,
-            takes_specks: Self::TAKES_SPECKS,
             divides: false,
         }
     }
 
-    #[inline(never)]
     fn fill(&mut self, triangle: &Triangle) {
-        if const { S::HAS_LINEAR_LOOP } && triangle.corrected == 0 {
+        match triangle.corrected {
+            0 => self.fill_linear(triangle),
+            _ => self.fill_in_perspective(triangle),
+        }
+    }
+
+    #[inline(never)]
+    fn fill_linear(&mut self, triangle: &Triangle) {
+        if const { S::HAS_LINEAR_LOOP } {
             self.simd.run(Stroke::<_, LINEAR>(self, triangle));
         } else {
             self.fill_in_perspective(triangle);
         }
     }
 
-    fn fill_speck(&mut self, triangle: &Triangle) {
-        if const { Self::TAKES_SPECKS }
-            && let Some(pixels) = self.pixels()
-        {
-            pixels.paint_dots(triangle);
+    fn fill_tiny(&mut self, triangle: &Triangle) {
+        if const { S::PACKS } {
+            self.simd.run(Stroke::<_, PACKED>(self, triangle));
         }
     }
 }
@@ -109,6 +119,7 @@ impl<F: Format, D: Depth, S: Shader> Fill for Brush<'_, F, D, S> {
 const LINEAR: u8 = 0;
 const BENT: u8 = 1;
 const IN_PIECES: u8 = 2;
+const PACKED: u8 = 3;
 
 struct Stroke<'a, B, const WAY: u8>(&'a mut B, &'a Triangle);
 
@@ -139,12 +150,20 @@ impl<F: Format, D: Depth, S: Shader, const WAY: u8> Kernel for Stroke<'_, Brush<
         }
         if const { WAY == LINEAR } {
             pixels.paint_spans(zero, triangle, &detail);
+        } else if const { WAY == PACKED } {
+            let (Pixels { color, depth, .. }, shader) = (pixels, &Packed(shader));
+            Pixels::<F, D, _> {
+                color,
+                depth,
+                shader,
+            }
+            .paint_spans(zero, triangle, &detail);
         } else if const { WAY == BENT } {
             pixels.paint_bent(zero, triangle, &detail);
         } else {
             for span in triangle.spans() {
                 if span.start < span.end {
-                    pixels.paint_pieces(zero, triangle, *span, &mut detail);
+                    pixels.paint_pieces(zero, triangle, span, &mut detail);
                 }
             }
         }

@@ -94,12 +94,37 @@ fn fill<W: Pod>(words: &mut [W], value: W) {
     if cfg!(not(target_os = "none")) && bytes.iter().all(|&byte| byte == 0) {
         return bytemuck::fill_zeroes(words);
     }
-    let (head, blocks, tail) = bytemuck::pod_align_to_mut::<W, [u32; 32]>(words);
+    let (head, blocks, tail) = bytemuck::pod_align_to_mut::<W, Block>(words);
     head.fill(value);
     tail.fill(value);
     let mut pattern = [0_u32];
     bytemuck::cast_slice_mut(&mut pattern).fill(value);
+    fill_blocks(blocks, pattern[0]);
+}
+
+type Block = [u32; 80];
+
+/// The compiler never stores more than two registers at a time. This takes a quarter of its
+/// instructions on a Cortex-M0+, and under half on an M4.
+#[cfg(all(target_arch = "arm", target_os = "none"))]
+#[expect(unsafe_code)]
+fn fill_blocks(blocks: &mut [Block], pattern: u32) {
+    let range = blocks.as_mut_ptr_range();
+    // SAFETY: each round writes the 20 × 4 words of one block, until it has passed the last.
+    unsafe {
+        core::arch::asm!(
+            "b 3f",
+            "2:", ".rept 20", "stmia r0!, {{r1-r4}}", ".endr",
+            "3:", "cmp r0, r5", "bne 2b",
+            inout("r0") range.start => _, in("r5") range.end,
+            in("r1") pattern, in("r2") pattern, in("r3") pattern, in("r4") pattern,
+            options(nostack),
+        );
+    }
+}
+
+#[cfg(not(all(target_arch = "arm", target_os = "none")))]
+fn fill_blocks(blocks: &mut [Block], pattern: u32) {
     // Hidden from the optimiser, which would turn a zero back into that slow fill.
-    let [pattern] = core::hint::black_box(pattern);
-    blocks.fill([pattern; 32]);
+    blocks.fill([core::hint::black_box(pattern); _]);
 }

@@ -1,35 +1,129 @@
 //! Which pixels a triangle covers: those whose centres are inside it, or on a top or left edge.
-//!
-//! Edges are stepped by a rounded slope, yet the result is exact. An edge `dy` subpixels tall
-//! crosses a row's centre at a multiple of 1/(16 dy) pixel. Slopes are rounded down, and finely
-//! enough that the sum of their errors stays below that step, so rounding up to the next pixel
-//! centre gives what exact arithmetic would.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::vertex::{SUBPIXEL_BITS, Zone};
-use crate::lanes::keep_rolled;
-use crate::math::reciprocal::INVERSES;
+use super::edge::{Edge, SMALL_EXTENT};
+use super::vertex::{SUBPIXEL_BITS, Vertex, Zone};
+use crate::lanes::{afresh, keep_rolled};
 use crate::math::wide::{self, IS_ARMV6M};
 
 pub const HALF_PIXEL: i32 = 1 << (SUBPIXEL_BITS - 1);
-/// Triangles narrower and shorter than this many subpixels need only 32-bit arithmetic.
-pub const SMALL_EXTENT: i32 = 1000;
 /// The most rows that are covered at a time. A small triangle fits.
 pub const SPAN_ROWS: usize = 64;
 
 type Point = [i32; 2];
 
-/// The covered pixels of a row.
+/// The covered pixels of a row, as indices in the band's buffers. It is empty unless the first
+/// is less than the second.
+pub type Extent = [u32; 2];
+
+/// An extent, and where it is in its triangle.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Span {
-    /// Indices in the band's buffers. It is empty unless the first is less.
     pub start: u32,
     pub end: u32,
     /// Its first pixel, from the one that holds the triangle's top corner.
     pub x: i32,
     pub y: i32,
+}
+
+/// Some rows of a triangle, one below the other.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Coverage {
+    pub count: u32,
+    /// The band's width, and its first row in the frame.
+    pub width: u32,
+    pub top: i32,
+    /// The index in the first row of the top corner's column, which may be outside the band.
+    pub corner: u32,
+    /// The first row, from the one that holds the top corner.
+    pub y: i32,
+    pub extents: [Extent; SPAN_ROWS],
+}
+
+impl Coverage {
+    #[inline(always)]
+    pub fn extents(&self) -> &[Extent] {
+        &self.extents[..self.count as usize % SPAN_ROWS]
+    }
+
+    /// A quick test that finds most triangles without a pixel.
+    #[inline(always)]
+    pub fn is_plainly_empty(&self) -> bool {
+        let is_empty = |[start, end]: Extent| start >= end;
+        let last = self.count.wrapping_sub(1) as usize;
+        last < 2 && is_empty(self.extents[last]) && is_empty(self.extents[0])
+    }
+
+    #[inline(always)]
+    pub fn spans(&self) -> impl Iterator<Item = Span> {
+        let (mut corner, mut y) = (self.corner, self.y);
+        self.extents().iter().map(move |&[start, end]| {
+            let x = start.wrapping_sub(corner) as i32;
+            let span = Span { start, end, x, y };
+            (corner, y) = (corner.wrapping_add(self.width), y.wrapping_add(1));
+            span
+        })
+    }
+
+    /// Covers the band's rows from `row` down, for corners that run clockwise from the top. `above`
+    /// says how many of those rows are above the second and the third; neither may reach [`SPAN_ROWS`].
+    #[inline(always)]
+    pub fn find<E: Edge>(&mut self, [a, b, c]: [&Vertex; 3], row: i32, above: [i32; 2]) {
+        let [to_right, to_left] = above.map(|rows| rows as usize % SPAN_ROWS);
+        let (column, width) = (a.screen[0] >> SUBPIXEL_BITS, self.width);
+        let mut index = (row as u32 * width).wrapping_add_signed(column);
+        (self.corner, self.y) = (index, row + self.top - (a.screen[1] >> SUBPIXEL_BITS));
+        let origin = [
+            (column << SUBPIXEL_BITS) - HALF_PIXEL,
+            ((row + self.top) << SUBPIXEL_BITS) + HALF_PIXEL,
+        ];
+        let edge = |upper: &Vertex, lower: &Vertex, rows: usize| {
+            let ([x, y], [to_x, to_y]) = (upper.screen, lower.screen);
+            E::new(
+                x - origin[0],
+                [to_x - x, to_y - y],
+                origin[1] + ((rows as i32) << SUBPIXEL_BITS) - y,
+            )
+        };
+        let mut walk = |left: &mut E, right: &mut E, extents: &mut [Extent]| {
+            for extent in extents {
+                let columns = [left.next_column(), right.next_column()];
+                *extent = columns.map(|column| index.wrapping_add_signed(column));
+                index = index.wrapping_add(width);
+                keep_rolled();
+            }
+        };
+        let [mut left, mut right] = [edge(a, c, 0), edge(a, b, 0)];
+        if to_right < to_left {
+            self.count = to_left as u32;
+            let (upper, lower) = self.extents[..to_left].split_at_mut(to_right);
+            walk(&mut left, &mut right, upper);
+            walk(&mut left, &mut edge(afresh(b), afresh(c), to_right), lower);
+        } else {
+            self.count = to_right as u32;
+            let (upper, lower) = self.extents[..to_right].split_at_mut(to_left);
+            walk(&mut left, &mut right, upper);
+            if !lower.is_empty() {
+                walk(&mut edge(afresh(c), afresh(b), to_left), &mut right, lower);
+            }
+        }
+    }
+
+    /// Cuts the rows at the window's sides.
+    #[inline(always)]
+    pub fn trim(&mut self, top_x: i32) {
+        let mut origin = self.corner.wrapping_sub((top_x >> SUBPIXEL_BITS) as u32);
+        for extent in &mut self.extents[..self.count as usize % SPAN_ROWS] {
+            let [start, end] = extent.map(|index| index.wrapping_sub(origin) as i32);
+            let (start, end) = (start.max(0), end.min(self.width as i32));
+            *extent = [start, end.max(start)].map(|column| origin.wrapping_add(column as u32));
+            origin = origin.wrapping_add(self.width);
+            keep_rolled();
+        }
+    }
 }
 
 /// The pixels that may be drawn.
@@ -76,35 +170,54 @@ pub fn area([a, b, c]: [Point; 3]) -> i64 {
     }
 }
 
-/// A triangle's top corner, and the ways from it to the middle and the bottom one.
+/// A triangle's top corner, and the ways from it along the right side and the left.
 #[derive(Clone, Copy)]
 pub struct Outline {
     pub top: Point,
-    pub to_middle: Point,
-    pub to_bottom: Point,
+    pub to_right: Point,
+    pub to_left: Point,
 }
 
 impl Outline {
+    /// The corners run clockwise from the top.
     #[inline(always)]
     pub fn new([a, b, c]: [Point; 3]) -> Self {
         Self {
             top: a,
-            to_middle: [b[0] - a[0], b[1] - a[1]],
-            to_bottom: [c[0] - a[0], c[1] - a[1]],
+            to_right: [b[0] - a[0], b[1] - a[1]],
+            to_left: [c[0] - a[0], c[1] - a[1]],
         }
     }
 
-    /// How far it reaches to a side: at least the greater distance less 1, and under twice that.
+    /// Its height or its reach to either side in subpixels, less 1, or up to twice that.
     #[inline(always)]
-    pub fn reach(&self) -> i32 {
-        let (b, c) = (self.to_middle[0], self.to_bottom[0]);
+    pub fn extent(&self) -> u32 {
+        (self.reach() | self.to_right[1] | self.to_left[1]) as u32
+    }
+
+    #[inline(always)]
+    fn reach(&self) -> i32 {
+        let (b, c) = (self.to_right[0], self.to_left[0]);
         (b ^ (b >> 31)) | (c ^ (c >> 31))
+    }
+
+    /// Whether it needs only 32-bit arithmetic.
+    #[inline(always)]
+    pub fn is_small(&self) -> bool {
+        let ([bx, by], [cx, cy]) = (self.to_right, self.to_left);
+        (bx.max(cx).max(0) - bx.min(cx).min(0)).max(by).max(cy) < SMALL_EXTENT
+    }
+
+    /// A quick test that most small ones pass.
+    #[inline(always)]
+    pub fn is_plainly_small(&self) -> bool {
+        self.extent() | ((self.reach() as u32) << 1) < SMALL_EXTENT as u32
     }
 
     /// Its [`area`], if it is small.
     #[inline(always)]
     pub fn small_area(&self) -> i32 {
-        let ([bx, by], [cx, cy]) = (self.to_middle, self.to_bottom);
+        let ([bx, by], [cx, cy]) = (self.to_right, self.to_left);
         bx.wrapping_mul(cy).wrapping_sub(cx.wrapping_mul(by))
     }
 
@@ -114,161 +227,6 @@ impl Outline {
         let mask = (1 << SUBPIXEL_BITS) - 1;
         [self.top[0] & mask, self.top[1] & mask]
     }
-
-    /// Fills in one span for each of the window's rows from `row` down. `upper_rows` of them are
-    /// above the middle corner, which is left of the long edge if the area is negative.
-    #[inline(always)]
-    pub fn cover<E: Edge>(
-        &self,
-        window: &Window,
-        (row, upper_rows): (i32, usize),
-        bends_left: bool,
-        spans: &mut [Span],
-    ) {
-        let ([x, y], [bx, by], [cx, cy]) = (self.offset(), self.to_middle, self.to_bottom);
-        let mut walker = Walker {
-            index: row
-                .wrapping_mul(window.width)
-                .wrapping_add(self.top[0] >> SUBPIXEL_BITS),
-            y: row + window.top - (self.top[1] >> SUBPIXEL_BITS),
-            width: window.width,
-        };
-        let down = |walker: &Walker| (walker.y << SUBPIXEL_BITS) + HALF_PIXEL - y;
-        let long = E::new(x, self.to_bottom, down(&walker));
-        let mut edges = [long; 2];
-        let turn = |edges: &mut [E; 2], short| match bends_left {
-            true => edges[0] = short,
-            false => edges[1] = short,
-        };
-        let (upper, lower) = spans.split_at_mut(upper_rows.min(spans.len()));
-        if !upper.is_empty() {
-            turn(&mut edges, E::new(x, self.to_middle, down(&walker)));
-            walker.walk(&mut edges, upper);
-        }
-        if !lower.is_empty() {
-            let short = E::new(x + bx, [cx - bx, cy - by], down(&walker) - by);
-            turn(&mut edges, short);
-            walker.walk(&mut edges, lower);
-        }
-    }
-}
-
-/// Cuts spans at the window's sides.
-#[inline(always)]
-pub fn trim(top_x: i32, window: &Window, spans: &mut [Span]) {
-    let left = -(top_x >> SUBPIXEL_BITS);
-    let right = left + window.width;
-    for span in spans {
-        let origin = span.start.wrapping_sub(span.x as u32);
-        if span.end.wrapping_sub(origin) as i32 > right {
-            span.end = origin.wrapping_add_signed(right);
-        }
-        if span.x < left {
-            (span.start, span.x) = (origin.wrapping_add_signed(left), left);
-        }
-        if (span.end.wrapping_sub(span.start) as i32) < 0 {
-            (span.start, span.end) = (0, 0);
-        }
-        keep_rolled();
-    }
-}
-
-/// The next row, at the column of the top corner.
-struct Walker {
-    index: i32,
-    y: i32,
-    width: i32,
-}
-
-impl Walker {
-    #[inline(always)]
-    fn walk<E: Edge>(&mut self, [left, right]: &mut [E; 2], spans: &mut [Span]) {
-        for span in spans {
-            let x = left.next_column();
-            *span = Span {
-                start: self.index.wrapping_add(x) as u32,
-                end: self.index.wrapping_add(right.next_column()) as u32,
-                x,
-                y: self.y,
-            };
-            (self.index, self.y) = (self.index.wrapping_add(self.width), self.y + 1);
-            keep_rolled();
-        }
-    }
-}
-
-pub trait Edge: Copy {
-    /// The edge that starts at `x` and goes `way`, so many subpixels `down`.
-    fn new(x: i32, way: Point, down: i32) -> Self;
-    /// The first column whose centre is not left of the edge. Then steps down a row.
-    fn next_column(&mut self) -> i32;
-}
-
-/// In pixels with 20 fraction bits.
-#[derive(Clone, Copy)]
-pub struct SmallEdge {
-    x: i32,
-    slope: i32,
-}
-
-impl SmallEdge {
-    /// At most 3 below the truth for short edges, and 1 below for tall ones.
-    #[inline(always)]
-    fn slope(dx: i32, dy: i32, has_divide: bool) -> i32 {
-        match INVERSES.get(dy as usize) {
-            Some(inverse) if !has_divide => {
-                dx * (inverse >> 10) + ((dx * (inverse & 0x3ff)) >> 10) - 1
-            }
-            _ if dy > 0 => (dx << 20) / dy + (dx >> 31),
-            _ => 0,
-        }
-    }
-}
-
-impl Edge for SmallEdge {
-    #[inline(always)]
-    fn new(x: i32, [dx, dy]: Point, down: i32) -> Self {
-        let slope = Self::slope(dx, dy, !IS_ARMV6M);
-        Self {
-            x: (((x + HALF_PIXEL) << 20).wrapping_add(slope.wrapping_mul(down)) >> SUBPIXEL_BITS)
-                - 1,
-            slope,
-        }
-    }
-
-    #[inline(always)]
-    fn next_column(&mut self) -> i32 {
-        let column = self.x >> 20;
-        self.x = self.x.wrapping_add(self.slope);
-        column
-    }
-}
-
-/// In pixels with 40 fraction bits.
-#[derive(Clone, Copy)]
-pub struct LargeEdge {
-    x: i64,
-    slope: i64,
-}
-
-impl Edge for LargeEdge {
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn new(x: i32, [dx, dy]: Point, down: i32) -> Self {
-        let steepness = ((u64::from(dx.unsigned_abs()) << 40) / dy.max(1) as u64) as i64;
-        let slope = if dx < 0 { !steepness } else { steepness };
-        let start = i64::from(x + HALF_PIXEL) << (40 - SUBPIXEL_BITS);
-        Self {
-            x: start + (slope.wrapping_mul(down.into()) >> SUBPIXEL_BITS) - 1,
-            slope,
-        }
-    }
-
-    #[inline(always)]
-    fn next_column(&mut self) -> i32 {
-        let column = (self.x >> 40) as i32;
-        self.x = self.x.wrapping_add(self.slope);
-        column
-    }
 }
 
 #[cfg(test)]
@@ -277,6 +235,7 @@ mod tests {
     use std::vec::Vec;
 
     use super::*;
+    use crate::raster::edge::{LargeEdge, SmallEdge};
 
     fn picture(triangles: &[[Point; 3]]) -> Vec<String> {
         let window = Window {
@@ -286,16 +245,27 @@ mod tests {
         };
         let mut pixels = [b'.'; 30];
         for (mut corners, mark) in triangles.iter().copied().zip(b'a'..) {
-            corners.sort_by_key(|corner| corner[1]);
-            let [top, middle, bottom] = corners.map(|corner| window.zone(corner).row());
-            let (outline, rows) = (Outline::new(corners), (top, (middle - top) as usize));
-            let mut spans = std::vec![Span::zeroed(); (bottom - top) as usize];
-            match outline.to_bottom[1] < SMALL_EXTENT {
-                true => outline.cover::<SmallEdge>(&window, rows, area(corners) < 0, &mut spans),
-                false => outline.cover::<LargeEdge>(&window, rows, area(corners) < 0, &mut spans),
+            if area(corners) < 0 {
+                corners.swap(1, 2);
             }
-            trim(outline.top[0], &window, &mut spans);
-            for span in spans {
+            let highest = (0..3).min_by_key(|&i| corners[i][1]).unwrap();
+            corners.rotate_left(highest);
+            let [top, right, left] = corners.map(|corner| window.zone(corner).row());
+            let (outline, above) = (Outline::new(corners), [right - top, left - top]);
+            let corners = corners.map(|screen| Vertex {
+                screen,
+                ..Vertex::zeroed()
+            });
+            let mut coverage = Coverage {
+                width: 6,
+                ..Coverage::zeroed()
+            };
+            match outline.is_small() {
+                true => coverage.find::<SmallEdge>(corners.each_ref(), top, above),
+                false => coverage.find::<LargeEdge>(corners.each_ref(), top, above),
+            }
+            coverage.trim(outline.top[0]);
+            for span in coverage.spans().filter(|span| span.start < span.end) {
                 for pixel in &mut pixels[span.start as usize..span.end as usize] {
                     *pixel = if *pixel == b'.' { mark } else { b'#' };
                 }
@@ -322,20 +292,5 @@ mod tests {
             picture(&[[a, b, c], [a, c, d]]),
             ["aaaaaa", "baaaaa", "bbaaaa", "bbbaaa", "bbbbaa"]
         );
-    }
-
-    #[test]
-    fn every_small_slope_errs_downward_by_less_than_its_edge_can_show() {
-        for dy in 1..SMALL_EXTENT {
-            for (dx, has_divide) in
-                (1 - SMALL_EXTENT..SMALL_EXTENT).flat_map(|dx| [(dx, false), (dx, true)])
-            {
-                let slope = i64::from(SmallEdge::slope(dx, dy, has_divide));
-                let error_times_dy = (i64::from(dx) << 20) - slope * i64::from(dy);
-                // Over dy / 16 rows, plus 1 for the first row's rounding, against 2¹⁶ / dy.
-                let drift = (error_times_dy + 16) * i64::from(dy);
-                assert!(error_times_dy >= 0 && drift <= 1 << 20, "{dx}/{dy}");
-            }
-        }
     }
 }

@@ -2,12 +2,12 @@
 
 use super::coverage::Span;
 use super::perspective::Divider;
-use super::pixels::{Pixels, Run};
+use super::pixels::{Cursor, Pixels};
 use super::shader::for_each_slot;
 use super::vertex::{DEPTH, SLOTS};
 use super::{Depth, Shader, Triangle};
 use crate::image::Format;
-use crate::lanes::{Lanes, One};
+use crate::lanes::Lanes;
 use crate::math::reciprocal::INVERSES;
 use crate::math::wide;
 
@@ -41,12 +41,12 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
             false => Default::default(),
         };
         while span.start < span.end {
-            let mut run = Run::new(&span);
+            let (start, mut end) = (span.start as usize, span.end as usize);
+            let mut lines = [(0, 0); SLOTS];
             for_each_slot!(
                 S,
                 |slot| if !has_perspective || !triangle.corrects::<S>(slot) {
-                    run.values[slot] = planes[slot].at(span.x, span.y);
-                    run.steps[slot] = planes[slot].dx;
+                    lines[slot] = (planes[slot].at(span.x, span.y), planes[slot].dx);
                 }
             );
             if has_perspective {
@@ -57,26 +57,28 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
                 }
                 // A piece is aimed at the next one's first pixel, and the last at its own end:
                 // past the triangle's edge, q may reach zero.
-                let (last, longest) = (run.end - run.start - 1, perspective.longest_piece(divider));
+                let (last, longest) = (end - start - 1, perspective.longest_piece(divider));
                 let steps = last.min(longest);
                 if last > longest {
-                    run.end = run.start + steps;
+                    end = start + steps;
                 }
                 span.x = span.x.wrapping_add(steps as i32);
                 here = divide::<S>(triangle, span.x, span.y);
                 let inverse = INVERSES[steps & 0xff];
                 for_each_slot!(S, |slot| if triangle.corrects::<S>(slot) {
                     let change = here.1[slot].wrapping_sub(values[slot]);
-                    run.values[slot] = values[slot];
-                    run.steps[slot] = (wide::product(change, inverse) >> 30) as i32;
+                    lines[slot] = (values[slot], (wide::product(change, inverse) >> 30) as i32);
                 });
             }
-            for_each_slot!(S, |slot| {
-                run.values[slot] = S::prepare(detail, slot, One(run.values[slot])).0;
-                run.steps[slot] = S::prescale(detail, slot, One(run.steps[slot])).0;
-            });
-            span.start = run.end as u32;
-            self.paint(zero, &run, detail);
+            let mut cursor = Cursor::new(zero, span.start);
+            for_each_slot!(S, |slot| cursor.set::<S>(
+                detail,
+                slot,
+                lines[slot].0,
+                lines[slot].1
+            ));
+            self.paint(&mut cursor, start, end, detail);
+            span.start = end as u32;
         }
     }
 }

@@ -31,8 +31,9 @@ impl Plane {
     }
 }
 
-/// The weights of the middle and bottom corners.
-#[derive(Clone, Copy)]
+/// The weights of the right and left corners.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Weights {
     /// At the top corner's pixel, per column and per row.
     terms: [[i32; 2]; 3],
@@ -40,32 +41,33 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// [`Self::coarse`] needs twice the area to be at least this many square subpixels.
-    pub const MIN_COARSE_AREA: u32 = 4;
+    /// [`Self::set`] needs twice the area to be at least this many square subpixels.
+    pub const MIN_COARSE_AREA: i32 = 4;
+
+    /// Coarse weights, which need [`Self::set`].
+    pub const COARSE: Self = Self {
+        terms: [[0; 2]; 3],
+        fraction_bits: SMALL_BITS,
+    };
 
     /// For small triangles, in 32-bit products. Values land within 1/30 pixel of their place.
     #[inline(always)]
-    pub fn coarse(outline: &Outline) -> Self {
-        let area = outline.small_area();
-        let Reciprocal { mantissa, shift } = Reciprocal::coarse(area.unsigned_abs());
-        let mantissa = if area < 0 { -mantissa } else { mantissa };
-        Self {
-            terms: Self::terms(outline, mantissa, (shift - SMALL_BITS) % 32),
-            fraction_bits: SMALL_BITS,
-        }
+    pub fn set(&mut self, outline: &Outline) {
+        let Reciprocal { mantissa, shift } = Reciprocal::coarse(outline.small_area() as u32);
+        self.terms = Self::terms(outline, mantissa, (shift - SMALL_BITS) % 32);
     }
 
     /// For any triangle.
     #[inline(never)]
     pub fn fine(outline: &Outline, area: i64) -> Self {
         let ([area], area_shift) = wide::fit([area], 30);
-        let Reciprocal { mantissa, shift } = Reciprocal::fine(area.unsigned_abs());
+        let Reciprocal { mantissa, shift } = Reciprocal::fine(area as u32);
         let mut terms = Self::terms(outline, 1, 0);
         let all = terms.as_flattened_mut();
         let largest = all.iter().fold(1, |all, term| all | term.unsigned_abs());
         let boost = largest.leading_zeros() - 1;
         for term in all {
-            let product = wide::product((*term * area.signum()) << boost, mantissa);
+            let product = wide::product(*term << boost, mantissa);
             *term = ((product + (1 << 31)) >> 32) as i32;
             keep_rolled();
         }
@@ -77,14 +79,14 @@ impl Weights {
 
     #[inline(always)]
     fn terms(outline: &Outline, factor: i32, shift: u32) -> [[i32; 2]; 3] {
-        let ([bx, by], [cx, cy], [x, y]) = (outline.to_middle, outline.to_bottom, outline.offset());
-        let [x, y] = [HALF_PIXEL - x, HALF_PIXEL - y];
-        let [bx, by, cx, cy] = [bx * factor, by * factor, cx * factor, cy * factor];
-        let step = |term: i32| (term << SUBPIXEL_BITS) >> shift;
+        let ([bx, by], [cx, cy], [x, y]) = (outline.to_right, outline.to_left, outline.offset());
+        let [x, y, less_by, less_cx] = [HALF_PIXEL - x, HALF_PIXEL - y, -by, -cx];
+        let here = |term: i32| (term * factor) >> shift;
+        let step = |term: i32| (term * (factor << SUBPIXEL_BITS)) >> shift;
         [
-            [(x * cy - y * cx) >> shift, (y * bx - x * by) >> shift],
-            [step(cy), step(-by)],
-            [step(-cx), step(bx)],
+            [here(x * cy + y * less_cx), here(x * less_by + y * bx)],
+            [step(cy), step(less_by)],
+            [step(less_cx), step(bx)],
         ]
     }
 
@@ -110,7 +112,7 @@ impl Weights {
     }
 
     #[inline(never)]
-    fn wide_plane_apart(self, values: [i32; 3]) -> Plane {
+    fn wide_plane_apart(&self, values: [i32; 3]) -> Plane {
         self.wide_plane_here(values)
     }
 

@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::plane::Plane;
 use super::vertex::{DEPTH, LIGHT, SLOTS, SMALL_BITS};
 use crate::image::Format;
 use crate::lanes::Lanes;
@@ -35,6 +36,8 @@ pub trait Shader {
     const BIAS: i32 = (Self::IS_SIMPLE as i32) << (SMALL_BITS - 1);
     /// Whether whole repeats of its texture coordinates make no difference.
     const REPEATS: bool = false;
+    /// Whether it has [`Self::pack`] and [`Self::shade_packed`].
+    const PACKS: bool = false;
     /// The mip levels in use.
     type Detail: Copy;
 
@@ -49,6 +52,24 @@ pub trait Shader {
     /// Chooses levels for texture coordinates that move by `footprint` a pixel.
     #[inline(always)]
     fn refine(&self, _detail: &mut Self::Detail, _footprint: [u32; 2]) {}
+
+    /// Whether its texture is small enough to [pack](Self::PACKS).
+    #[inline(always)]
+    fn can_pack(&self) -> bool {
+        false
+    }
+
+    /// Makes one word of both texture coordinates, or of their steps.
+    #[inline(always)]
+    fn pack(_detail: &Self::Detail, _coordinates: [i32; 2]) -> i32 {
+        0
+    }
+
+    /// The plane of a slot, for the loop for linear triangles.
+    #[inline(always)]
+    fn plane(_detail: &Self::Detail, planes: &[Plane; SLOTS], slot: usize) -> Plane {
+        planes[slot]
+    }
 
     /// Scales a slot's start or step, to save doing so at each pixel.
     #[inline(always)]
@@ -76,4 +97,16 @@ pub trait Shader {
         old: L,
         passed: L::Mask,
     ) -> (L, L::Mask);
+
+    /// The same, given a packed word in place of the second texture coordinate.
+    #[inline(always)]
+    fn shade_packed<F: Format, L: Lanes>(
+        &self,
+        detail: &Self::Detail,
+        slots: &[L; SLOTS],
+        old: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        self.shade::<F, L>(detail, slots, old, passed)
+    }
 }

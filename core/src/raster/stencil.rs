@@ -13,8 +13,6 @@ pub struct Tagger<'a, D> {
     simd: Simd,
     tag: u16,
     most_light: i32,
-    /// As the kernel that drew the mesh did, since that decides the last bits of depth.
-    takes_specks: bool,
 }
 
 impl<'a, D: Depth> Tagger<'a, D> {
@@ -22,14 +20,13 @@ impl<'a, D: Depth> Tagger<'a, D> {
         canvas: &'a Canvas<'_, F, D>,
         tags: &'a mut [u16],
         tag: u16,
-        [is_lit, takes_specks]: [bool; 2],
+        is_lit: bool,
     ) -> Self {
         Self {
             depth: canvas.depth(),
             tags,
             simd: canvas.simd,
             tag,
-            takes_specks,
             most_light: if is_lit { 255 } else { 0 },
         }
     }
@@ -92,9 +89,9 @@ impl<D: Depth> Kernel for (&mut Tagger<'_, D>, &Triangle) {
     fn run<L: Lanes>(self, zero: L) {
         let (tagger, triangle) = self;
         for span in triangle.spans() {
-            let reached = tagger.tag(zero, triangle, span, span.start as usize);
+            let reached = tagger.tag(zero, triangle, &span, span.start as usize);
             if L::COUNT > 1 && reached < span.end as usize {
-                tagger.tag(One(0), triangle, span, reached);
+                tagger.tag(One(0), triangle, &span, reached);
             }
         }
     }
@@ -106,24 +103,13 @@ impl<D: Depth> Fill for Tagger<'_, D> {
             slots: LIGHT..LIGHT + 1,
             has_mips: false,
             repeats: false,
+            packs: false,
             has_short_depth: D::DROPPED_BITS > 0,
-            takes_specks: self.takes_specks,
             divides: false,
         }
     }
 
     fn fill(&mut self, triangle: &Triangle) {
         self.simd.run((self, triangle));
-    }
-
-    fn fill_speck(&mut self, triangle: &Triangle) {
-        for dot in triangle.dots() {
-            let values = [DEPTH, LIGHT].map(|slot| One(dot.value(&triangle.planes[slot])));
-            let index = dot.index as usize;
-            if let (Some(depth), Some(tags)) = (self.depth.get(index..), self.tags.get_mut(index..))
-            {
-                Self::mark((self.tag, self.most_light), values, true, depth, tags);
-            }
-        }
     }
 }

@@ -3,9 +3,8 @@
 use core::ops::Range;
 
 use super::bend::WIDEST_RANGE;
-use super::coverage::Outline;
-use super::speck;
-use super::vertex::{DEPTH, DEPTH_FLOOR, FULL, LIGHT, SUBPIXEL_BITS, UV_BITS, Vertex};
+use super::packed;
+use super::vertex::{DEPTH, DEPTH_FLOOR, LIGHT, SUBPIXEL_BITS, UV_BITS, Vertex};
 use crate::lanes::{keep_rolled, three};
 use crate::math::wide;
 
@@ -22,9 +21,9 @@ pub struct Needs {
     pub has_mips: bool,
     /// Whether whole repeats of its texture coordinates make no difference.
     pub repeats: bool,
+    /// Whether it has [`Fill::fill_tiny`](super::Fill::fill_tiny).
+    pub packs: bool,
     pub has_short_depth: bool,
-    /// Whether it has [`Fill::fill_speck`](super::Fill::fill_speck).
-    pub takes_specks: bool,
     /// Whether it divides at every pixel, and so wants every slot corrected and none bent.
     pub divides: bool,
 }
@@ -32,7 +31,8 @@ pub struct Needs {
 pub struct Style {
     pub slots: Range<usize>,
     pub(super) has_short_depth: bool,
-    pub(super) largest_speck: i32,
+    /// Whether `slots` holds more than one channel of light.
+    pub(super) has_more_slots: bool,
     /// The most pixels between two divisions.
     pub(super) longest_piece: u32,
     /// Otherwise depth is not 1/distance, and everything is linear on the screen.
@@ -40,19 +40,20 @@ pub struct Style {
     /// Perspective may be ignored where that moves a texel by about `2^-tolerance_bits` pixel,
     /// or changes light by `2^(4 - tolerance_bits)` steps.
     pub(super) tolerance_bits: i32,
-    /// The extent in subpixels up to which depths alone show a triangle to be linear.
-    level_extent: i32,
+    /// Depths that agree to so many bits show a triangle to be linear. A textured one needs another
+    /// for each 16 pixels of its extent.
+    level_bits: u32,
+    /// The extent in subpixels below which texture coordinates are packed.
+    pub(super) packed_extent: u32,
     /// Texture coordinates that differ by less than half of this may use 32-bit products.
     repeating_range: u32,
-    divides: bool,
+    pub(super) divides: bool,
 }
 
 impl Style {
     /// `is_fast` allows errors of about 1/4 pixel.
     pub fn new(needs: Needs, is_perspective: bool, is_fast: bool, width: i32) -> Self {
         Self {
-            largest_speck: speck::LARGEST
-                * i32::from(needs.takes_specks && needs.has_short_depth && is_fast),
             // A piece has one mip level.
             longest_piece: if needs.has_mips {
                 (width as u32 / 320).clamp(2, 6) * 16
@@ -60,15 +61,11 @@ impl Style {
                 96
             },
             has_short_depth: needs.has_short_depth && is_fast,
+            has_more_slots: needs.slots.len() > 1,
             is_perspective,
             tolerance_bits: if is_fast { 2 } else { 3 },
-            level_extent: if needs.divides {
-                0
-            } else if needs.slots.start < LIGHT {
-                FULL
-            } else {
-                i32::MAX
-            },
+            level_bits: if is_fast { 4 } else { 5 },
+            packed_extent: packed::LONGEST_EXTENT * u32::from(needs.packs && is_fast),
             // A step that is out by a whole repeat would choose the wrong mip level.
             repeating_range: u32::from(needs.repeats && is_fast) << UV_BITS,
             divides: needs.divides,
@@ -106,19 +103,17 @@ impl Style {
                 .all(is_narrow)
     }
 
-    /// A quick test that most small triangles pass. It allows for a range of 256: all of light's,
-    /// or 16 pixels.
+    /// A quick test of the corners' depths, which shows most small triangles to be linear.
     #[inline(always)]
-    pub(super) fn is_plainly_linear(&self, [a, b, c]: [i32; 3], outline: &Outline) -> bool {
-        let allowed =
-            (a.wrapping_sub(DEPTH_FLOOR) as u32).wrapping_shr(self.tolerance_bits as u32 + 2);
-        let least = (a as u32).wrapping_sub(allowed);
-        let is_level = |other: i32| (other as u32).wrapping_sub(least) <= allowed << 1;
-        is_level(b) && is_level(c) && outline.reach() | outline.to_bottom[1] < self.level_extent
+    pub(super) fn is_level(&self, [a, b, c]: [i32; 3], textured_extent: u32) -> bool {
+        let allowed = (a.wrapping_sub(DEPTH_FLOOR) as u32)
+            .wrapping_shr(self.level_bits + (textured_extent >> 8));
+        let is_small = |rise: i32| (rise as u32).wrapping_add(allowed) <= allowed << 1;
+        is_small(b.wrapping_sub(a)) && is_small(c.wrapping_sub(a))
     }
 
-    /// Where the slots that need perspective end: at 0, `LIGHT` or `DEPTH`. The vertices run from
-    /// top to bottom.
+    /// Where the slots that need perspective end: at 0, `LIGHT` or `DEPTH`. The first vertex is the
+    /// highest.
     ///
     /// Linear stepping errs by at most a quarter of a value's range, times q's relative spread.
     #[inline(never)]
@@ -155,7 +150,7 @@ fn range([a, b, c]: [i32; 3]) -> u32 {
 /// Its height or its reach to either side, in subpixels: at least half of its width.
 fn extent(vertices: &[&Vertex; 3]) -> i32 {
     let [a, b, c] = three!(|i| vertices[i].screen);
-    (c[1] - a[1])
+    (b[1].max(c[1]) - a[1])
         .max((b[0] - a[0]).abs())
         .max((c[0] - a[0]).abs())
 }

@@ -1,5 +1,5 @@
-//! A desktop's loop for costly pixels. Most spans are shorter than a vector, so it collects the
-//! short ones side by side on a tray, and shades them together.
+//! A desktop's loop for costly pixels. Most spans are shorter than a vector, so it collects them
+//! side by side on a tray, and shades them together.
 
 use bytemuck::Zeroable;
 
@@ -13,14 +13,15 @@ use super::{Depth, Shader, Triangle};
 use crate::image::Format;
 use crate::lanes::{Lanes, MOST, Word};
 
-/// Copies of some spans' pixels. It has room for a whole vector after any of them.
-struct Tray<W, D> {
-    places: [[u32; 2 * MOST]; 2],
-    color: [W; 2 * MOST],
-    depth: [D; 2 * MOST],
+/// Copies of some spans' pixels, a lane each. A span is read from where its first pixel falls in
+/// the first free lane, so nothing need be moved sideways.
+struct Tray<L> {
+    place: [L; 2],
+    color: L,
+    depth: L,
+    /// Each lane's source, or -1.
+    owners: L,
     used: usize,
-    /// Where each came from, and its length.
-    sources: [[u32; 2]; MOST + 1],
     count: usize,
 }
 
@@ -37,68 +38,89 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
             return;
         };
         let mut tray = Tray {
-            places: [[0; 2 * MOST]; 2],
-            color: [F::Word::default(); 2 * MOST],
-            depth: [D::default(); 2 * MOST],
+            place: [zero; 2],
+            color: zero,
+            depth: zero,
+            owners: zero.splat(-1),
             used: 0,
-            sources: [[0; 2]; MOST + 1],
             count: 0,
         };
-        let (mut spans, mut span) = (triangle.spans().iter(), Span::zeroed());
+        // For each source, the index of the pixel that falls in the first lane.
+        let mut sources = [0; MOST];
+        let (mut spans, mut span) = (triangle.spans(), Span::zeroed());
         loop {
-            let (start, length) = (
-                span.start as usize,
-                span.end.saturating_sub(span.start) as usize,
-            );
-            let is_short = 2 * length <= L::COUNT && start <= last_vector;
-            if length == 0 {
-                if let Some(next) = spans.next() {
-                    span = *next;
-                    continue;
-                } else if tray.used == 0 {
+            if span.start >= span.end {
+                match spans.next() {
+                    Some(next) => {
+                        span = next;
+                        continue;
+                    }
+                    None if tray.count == 0 => return,
+                    None => {}
+                }
+            } else if let Some(first) = (span.start as usize).checked_sub(tray.used) {
+                // At the band's end, some lanes stay empty.
+                let first = first.min(last_vector);
+                let from = span.start as usize - first;
+                if from >= L::COUNT {
                     return;
                 }
-            } else if is_short && tray.used + length <= L::COUNT {
-                self.take(zero, &span, &triangle.planes[DEPTH], &mut tray);
-                span.start = span.end;
-                continue;
-            }
-
-            let is_tray = length == 0 || is_short;
-            let (place, words, is_inside);
-            if is_tray {
-                place = [
-                    zero.load_u32(&tray.places[0]),
-                    zero.load_u32(&tray.places[1]),
-                ];
-                words = (&mut tray.color[..L::COUNT], &mut tray.depth[..L::COUNT]);
-                is_inside = zero.indices().less(zero.splat(tray.used as i32));
-            } else {
-                // At the band's end, the spare lanes go before the span.
-                let index = start.min(last_vector);
-                let offsets = zero.indices() - (start - index) as i32;
-                place = [offsets + span.x, zero.splat(span.y)];
-                words = (
-                    &mut self.color[index..][..L::COUNT],
-                    &mut self.depth[index..][..L::COUNT],
+                let length = (span.end - span.start).min((L::COUNT - from) as u32);
+                let offsets = zero.indices() - from as i32;
+                let is_own = offsets.at_least(zero) & offsets.less(zero.splat(length as i32));
+                let (place, depth) = (
+                    [offsets + span.x, zero.splat(span.y)],
+                    D::load(zero, &self.depth[first..]),
                 );
-                is_inside = offsets.at_least(zero) & offsets.less(zero.splat(length as i32));
-                span.start = span.start.saturating_add(L::COUNT as u32);
-                span.x = span.x.wrapping_add(L::COUNT as i32);
+                (span.start, span.x) = (span.start + length, span.x.wrapping_add(length as i32));
+                if !S::IS_SIMPLE
+                    && !L::any(
+                        is_own
+                            & (at(&triangle.planes[DEPTH], place) >> D::DROPPED_BITS)
+                                .at_least(depth),
+                    )
+                {
+                    continue;
+                }
+                tray.place = [0, 1].map(
+                    #[inline(always)]
+                    |i| L::select(is_own, place[i], tray.place[i]),
+                );
+                tray.depth = L::select(is_own, depth, tray.depth);
+                tray.color = L::select(
+                    is_own,
+                    F::Word::load(zero, &self.color[first..]),
+                    tray.color,
+                );
+                tray.owners = L::select(is_own, zero.splat(tray.count as i32), tray.owners);
+                sources[tray.count] = first;
+                (tray.used, tray.count) = (from + length as usize, tray.count + 1);
+                if tray.used < L::COUNT {
+                    continue;
+                }
             }
-            let nearness = at(&triangle.planes[DEPTH], place);
+            let (mut color, mut depth) = ([F::Word::default(); MOST], [D::default(); MOST]);
+            Word::store(tray.color, &mut color);
+            D::store(tray.depth, &mut depth);
             Self::plot(
                 self.shader,
                 detail,
-                words,
-                nearness,
-                is_inside,
+                (&mut color, &mut depth),
+                at(&triangle.planes[DEPTH], tray.place),
+                tray.owners.at_least(zero),
                 #[inline(always)]
-                || Self::slots(triangle, detail, place),
+                || Self::slots(triangle, detail, tray.place),
             );
-            if is_tray {
-                self.put_back(zero, &mut tray);
+            let (color, depth) = (F::Word::load(zero, &color), D::load(zero, &depth));
+            for (&first, owner) in sources.iter().take(tray.count).zip(0..) {
+                let is_own = tray.owners.at_least(zero.splat(owner))
+                    & tray.owners.less(zero.splat(owner + 1));
+                merge(is_own, color, &mut self.color[first..]);
+                if self.shader.writes_depth() {
+                    merge(is_own, depth, &mut self.depth[first..]);
+                }
             }
+            (tray.owners, tray.used, tray.count) = (zero.splat(-1), 0, 0);
         }
     }
 
@@ -116,57 +138,9 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
             S::prepare(detail, slot, slots[slot]));
         slots
     }
-
-    /// Copies a span to the tray, unless all of it is hidden.
-    #[inline(always)]
-    fn take<L: Lanes>(&self, zero: L, span: &Span, nearness: &Plane, tray: &mut Tray<F::Word, D>) {
-        let (start, length, to) = (
-            span.start as usize,
-            span.end - span.start,
-            tray.used.min(MOST),
-        );
-        let place = [zero.indices() + span.x, zero.splat(span.y)];
-        let depth = D::load(zero, &self.depth[start..]);
-        let shows = (at(nearness, place) >> D::DROPPED_BITS).at_least(depth);
-        if L::any(shows & zero.indices().less(zero.splat(length as i32))) {
-            place[0].store_u32(&mut tray.places[0][to..]);
-            place[1].store_u32(&mut tray.places[1][to..]);
-            D::store(depth, &mut tray.depth[to..]);
-            Word::store(
-                F::Word::load(zero, &self.color[start..]),
-                &mut tray.color[to..],
-            );
-            tray.sources[tray.count.min(MOST)] = [span.start, length];
-            (tray.used, tray.count) = (to + length as usize, tray.count + 1);
-        }
-    }
-
-    #[inline(always)]
-    fn put_back<L: Lanes>(&mut self, zero: L, tray: &mut Tray<F::Word, D>) {
-        let mut from = 0;
-        for &[start, length] in tray.sources.iter().take(tray.count) {
-            let is_own = zero.indices().less(zero.splat(length as i32));
-            merge(
-                zero,
-                is_own,
-                &tray.color[from.min(MOST)..],
-                &mut self.color[start as usize..],
-            );
-            if self.shader.writes_depth() {
-                merge(
-                    zero,
-                    is_own,
-                    &tray.depth[from.min(MOST)..],
-                    &mut self.depth[start as usize..],
-                );
-            }
-            from += length as usize;
-        }
-        (tray.used, tray.count) = (0, 0);
-    }
 }
 
 #[inline(always)]
-fn merge<L: Lanes, W: Word>(zero: L, mask: L::Mask, from: &[W], to: &mut [W]) {
-    W::store(L::select(mask, W::load(zero, from), W::load(zero, to)), to);
+fn merge<L: Lanes, W: Word>(mask: L::Mask, new: L, to: &mut [W]) {
+    W::store(L::select(mask, new, W::load(new, to)), to);
 }

@@ -4,10 +4,9 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Shader;
 use super::bend::Bend;
-use super::coverage::{SPAN_ROWS, Span};
+use super::coverage::{Coverage, Span};
 use super::perspective::Perspective;
-use super::plane::Plane;
-use super::speck::{Dot, MOST_DOTS};
+use super::plane::{Plane, Weights};
 use super::vertex::{DEPTH, LIGHT, SLOTS, SMALL_BITS};
 use crate::lanes::{keep_rolled, three};
 
@@ -15,27 +14,24 @@ use crate::lanes::{keep_rolled, three};
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Triangle {
-    /// Of spans, or of a speck's dots.
-    pub(super) count: u32,
+    pub(super) planes: [Plane; SLOTS],
     /// Slots before this one are perspective-correct: 0, `LIGHT` or `DEPTH`.
     pub(super) corrected: u32,
-    pub(super) planes: [Plane; SLOTS],
+    /// A small triangle's reach from its top corner in subpixels, or up to twice that.
+    pub(super) extent: u32,
     /// Whether `bend` corrects them, and not `perspective`.
     pub(super) is_bent: u32,
+    /// A small triangle's. They are read again for each plane, as no board has the registers.
+    pub(super) weights: Weights,
     pub(super) perspective: Perspective,
     pub(super) bend: Bend,
-    pub(super) spans: [Span; SPAN_ROWS],
+    pub(super) coverage: Coverage,
 }
 
 impl Triangle {
     #[inline(always)]
-    pub(super) fn spans(&self) -> &[Span] {
-        &self.spans[..self.count as usize % SPAN_ROWS]
-    }
-
-    #[inline(always)]
-    pub(super) fn dots(&self) -> &[Dot] {
-        &bytemuck::cast_slice(&self.spans)[..self.count as usize % MOST_DOTS]
+    pub(super) fn spans(&self) -> impl Iterator<Item = Span> {
+        self.coverage.spans()
     }
 
     /// For a triangle that has some corrected slots. A board's kernels never meet a bent one.
@@ -53,10 +49,8 @@ impl Triangle {
 
     /// How many pixels its spans hold.
     pub(super) fn pixels(&self) -> u32 {
-        let lengths = self
-            .spans()
-            .iter()
-            .map(|it| it.end.saturating_sub(it.start));
+        let extents = self.coverage.extents().iter();
+        let lengths = extents.map(|&[start, end]| end.saturating_sub(start));
         lengths.inspect(|_| keep_rolled()).sum()
     }
 

@@ -41,10 +41,10 @@ pub const DEPTH_RANGE: i32 = 63 << 25;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
+    pub slots: [i32; SLOTS],
     /// Right and down from the frame's corner, within ±2¹⁸.
     pub screen: [i32; 2],
     pub zone: Zone,
-    pub slots: [i32; SLOTS],
 }
 
 /// Where a vertex lies beside a band, in one word, so that few tests dismiss most triangles.

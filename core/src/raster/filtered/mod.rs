@@ -115,7 +115,7 @@ impl Fill for Filtered<'_> {
             has_mips: false,
             repeats: false,
             has_short_depth: false,
-            takes_specks: false,
+            packs: false,
             divides: true,
         }
     }

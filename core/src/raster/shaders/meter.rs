@@ -25,7 +25,7 @@ impl Meter<'_> {
             (false, false) => (3500 + 450 * slots, 150 + 30 * slots),
             (_, true) => (4000 + 700 * slots, 900 + 160 * slots),
         };
-        let rows = triangle.spans().len() as u32;
+        let rows = triangle.coverage.extents().len() as u32;
         let cycles = set_up + rows * per_row + triangle.pixels() * per_pixel;
         *self.cycles = self.cycles.saturating_add(cycles);
     }
@@ -41,11 +41,9 @@ impl Fill for Meter<'_> {
         self.kernel.fill(triangle);
     }
 
-    fn fill_speck(&mut self, triangle: &Triangle) {
-        let slots = self.kernel.needs().slots.len() as u32;
-        let cycles = 800 + 80 * slots + triangle.dots().len() as u32 * (70 + 15 * slots);
-        *self.cycles = self.cycles.saturating_add(cycles);
-        self.kernel.fill_speck(triangle);
+    fn fill_tiny(&mut self, triangle: &Triangle) {
+        self.count(triangle, true);
+        self.kernel.fill_tiny(triangle);
     }
 
     fn fill_large(&mut self, triangle: &Triangle) {

@@ -41,6 +41,7 @@ pub fn with_palette<F: Format, D: Depth, const CHANNELS: usize>(
 
 /// Where a large triangle has even light, as walls and floors do, this lights the palette instead
 /// of the pixels, with the same result.
+#[repr(C)] // The brush comes first, so that a call to it needs no offset.
 struct PaletteBrush<'a, 'b, F: Format, D, I: Ink> {
     brush: Brush<'b, F, D, Tiled<'a, I>>,
     lit: &'b mut [F::Word; 256],
@@ -71,6 +72,14 @@ impl<F: Format, D: Depth, I: Ink<Texel = u8>> Fill for PaletteBrush<'_, '_, F, D
 
     fn fill(&mut self, triangle: &Triangle) {
         self.brush.fill(triangle);
+    }
+
+    fn fill_linear(&mut self, triangle: &Triangle) {
+        self.brush.fill_linear(triangle);
+    }
+
+    fn fill_tiny(&mut self, triangle: &Triangle) {
+        self.brush.fill_tiny(triangle);
     }
 
     fn fill_large(&mut self, triangle: &Triangle) {

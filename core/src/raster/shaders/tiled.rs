@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use bytemuck::Pod;
 
-use super::tile::Tile;
+use super::tile::{Tile, can_pack};
 use super::{half, modulate_evenly};
 use crate::image::{Format, Texture, Xrgb8888};
 use crate::lanes::{Lanes, three};
@@ -78,6 +78,7 @@ where
     const IS_SIMPLE: bool = I::IS_SIMPLE;
     const BIAS: i32 = I::BIAS;
     const REPEATS: bool = true;
+    const PACKS: bool = I::END > LIGHT;
     type Detail = Tile<'a, I::Texel>;
 
     #[inline(always)]
@@ -93,6 +94,15 @@ where
     #[inline(always)]
     fn refine(&self, tile: &mut Self::Detail, footprint: [u32; 2]) {
         *tile = level(self.texture, self.texels, footprint);
+    }
+
+    fn can_pack(&self) -> bool {
+        Self::PACKS && can_pack(self.texture)
+    }
+
+    #[inline(always)]
+    fn pack(tile: &Self::Detail, coordinates: [i32; 2]) -> i32 {
+        tile.pack(coordinates)
     }
 
     #[inline(always)]
@@ -114,6 +124,18 @@ where
         passed: L::Mask,
     ) -> (L, L::Mask) {
         let color = tile.texel(slots, |texel| self.ink.color(texel));
+        self.ink.shade::<F, L>(color, slots, old, passed)
+    }
+
+    #[inline(always)]
+    fn shade_packed<F: Format, L: Lanes>(
+        &self,
+        tile: &Self::Detail,
+        slots: &[L; SLOTS],
+        old: L,
+        passed: L::Mask,
+    ) -> (L, L::Mask) {
+        let color = tile.packed_texel(slots, |texel| self.ink.color(texel));
         self.ink.shade::<F, L>(color, slots, old, passed)
     }
 }

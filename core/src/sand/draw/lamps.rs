@@ -152,9 +152,7 @@ impl Lamps {
         let position = three!(|i| {
             One((wide::product(steps[i], land.cell.to_bits()) >> bits) as i32) + origin[i]
         });
-        let light = self
-            .lighting
-            .receive::<_, 3>(normal, Some((position, None)));
+        let light = self.lighting.receive(normal, Some((position, None)));
         let shift = General::LIGHT_BITS + RANGE_BITS - 8;
         [0, 1].map(|i| (light.diffuse[i].0 >> shift).clamp(0, 255) as u8)
     }
