@@ -140,16 +140,21 @@ impl Verdict {
             let [lit, lit_past_start] =
                 [point, start].map(|it| received(things, light, it, normal));
             let is_shadow = lit < received(&[], light, point, normal);
-            (lit > 0.0 || lit_past_start == 0.0).then_some((lit, is_shadow, normal))
+            (lit > 0.0 || lit_past_start == 0.0).then_some((
+                lit,
+                is_shadow,
+                normal.extend(normal.dot(point)),
+            ))
         };
         let (mut expected, mut errors, mut shadowed) = (shown.clone(), Vec::new(), 0);
         for (index, &shown) in shown.iter().enumerate() {
-            let Some((lit, is_shadow, normal)) = seen(ray(&eye, index, [0.0; 2])) else {
+            let Some((lit, is_shadow, plane)) = seen(ray(&eye, index, [0.0; 2])) else {
                 continue;
             };
             expected[index] = AMBIENT + DIRECT * lit;
             let is_like = |offset| {
-                seen(ray(&eye, index, offset)).is_some_and(|it| it.1 == is_shadow && it.2 == normal)
+                seen(ray(&eye, index, offset))
+                    .is_some_and(|it| it.1 == is_shadow && it.2.abs_diff_eq(plane, 1e-6))
             };
             let (error, corners) = (
                 shown - expected[index],
