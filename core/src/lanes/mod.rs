@@ -10,6 +10,7 @@ mod vector;
 
 use core::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
 
+pub(crate) use packed::{Packed, add_fields};
 pub(crate) use scalar::One;
 
 /// The most lanes that any level has.
@@ -278,6 +279,20 @@ pub(crate) fn afresh<T>(value: &T) -> &T {
     let address = hidden(core::ptr::from_ref(value).expose_provenance());
     // SAFETY: it is the reference's own address.
     unsafe { &*core::ptr::with_exposed_provenance(address) }
+}
+
+/// Makes a board's compiler work a value out here. It would load all of a run's pixels first, add
+/// them up last, and keep them on the stack in between.
+#[inline(always)]
+#[cfg_attr(target_os = "none", expect(unsafe_code))]
+pub(crate) fn settle<L: Lanes>(value: L) {
+    let mut word = [0];
+    value.store_u32(&mut word);
+    // SAFETY: there is no instruction, so every register and all memory stay as they are.
+    #[cfg(target_os = "none")]
+    unsafe {
+        core::arch::asm!("/* {} */", in(reg) word[0], options(nostack, preserves_flags));
+    }
 }
 
 /// `[f(0), f(1), f(2)]`. Unlike `array::map` it is certain to be inlined, which kernels need.

@@ -131,7 +131,8 @@ impl<'a> Glow<'a> {
         self.0.resolve(hdr, output)
     }
 
-    /// Adds the glow to rows of a held RGB565 frame, which are already tone-mapped.
+    /// Adds the glow to rows of a held RGB565 frame, which are already tone-mapped. See
+    /// [`Extractor::hold`].
     ///
     /// # Errors
     /// Unless the frame is of the pyramid's size.

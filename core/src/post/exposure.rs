@@ -103,6 +103,21 @@ impl Exposure {
         self.is_halved
     }
 
+    pub const fn dithers(&self) -> bool {
+        self.rule.dither
+    }
+
+    /// Whether each byte shows as twice itself, up to white.
+    pub fn only_doubles(&self) -> bool {
+        let Rule {
+            gains,
+            is_bent,
+            dither,
+            ..
+        } = self.rule;
+        gains[0] == 2 << GAIN_BITS && !is_bent && !dither && !self.is_halved
+    }
+
     /// The channels of the first of some pixels.
     #[inline(always)]
     pub fn apply<L: Lanes>(&self, zero: L, pixels: &[u32]) -> [L; 3] {

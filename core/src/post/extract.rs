@@ -3,14 +3,17 @@
 //! Every pixel meets the threshold before any averaging. A thin bright line then gives the same
 //! light wherever it falls in a block, so its glow holds still in a pan.
 
+use core::ops::Range;
+
 use super::bloom::BloomSettings;
 use super::columns::{self, across, each_column, run};
 use super::level::Level;
 use super::pyramid::Pyramid;
-use super::texel::{ALTERNATE_BYTES, BOTH_HALVES, Light};
+use super::resample::cleared_around;
+use super::texel::Light;
 use super::tone::MAX_GAIN;
-use crate::image::{BufferError, Rows, Xrgb8888};
-use crate::lanes::{Kernel, Lanes, One, Simd, hidden, keep_rolled, three};
+use crate::image::{BufferError, Format, Rows, Xrgb8888};
+use crate::lanes::{Kernel, Lanes, One, Simd, afresh, settle, three};
 use crate::math::Fx;
 
 /// From 255 less a threshold on, how far each byte is above that.
@@ -112,63 +115,93 @@ impl Extractor<'_> {
     /// # Errors
     /// As there, or if the rows are outside this band.
     pub fn extract(&mut self, hdr: &Rows<Xrgb8888>) -> Result<(), BufferError> {
+        let (reducer, mut texels) = self.reducer(hdr)?;
+        for pixels in hdr.pixels().chunks(reducer.width << reducer.shift) {
+            reducer.row(pixels, 0..reducer.width, &mut texels);
+        }
+        Ok(())
+    }
+
+    /// What reduces a band, and the texels that it is to fill.
+    pub(super) fn reducer(
+        &mut self,
+        hdr: &Rows<Xrgb8888>,
+    ) -> Result<(Reducer, &mut [u32]), BufferError> {
         if hdr.frame_size() != self.pyramid.size() {
             return Err(BufferError);
         }
         let shift = self.pyramid.shift();
         let under = Level::under(hdr, shift, self.top).ok_or(BufferError)?;
-        let texels = self.texels.get_mut(under).ok_or(BufferError)?;
-        let job = Job {
-            pixels: hdr.pixels(),
-            band: Level::of_band(hdr),
-            texels,
+        let reducer = Reducer {
+            width: hdr.frame_size().width().into(),
+            shift,
+            simd: self.simd,
             sieve: Sieve {
                 threshold: self.response.threshold,
                 scale: (self.response.slope.to_bits() << 2) >> (2 * shift),
             },
         };
-        match shift {
-            1 => run(self.simd, Blocks::<2>(job)),
-            _ => run(self.simd, Blocks::<4>(job)),
-        }
-        Ok(())
+        Ok((reducer, self.texels.get_mut(under).ok_or(BufferError)?))
     }
 }
 
-struct Job<'a> {
-    pixels: &'a [u32],
-    band: Level,
-    texels: &'a mut [u32],
+/// Turns rows of blocks into rows of texels.
+pub(super) struct Reducer {
+    width: usize,
+    pub shift: u32,
+    pub simd: Simd,
     sieve: Sieve,
 }
 
-/// Reduces blocks of `N` by `N` pixels.
-struct Blocks<'a, const N: usize>(Job<'a>);
+impl Reducer {
+    /// Splits a row off some `texels`, and fills it from `pixels`. Outside some `columns`, which
+    /// are of whole blocks, they must be black.
+    pub fn row(&self, pixels: &[u32], columns: Range<usize>, texels: &mut &mut [u32]) {
+        let (width, shift, sieve) = (self.width, self.shift, self.sieve);
+        let texel = |x: usize| (x + (1 << shift) - 1) >> shift;
+        let row = texels.split_off_mut(..texel(width)).unwrap_or_default();
+        let texels = cleared_around(row, texel(columns.start)..texel(columns.end));
+        // Rows beyond the frame's last repeat it.
+        let rows = [0, 1, 2, 3].map(|y| &pixels[(y * width).min(pixels.len() - width)..]);
+        let rows = rows.map(|row| &row[columns.clone()]);
+        match shift {
+            1 => run(self.simd, Blocks::<2>(sieve, rows, texels)),
+            _ => run(self.simd, Blocks::<4>(sieve, rows, texels)),
+        }
+    }
+}
+
+/// Reduces the first `N` of some rows, in blocks of `N` by `N` pixels.
+struct Blocks<'a, const N: usize>(Sieve, [&'a [u32]; 4], &'a mut [u32]);
 
 impl<const N: usize> Kernel for Blocks<'_, N> {
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
-        let Job {
-            pixels,
-            band,
-            texels,
-            sieve,
-        } = self.0;
-        let run = N * L::COUNT;
-        for (y, texels) in texels.chunks_mut(band.width.div_ceil(N)).enumerate() {
-            let mut rows = [band.row(pixels, y * N); N];
-            each_column!(N, |i| rows[i] = band.row(pixels, y * N + i));
-            let (whole, rest) = texels.split_at_mut(band.width / run * L::COUNT);
-            let [a, b, c, d] = [0, 1, N - 2, N - 1].map(|i| rows[i].chunks_exact(run));
-            let blocks = a.zip(b).zip(c.zip(d));
-            for (texels, ((a, b), (c, d))) in whole.chunks_exact_mut(L::COUNT).zip(blocks) {
-                sieve.reduce::<L, N>(zero, [a, b, c, d]).store_u32(texels);
-            }
-            if !rest.is_empty() {
-                sieve.reduce_edge(rows, whole.len() * N, rest);
-            }
+        let (Self(sieve, rows, texels), run) = (self, N * L::COUNT);
+        let (whole, rest) = texels.split_at_mut(rows[0].len() / run * L::COUNT);
+        let [a, b, c, d] = [0, 1, N - 2, N - 1].map(|i| rows[i].chunks_exact(run));
+        let blocks = a.zip(b).zip(c.zip(d));
+        let mut last = zero;
+        for (texels, ((a, b), (c, d))) in whole.chunks_exact_mut(L::COUNT).zip(blocks) {
+            last = sieve.reduce::<L, N>(last, [a, b, c, d]);
+            last.store_u32(texels);
+        }
+        if !rest.is_empty() {
+            sieve.reduce_edge::<N>(rows, whole.len() * N, rest);
         }
     }
+}
+
+/// No byte of a block is more than all of them or-ed together, which proves most blocks dark.
+#[inline(always)]
+fn most<L: Lanes, const N: usize>(zero: L, block: [&[u32]; 4]) -> L {
+    let mut all = zero;
+    each_column!(N, |row| {
+        let run = columns::load::<L, u32, N>(zero, block[row]);
+        each_column!(N, |i| all = all | run[i]);
+        settle(all);
+    });
+    all
 }
 
 #[derive(Clone, Copy)]
@@ -181,35 +214,34 @@ struct Sieve {
 impl Sieve {
     /// The blocks from pixel `left` on, which do not fill the lanes. The last column repeats.
     #[inline(never)]
-    fn reduce_edge<const N: usize>(self, rows: [&[u32]; N], left: usize, texels: &mut [u32]) {
+    fn reduce_edge<const N: usize>(self, rows: [&[u32]; 4], left: usize, texels: &mut [u32]) {
         for (texel, left) in texels.iter_mut().zip((left..).step_by(N)) {
-            let block: [[u32; N]; N] =
+            let block: [[u32; N]; 4] =
                 rows.map(|row| core::array::from_fn(|x| row[(left + x).min(row.len() - 1)]));
-            let block = core::array::from_fn(|y| &block[y % N][..]);
+            let block = block.each_ref().map(|row| &row[..]);
             *texel = self.reduce::<One, N>(One(0), block).0 as u32;
         }
     }
 
-    /// One texel in each lane, from the first `N` rows, which have `N` pixels for each lane.
+    /// One texel in each lane, from the first `N` rows, which have `N` pixels for each lane. The
+    /// `last` texels change only the speed.
     #[inline(always)]
-    fn reduce<L: Lanes, const N: usize>(self, zero: L, block: [&[u32]; 4]) -> L {
-        // No byte is more than all of them or-ed together, so that proves most blocks dark.
-        let mut all = zero;
-        each_column!(N, |row| {
-            let run = columns::load::<L, u32, N>(zero, block[row]);
-            each_column!(N, |i| all = all | run[i]);
-        });
-        let carry = i32::from(255 - self.threshold) * BOTH_HALVES;
-        let carried = ((all & ALTERNATE_BYTES) + carry) | (((all >> 8) & 0xff) + carry);
-        if !L::any(zero.less(carried & !ALTERNATE_BYTES)) {
-            return zero;
-        }
-        let sums = match L::COUNT {
-            1 => {
-                let block = block.map(|row| row.first_chunk().unwrap_or(&[0; N]));
-                self.look_up::<N>(block).map(|sum| zero.splat(sum))
+    fn reduce<L: Lanes, const N: usize>(self, last: L, block: [&[u32]; 4]) -> L {
+        let zero = last.splat(0);
+        let sums = if L::HAS_BYTES {
+            // Bright blocks come in runs, and need no test.
+            if !L::any(zero.less(last))
+                && !L::any(zero.less(self.excess(most::<L, N>(zero, block))))
+            {
+                return zero;
             }
-            _ => self.subtract::<L, N>(zero, block),
+            self.subtract::<L, N>(zero, block)
+        } else {
+            let block = block.map(|row| row.first_chunk().unwrap_or(&[0; N]));
+            let Some(sums) = self.look_up::<N>(block) else {
+                return zero;
+            };
+            sums.map(|sum| zero.splat(sum))
         };
         Light::pack(three!(|i| {
             let bits = 18 - Light::FRACTIONS[i];
@@ -217,33 +249,41 @@ impl Sieve {
         }))
     }
 
-    /// The sums of how far each channel is above the threshold, as one lane finds them soonest.
-    /// Inlined or unrolled, it would run out of registers.
-    #[inline(never)]
-    fn look_up<const N: usize>(self, block: [&[u32; N]; 4]) -> [i32; 3] {
-        let (ramp, mut sums) = (&RAMP[usize::from(255 - self.threshold)..][..256], [0; 3]);
-        for row in &block[..hidden(N).min(4)] {
-            keep_rolled();
-            each_column!(N, |x| {
-                let bytes = columns::bytes_of(&row[x]);
-                sums = three!(|i| sums[i] + i32::from(ramp[bytes[i]]));
-            });
-        }
-        sums
+    #[inline(always)]
+    fn excess<L: Lanes>(self, pixel: L) -> L {
+        pixel.bytes_minus(pixel.splat((i32::from(self.threshold) * 0x01_01_01) | !0xff_ffff))
     }
 
-    /// The same in several lanes.
+    /// The sums of how far each channel is above the threshold, without instructions for bytes.
+    #[inline(always)]
+    fn look_up<const N: usize>(self, block: [&[u32; N]; 4]) -> Option<[i32; 3]> {
+        let most = Xrgb8888::unpack(most::<One, N>(One(0), block.map(|row| &row[..])));
+        let (ramp, mut sums) = (&RAMP[usize::from(255 - self.threshold)..][..256], [0; 3]);
+        each_column!(3, |i| if most[i].0 > i32::from(self.threshold) {
+            each_column!(N, |y| {
+                let row = afresh(block[y]);
+                each_column!(N, |x| sums[i] +=
+                    i32::from(ramp[columns::bytes_of(&row[x])[i]]));
+                settle(One(sums[i]));
+            });
+        });
+        (sums[0] | sums[1] | sums[2] != 0).then_some(sums)
+    }
+
+    /// The same with them.
     #[inline(always)]
     fn subtract<L: Lanes, const N: usize>(self, zero: L, block: [&[u32]; 4]) -> [L; 3] {
-        let threshold = zero.splat((i32::from(self.threshold) * 0x01_01_01) | !0xff_ffff);
         let (mut red_blue, mut all) = ([zero; 4], [zero; 4]);
         each_column!(N, |row| {
             let run = columns::load::<L, u32, N>(zero, block[row]);
             each_column!(N, |i| {
-                let excess = run[i].bytes_minus(threshold);
-                red_blue[i] = red_blue[i] + (excess & ALTERNATE_BYTES);
+                // One lane keeps one sum, and not one for each column.
+                let (excess, i) = (self.excess(run[i]), i % L::COUNT);
+                red_blue[i] = red_blue[i].halves_plus_bytes(excess);
                 all[i] = all[i] + excess;
             });
+            settle(red_blue[0]);
+            settle(all[0]);
         });
         let (red_blue, all) = (across::<L, N>(red_blue), across::<L, N>(all));
         [red_blue >> 16, (all - red_blue) >> 8, red_blue & 0xffff]

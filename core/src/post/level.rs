@@ -11,17 +11,6 @@ pub struct Level {
     pub height: usize,
 }
 
-/// Where a row of a larger picture falls in a level.
-#[derive(Clone, Copy, Default)]
-pub struct Between<'a> {
-    /// The nearest row of texels, and the next nearest.
-    pub rows: [&'a [u32]; 2],
-    /// How far it is from the first to the second.
-    pub eighths: i32,
-    /// How many times that picture was halved.
-    pub shift: u32,
-}
-
 impl Level {
     /// A picture halved `shift` times, rounding up.
     pub const fn of(size: Size, shift: u32) -> Self {
@@ -49,16 +38,12 @@ impl Level {
         &texels[y.min(self.height - 1) * self.width..][..self.width]
     }
 
-    /// Where row `y` of a picture falls, when this is that picture halved `shift` times.
+    /// The rows above and below row `y` of a picture, when this is that halved `shift` times.
     #[inline(always)]
-    pub fn around(self, texels: &[u32], shift: u32, y: usize) -> Between<'_> {
-        let (near, down) = (y >> shift, ((8 * y as i32 + 4) >> shift) % 8 - 4);
-        let far = near.saturating_add_signed(down.signum() as isize);
-        Between {
-            rows: [self.row(texels, near), self.row(texels, far)],
-            eighths: down.abs(),
-            shift,
-        }
+    pub fn around(self, texels: &[u32], shift: u32, y: usize) -> [&[u32]; 2] {
+        let below = (y + (1 << (shift - 1))) >> shift;
+        let above = below.saturating_sub(1);
+        [self.row(texels, above), self.row(texels, below)]
     }
 
     /// The texels of a level that a band of the frame fills, in the part of it that starts at row
@@ -73,14 +58,7 @@ impl Level {
     }
 }
 
-impl Between<'_> {
-    /// What is [`lit`] in either row.
-    pub fn lit(&self, bits: u32) -> Range<usize> {
-        either(lit(self.rows[0], bits), lit(self.rows[1], bits))
-    }
-}
-
-/// From the first texel to the last that has one of some `bits`, or a little more.
+/// From the first texel to the last that has one of some `bits`.
 #[inline(never)]
 pub fn lit(texels: &[u32], bits: u32) -> Range<usize> {
     const RUN: usize = if cfg!(feature = "simd") { 16 } else { 4 };
@@ -97,10 +75,10 @@ pub fn lit(texels: &[u32], bits: u32) -> Range<usize> {
     {
         rest = before;
     }
-    if rest.len() < RUN && is_dark(rest) {
-        0..0
-    } else {
-        start..start + rest.len()
+    let is_lit = |texel: &u32| texel & bits != 0;
+    match (rest.iter().position(is_lit), rest.iter().rposition(is_lit)) {
+        (Some(first), Some(last)) => start + first..start + last + 1,
+        _ => 0..0,
     }
 }
 

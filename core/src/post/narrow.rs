@@ -4,321 +4,153 @@
 //! the dither, and the spare bits clamp all three channels at once.
 
 use core::marker::PhantomData;
+use core::ops::Range;
 
-use super::columns::{self, each_column, run};
+use super::enlarge::{Band, FourLaid, Laid, Picture, Rule};
 use super::exposure::{Exposure, bend};
-use super::level::Between;
-use super::resolve::{Finish, Shader, Stretch};
-use super::strip::{self, Line, Strip, Walk};
+use super::rgb565::{self, Masks, NOISE};
 use super::texel::Light;
-use crate::image::{BAYER, Format, Rgb565};
-use crate::lanes::{Kernel, Lanes, One, Simd, keep_rolled, three};
+use crate::image::Format;
+use crate::lanes::{Kernel, Lanes, MOST, One, Packed, Simd, afresh, three};
 
-/// One step of RGB565 in each channel.
-const STEPS: [u32; 3] = [32, 16, 16];
-/// How far a word is shifted down to put red and blue in their places, and green 16 bits above its.
-const TO_OUTPUT: u32 = 4;
-const OUTPUT_BITS: i32 = 0x07e0_f81f;
-const EIGHTHS: u32 = Light::below(3);
-
-/// Each place's dither, by row and then column.
-const NOISE: [[i32; 4]; 4] = {
-    let (mut noise, mut i) = ([[0; 4]; 4], 0);
-    while i < 16 {
-        let order = BAYER[i / 4][i % 4] as u32;
-        noise[i / 4][i % 4] = Light::each([2 * order + 1, order, order]) as i32;
-        i += 1;
-    }
-    noise
-};
-
-/// Finishes pixels in a format. Without an [`Exposure`] they are finished already, and only take
-/// their glow, in place.
-pub struct Narrow<F, E> {
-    exposure: E,
-    dither: bool,
+/// Finishes a band, with any glow.
+pub fn resolve<F: Format>(
+    mut band: Band<'_, u16>,
+    exposure: &Exposure,
+    glow: Option<Picture<'_, 1>>,
     simd: Simd,
-    format: PhantomData<F>,
-}
-
-impl<F: Format, E> Narrow<F, E> {
-    pub fn new(finish: &Finish<'_>, exposure: E) -> Self {
-        Self {
-            exposure,
-            dither: finish.tone.dither,
-            simd: finish.simd,
-            format: PhantomData,
+) {
+    let width = band.width;
+    match glow {
+        None => map::<F>(&mut band, exposure, 0..width, simd),
+        Some(glow) if exposure.is_halved() => {
+            band.lay(Exposed::<F, true>(exposure, PhantomData), glow, simd);
         }
-    }
-
-    #[inline(always)]
-    fn shade<S: Source, const N: usize>(
-        &self,
-        source: S,
-        stretch: Stretch<'_, u16>,
-        glow: Between<'_>,
-    ) {
-        let job = Job {
-            source,
-            stretch,
-            glow,
-            simd: self.simd,
-        };
-        match self.dither {
-            true => shade_row(self.simd, Shade::<F, S, N, true>(job, PhantomData)),
-            false => run(self.simd, Shade::<F, S, N, false>(job, PhantomData)),
-        }
+        Some(glow) => band.lay(Exposed::<F, false>(exposure, PhantomData), glow, simd),
     }
 }
 
-impl<F: Format> Narrow<F, &Exposure> {
-    #[inline(always)]
-    fn expose<const N: usize>(&self, stretch: Stretch<'_, u16>, glow: Between<'_>) {
-        match self.exposure.is_halved() {
-            true => self.shade::<_, N>(Hdr::<true>(self.exposure), stretch, glow),
-            false => self.shade::<_, N>(Hdr::<false>(self.exposure), stretch, glow),
-        }
+/// Finishes some columns of a frame that has no glow.
+pub fn map<F: Format>(
+    band: &mut Band<'_, u16>,
+    exposure: &Exposure,
+    columns: Range<usize>,
+    simd: Simd,
+) {
+    match (One::HAS_BYTES || MOST > 1) && exposure.only_doubles() {
+        true => band.finish(Doubled::<F>(PhantomData), columns, simd),
+        false => band.finish(Exposed::<F, false>(exposure, PhantomData), columns, simd),
     }
 }
 
-impl<F: Format> Shader for Narrow<F, &Exposure> {
-    type Word = u16;
-
-    fn dark(&self, stretch: Stretch<'_, u16>) {
-        self.expose::<0>(stretch, Between::default());
-    }
-
-    fn glowing(&mut self, stretch: Stretch<'_, u16>, glow: Between<'_>) {
-        match glow.shift {
-            1 => self.expose::<2>(stretch, glow),
-            _ => self.expose::<4>(stretch, glow),
-        }
-    }
-}
-
-impl<F: Format> Shader for Narrow<F, ()> {
-    type Word = u16;
-
-    fn visible_bits(&self) -> u32 {
-        let unseen = Held::ROUNDING - Light::each([1; 3]);
-        !if self.dither { 0 } else { unseen }
-    }
-
-    fn dark(&self, _: Stretch<'_, u16>) {}
-
-    fn glowing(&mut self, stretch: Stretch<'_, u16>, glow: Between<'_>) {
-        match glow.shift {
-            1 => self.shade::<_, 2>(Held, stretch, glow),
-            _ => self.shade::<_, 4>(Held, stretch, glow),
-        }
-    }
-}
-
-/// What lies under the glow.
-trait Source: Copy {
-    /// Whether it is read from the output.
-    const IN_PLACE: bool;
-    /// Whether it is at half scale, to go through the three-band curve with its glow.
-    const IS_BENT: bool;
-    /// Half of its step, which stands in for the dither if there is none.
-    const ROUNDING: u32;
-
-    fn light<L: Lanes, F: Format>(self, zero: L, input: &[u32], output: &[u16]) -> L;
-}
-
+/// Any exposure. If it is `BENT`, that is to half scale, and the three-band curve follows the glow.
 #[derive(Clone, Copy)]
-struct Hdr<'a, const BENT: bool>(&'a Exposure);
+struct Exposed<'a, F, const BENT: bool>(&'a Exposure, PhantomData<F>);
 
-impl<const BENT: bool> Source for Hdr<'_, BENT> {
+impl<F: Format, const BENT: bool> Rule<1> for Exposed<'_, F, BENT> {
+    type Word = u16;
+    const EIGHTHS: u32 = Light::below(3);
     const IN_PLACE: bool = false;
-    const IS_BENT: bool = BENT;
-    const ROUNDING: u32 = if BENT { 0 } else { Light::each([2, 2, 1]) };
 
     #[inline(always)]
-    fn light<L: Lanes, F: Format>(self, zero: L, input: &[u32], _: &[u16]) -> L {
-        from_bytes(self.0.apply(zero, input))
+    fn words(self, _: usize, texels: [u32; 2]) -> [u32; 2] {
+        texels.map(|texel| (texel >> u32::from(BENT)) & Light::below(BENT.into()))
     }
-}
-
-#[derive(Clone, Copy)]
-struct Held;
-
-impl Source for Held {
-    const IN_PLACE: bool = true;
-    const IS_BENT: bool = false;
-    const ROUNDING: u32 = Light::each(STEPS) / 2;
 
     #[inline(always)]
-    fn light<L: Lanes, F: Format>(self, zero: L, _: &[u32], output: &[u16]) -> L {
-        let word = in_order::<L, F>(zero.load_u16(output));
-        ((word | (word << 16)) & OUTPUT_BITS) << TO_OUTPUT
-    }
-}
-
-struct Job<'a, S> {
-    source: S,
-    stretch: Stretch<'a, u16>,
-    glow: Between<'a>,
-    simd: Simd,
-}
-
-/// [`run`] by another name, which firmware knows, and runs from RAM.
-#[inline(never)]
-fn shade_row(simd: Simd, kernel: impl Kernel) {
-    simd.run(kernel);
-}
-
-/// A stretch under texels that are `N` pixels wide, or under no glow if that is 0.
-struct Shade<'a, F, S, const N: usize, const DITHER: bool>(Job<'a, S>, PhantomData<F>);
-
-impl<F: Format, S: Source, const N: usize, const DITHER: bool> Kernel
-    for Shade<'_, F, S, N, DITHER>
-{
-    #[inline(always)]
-    fn run<L: Lanes>(self, zero: L) {
-        let Job {
-            source,
-            mut stretch,
-            glow,
-            simd,
-        } = self.0;
-        let line = Line {
-            between: glow,
-            word: |texel| {
-                if S::IS_BENT {
-                    (texel >> 1) & Light::below(1)
-                } else {
-                    texel
-                }
-            },
-            offset: if DITHER { 0 } else { S::ROUNDING },
-        };
-        let count = stretch.output.len();
-        let whole = columns::in_vectors::<L>(count);
-        if whole > 0 {
-            let mut strip = Strip::new();
-            for pixels in strip::parts(0..whole) {
-                let part = stretch.part(pixels);
-                if N > 0 {
-                    strip.fill(line, part.columns(), simd);
-                }
-                Self::by_vectors(zero, source, part, &strip);
-            }
-            stretch = stretch.into_part(whole..count);
-        }
-        if whole < count {
-            Self::by_fours(source, stretch, line);
-        }
-    }
-}
-
-impl<F: Format, S: Source, const N: usize, const DITHER: bool> Shade<'_, F, S, N, DITHER> {
-    #[inline(always)]
-    fn by_vectors<L: Lanes>(zero: L, source: S, stretch: Stretch<'_, u16>, strip: &Strip) {
-        let noise = columns::laid_out(zero, &NOISE[stretch.y % 4]);
-        for (index, output) in stretch.output.chunks_exact_mut(L::COUNT).enumerate() {
-            let input = stretch.input.get(index * L::COUNT..).unwrap_or_default();
-            let mut light = source.light::<L, F>(zero, input, output);
-            if N > 0 {
-                light = light + strip.sample::<L, N>(zero, index * L::COUNT);
-            }
-            Self::shade(light, noise).store_u16(output);
+    fn noise(self, y: usize) -> [i32; 4] {
+        match self.0.dithers() {
+            true => NOISE[y % 4],
+            false => [Light::each([2, 2, 1]) as i32; 4],
         }
     }
 
     #[inline(always)]
-    fn by_fours<W: Fn(u32) -> u32 + Copy>(
-        source: S,
-        stretch: Stretch<'_, u16>,
-        line: Line<'_, W, EIGHTHS>,
-    ) {
-        let (input, output, noise) = (stretch.input, stretch.output, &{ NOISE[stretch.y % 4] });
-        let mut walk = stretch.left.checked_div(N).map(|texel| line.walk(texel));
-        let mut next_glow = || walk.as_mut().map_or([One(0); 4], Walk::four::<N>);
-        let ((runs, rest), (inputs, input_rest)) = (output.as_chunks_mut(), input.as_chunks::<4>());
-        if S::IN_PLACE {
-            for output in runs {
-                keep_rolled();
-                Self::four(source, &[0; 4], output, next_glow(), noise);
-            }
-        } else {
-            for (output, input) in runs.iter_mut().zip(inputs) {
-                keep_rolled();
-                Self::four(source, input, output, next_glow(), noise);
-            }
+    fn pixel<L: Lanes>(self, input: &[u32], output: &mut [u16], glow: Laid<L, 1>, noise: L) {
+        let mut light = from_bytes(self.0.apply(noise, input));
+        if let Some([glow]) = glow {
+            light = light + glow;
         }
-        if !rest.is_empty() {
-            for (x, glow) in (0..rest.len()).zip(next_glow()) {
-                keep_rolled();
-                let (input, output) = (input_rest.get(x..).unwrap_or_default(), &mut rest[x..]);
-                let light = source.light::<_, F>(One(0), input, output);
-                Self::shade(light + glow, One(noise[x])).store_u16(output);
-            }
+        if BENT {
+            light = from_bytes(three!(|i| {
+                let doubled = light.shr_unsigned(Light::STARTS[i] + Light::FRACTIONS[i] - 1);
+                bend(doubled & 0x3ff, i, self.0.dithers())
+            }));
         }
+        light = light + noise;
+        if glow.is_some() && !BENT {
+            light = Light::saturate_rarely(light);
+        }
+        let spread = Masks::PLAIN.spread(light);
+        rgb565::in_order::<L, F>(spread | (spread >> 16)).store_u16(output);
     }
 
-    /// One lane's run. Over black, most of the work falls away.
     #[inline(always)]
-    fn four(source: S, input: &[u32; 4], output: &mut [u16; 4], glow: [One; 4], noise: &[i32; 4]) {
-        if S::IN_PLACE && output[0] == 0 && output[1] | output[2] | output[3] == 0 {
-            let mut lights = glow;
-            each_column!(4, |i| lights[i] = Self::dithered(glow[i], One(noise[i])));
-            if (lights[0] | lights[1] | lights[2] | lights[3]).0 as u32 & Light::SPARE_BITS == 0 {
-                each_column!(4, |i| Self::packed(lights[i]).store_u16(&mut output[i..]));
-                return keep_rolled();
-            }
-        }
-        if N == 0 && input[0] == 0 && input[1] | input[2] | input[3] == 0 {
+    fn four(self, input: &[u32; 4], output: &mut [u16; 4], glow: FourLaid<1>, noise: &[i32; 4]) {
+        if glow.is_none() && input[0] == 0 && input[1] | input[2] | input[3] == 0 {
             *output = [0; 4];
             return;
         }
-        // Reading the pixels again is cheaper than having kept them.
-        keep_rolled();
-        each_column!(4, |i| {
-            let light = source.light::<One, F>(One(0), &input[i..], &output[i..]);
-            Self::shade(light + glow[i], One(noise[i])).store_u16(&mut output[i..]);
-        });
+        self.each_of_four(
+            if glow.is_none() { afresh(input) } else { input },
+            output,
+            glow,
+            noise,
+        );
     }
 
     #[inline(always)]
-    fn shade<L: Lanes>(mut light: L, noise: L) -> L {
-        if S::IS_BENT {
-            let doubled = three!(|i| {
-                light.shr_unsigned(Light::STARTS[i] + Light::FRACTIONS[i] - 1) & 0x3ff
-            });
-            light = from_bytes(three!(|i| bend(doubled[i], i, DITHER)));
+    fn run(simd: Simd, kernel: impl Kernel) {
+        shade_rows(simd, kernel);
+    }
+}
+
+/// A name that firmware knows these kernels by, to run them from RAM.
+#[inline(never)]
+fn shade_rows(simd: Simd, kernel: impl Kernel) {
+    simd.run(kernel);
+}
+
+/// The default tone needs no tables: it adds each byte to itself, in two pixels at a time.
+#[derive(Clone, Copy)]
+struct Doubled<F>(PhantomData<F>);
+
+impl<F: Format> Doubled<F> {
+    #[inline(always)]
+    fn pair<L: Lanes>(first: L, second: L) -> L {
+        let (lows, reds) = (first.lows(second), first.highs(second));
+        let (lows, reds) = (lows.bytes_plus(lows), reds.bytes_plus(reds));
+        let green_blue =
+            (lows.shr_unsigned(5) & rgb565::GREENS) | (lows.shr_unsigned(3) & 0x001f_001f);
+        rgb565::in_order::<L, F>(((reds << 8) & 0xf800_f800_u32 as i32) | green_blue)
+    }
+}
+
+impl<F: Format> Rule<1> for Doubled<F> {
+    type Word = u16;
+    const EIGHTHS: u32 = 0;
+    const IN_PLACE: bool = false;
+
+    #[inline(always)]
+    fn noise(self, _: usize) -> [i32; 4] {
+        [0; 4]
+    }
+
+    #[inline(always)]
+    fn pixel<L: Lanes>(self, input: &[u32], output: &mut [u16], _: Laid<L, 1>, zero: L) {
+        Self::pair(zero.load_u32(input), zero).store_u16(output);
+    }
+
+    #[inline(always)]
+    fn four(self, input: &[u32; 4], output: &mut [u16; 4], _: FourLaid<1>, _: &[i32; 4]) {
+        let inputs = input.as_chunks().0;
+        for (output, &[first, second]) in output.as_chunks_mut().0.iter_mut().zip(inputs) {
+            rgb565::store(Self::pair(One(first as i32), One(second as i32)), output);
         }
-        let light = Self::dithered(light, noise);
-        Self::packed(if N > 0 && !S::IS_BENT {
-            Light::saturate(light)
-        } else {
-            light
-        })
-    }
-
-    #[inline(always)]
-    fn dithered<L: Lanes>(light: L, noise: L) -> L {
-        if DITHER { light + noise } else { light }
-    }
-
-    #[inline(always)]
-    fn packed<L: Lanes>(light: L) -> L {
-        let spread = light.shr_unsigned(TO_OUTPUT) & OUTPUT_BITS;
-        in_order::<L, F>(spread | (spread >> 16))
     }
 }
 
 #[inline(always)]
 fn from_bytes<L: Lanes>(bytes: [L; 3]) -> L {
     Light::pack(three!(|i| bytes[i] << Light::FRACTIONS[i]))
-}
-
-/// From [`Rgb565`]'s order of bytes to a format's, or back.
-#[inline(always)]
-fn in_order<L: Lanes, F: Format>(word: L) -> L {
-    let blue = [One(0), One(0), One(0xff00)];
-    match F::pack(blue).0 == Rgb565::pack(blue).0 {
-        true => word,
-        false => ((word & 0xff) << 8) | ((word >> 8) & 0xff),
-    }
 }

@@ -104,8 +104,9 @@ pub fn add_enlarged<P: Packing>(
     row: &mut [u32],
     simd: Simd,
 ) {
-    let between = coarse.around(texels, 1, y);
-    let ([near, far], part) = (between.rows, between.lit(u32::MAX));
+    let around = coarse.around(texels, 1, y);
+    let (near, far) = (around[1 - y % 2], around[y % 2]);
+    let part = either(lit(near, u32::MAX), lit(far, u32::MAX));
     if part.is_empty() {
         return;
     }
@@ -117,25 +118,28 @@ pub fn add_enlarged<P: Packing>(
             *texel = P::quarter::<true>(near, far);
         }
     });
-    repeat_edges(line);
 
-    let added = |own, near, far| P::add(own, P::quarter::<false>(near, far));
+    // Each two neighbours in the line have two texels between them. The ends have one to spare.
+    let between = |a, b| [P::quarter::<false>(a, b), P::quarter::<false>(b, a)];
+    let Some((first, row)) = row.split_first_mut() else {
+        return;
+    };
+    *first = P::add(*first, line[2]);
     let (pairs, rest) = row.as_chunks_mut();
-    if let [texel] = rest {
-        *texel = added(*texel, line[pairs.len() + 2], line[pairs.len() + 1]);
+    if let [last] = rest {
+        *last = P::add(*last, line[pairs.len() + 2]);
     }
-    let (start, end) = (part.start.saturating_sub(1), pairs.len().min(part.end + 1));
-    let (pairs, line) = (&mut pairs[start..end], &line[start + 1..]);
+    let (start, end) = (part.start.saturating_sub(1), pairs.len().min(part.end));
+    let (pairs, line) = (&mut pairs[start..end], &line[start + 2..]);
     vectorised!(simd, {
-        for ([even, odd], &[left, near, right]) in pairs.iter_mut().zip(line.array_windows()) {
-            *even = added(*even, near, left);
-            *odd = added(*odd, near, right);
+        for (pair, &[left, right]) in pairs.iter_mut().zip(line.array_windows()) {
+            *pair = P::add_both(*pair, between(left, right));
         }
     });
 }
 
 /// Clears all but a part of some texels, and returns that.
-fn cleared_around(texels: &mut [u32], part: Range<usize>) -> &mut [u32] {
+pub fn cleared_around(texels: &mut [u32], part: Range<usize>) -> &mut [u32] {
     texels[..part.start].fill(0);
     texels[part.end..].fill(0);
     &mut texels[part]

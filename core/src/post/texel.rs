@@ -18,6 +18,11 @@ pub trait Packing {
     fn quarter<const UP: bool>(near: u32, far: u32) -> u32;
     /// The sum, as far as it fits.
     fn add(a: u32, b: u32) -> u32;
+    /// Two such sums.
+    #[inline(always)]
+    fn add_both([a, b]: [u32; 2], [c, d]: [u32; 2]) -> [u32; 2] {
+        [Self::add(a, c), Self::add(b, d)]
+    }
     /// The weighted sum over [`WHOLE`], rounded to nearest. The weights add up to no more than that.
     fn mix<const N: usize>(texels: [u32; N], weights: [u32; N]) -> u32;
 }
@@ -64,6 +69,21 @@ impl Light {
         sum | (over - over.shr_unsigned(9))
     }
 
+    /// [`Self::saturate`], for sums that mostly fit.
+    #[inline(always)]
+    pub fn saturate_rarely<L: Lanes>(sum: L) -> L {
+        if L::COUNT == 1
+            && !L::any(
+                sum.splat(0)
+                    .less((sum & Self::SPARE_BITS as i32).shr_unsigned(1)),
+            )
+        {
+            return sum;
+        }
+        core::hint::cold_path();
+        Self::saturate(sum.opaque())
+    }
+
     /// A texel times so many 256ths.
     #[inline(always)]
     pub fn scaled(texel: u32, gain: i32) -> u32 {
@@ -105,6 +125,17 @@ impl Packing for Light {
     #[inline(always)]
     fn add(a: u32, b: u32) -> u32 {
         Self::saturate(One(a.wrapping_add(b) as i32)).0 as u32 & Self::below(0)
+    }
+
+    /// They mostly fit, and one test shows it.
+    #[inline(always)]
+    fn add_both([a, b]: [u32; 2], [c, d]: [u32; 2]) -> [u32; 2] {
+        let sums = [a.wrapping_add(c), b.wrapping_add(d)];
+        if (sums[0] | sums[1]) & Self::SPARE_BITS == 0 {
+            return sums;
+        }
+        core::hint::cold_path();
+        [Self::add(sums[0], 0), Self::add(sums[1], 0)]
     }
 
     /// The high and the low bits of the channels are summed apart, which leaves each sum room to

@@ -1,4 +1,4 @@
-//! Bloom, star glare, depth of field and tone, each alone on the same input as its reference.
+//! Bloom, star glare, depth of field, tone and the vignette, each alone on the same input as its reference.
 
 use glam::DVec3;
 use halation_core::image::{Format, Ratio, Rgb565, Rows, Size, Xrgb8888};
@@ -6,7 +6,7 @@ use halation_core::lanes::Simd;
 use halation_core::math::{Angle, Factor, Fx};
 use halation_core::post::{
     Bloom, BloomSettings, Curve, DepthOfField, LayerSettings, Layers, Optics, Pyramid, Star,
-    StarGrid, StarSettings, Tone, brightness,
+    StarGrid, StarSettings, Tone, Vignette, brightness,
 };
 use halation_core::raster::DepthScale;
 
@@ -393,5 +393,39 @@ pub(super) fn tone(_: Effort) -> Vec<Check> {
             ramp_errors::<Rgb565>(Curve::ThreeBand, true, &usual),
         ),
         Check::new("brightness", "stops", Bound::Worst(0.01), meter),
+    ]
+}
+
+pub(super) fn vignette(_: Effort) -> Vec<Check> {
+    const COLOR: u32 = 0xff_80_21;
+    let (mut errors, mut pictures) = (Vec::new(), Vec::new());
+    for size in [size(1, 1), size(37, 9), size(320, 240), size(8192, 2)] {
+        for (strength, radius) in [(0.0, 0.0), (0.5, 0.25), (1.0, 0.0), (1.0, 0.875)] {
+            let mut pixels = vec![COLOR; size.pixels()];
+            let filter = Vignette {
+                strength: Fx::from_num(strength),
+                radius: Fx::from_num(radius),
+            };
+            let mut expected = Image::of_words::<Xrgb8888>(size, &pixels);
+            filter.apply(&mut rows(size, 0, &mut pixels), false, Simd::best());
+            let ours = Image::of_words::<Xrgb8888>(size, &pixels);
+            let kept = painted(size, |x, y| {
+                let place = [(x, size.width()), (y, size.height())];
+                let place = place.map(|(at, side)| (2 * at + 1) as f64 / f64::from(side) - 1.0);
+                reference::vignette(strength, radius, place)
+            });
+            for ((color, kept), ours) in expected.colors.iter_mut().zip(kept).zip(&ours.colors) {
+                *color *= kept;
+                errors.extend((ours - *color).to_array());
+            }
+            if size.height() == 240 {
+                let name = format!("strength {strength} from {radius}");
+                pictures.push(Check::pictures(name, Bound::Psnr(48.0), ours, expected));
+            }
+        }
+    }
+    vec![
+        Check::worst_of("vignette", pictures),
+        Check::new("its worst pixel", LEVELS, Bound::Worst(1.5), errors),
     ]
 }

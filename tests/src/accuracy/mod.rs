@@ -52,6 +52,7 @@ macro_rules! with_subjects {
             star, lens::star, "The rays alone against a true rotation of the whole picture.";
             dof, lens::dof, "Depth of field against the same layers in f64, with blur from the thin-lens equation.";
             tone, lens::tone, "Both curves for every byte, and the exposure meter.";
+            vignette, lens::vignette, "The vignette against its formula at every pixel, in frames of every shape.";
             sky, sky::measure, "Sky and haze against the scattering equations at every pixel, and skylight against a sum over directions.";
             shadows, shadows::measure, "Volumes, blobs and foliage from scene files against rays cast toward the light. Pixels within half a pixel of an edge are left out of the volumes' figures.";
             skinning, skinning::measure, "A glTF file packed, sampled and skinned, against the specification's own formulas.";

@@ -143,8 +143,8 @@ fn exposure_follows_the_camera() {
 #[test]
 fn undithered_rgb565_is_the_nearest_to_xrgb8888() {
     let mut shot = Shot::new(size(256, 1), |x, _| x as u32 * 0x01_01_01);
-    for exposure in [0.0, 0.013, 0.5, 1.0, 1.7, 1000.0] {
-        shot.tone = tone(1.5, exposure, false);
+    for gain in [0.0, 0.02, 0.75, 1.5, 2.0, 2.55, 1500.0] {
+        shot.tone = tone(2.0, gain / 2.0, false);
         let mapped = shot.mapped::<Xrgb8888>(Simd::best()).into_iter();
         let nearest = mapped.map(|it| Rgb565::from_rgb(Xrgb8888::to_rgb(it)));
         assert_eq!(shot.mapped::<Rgb565>(Simd::best()), Vec::from_iter(nearest));
@@ -311,6 +311,53 @@ fn a_held_frame_gets_the_same_glow_to_within_a_step() {
         for (&pixel, &expected) in best.iter().zip(&expected) {
             let [a, b] = [pixel, expected].map(Rgb565::to_rgb);
             assert!((0..3).all(|i| a[i].abs_diff(b[i]) <= 9), "{a:?} {b:?}");
+        }
+    }
+}
+
+#[test]
+fn holding_is_extracting_and_mapping() {
+    let tones = [Tone::default(), tone(2.0, 1.0, true), tone(3.0, 0.9, false)];
+    for (width, height) in [
+        (1, 1),
+        (15, 6),
+        (16, 9),
+        (50, 21),
+        (64, 13),
+        (131, 30),
+        (700, 9),
+    ] {
+        // Black rows, and rows that are lit from and to every place.
+        let mut shot = Shot::lamps(size(width, height));
+        let width = usize::from(width);
+        for (y, row) in shot.hdr.chunks_mut(width).enumerate() {
+            row[..y * 11 % width].fill(0);
+            row[width - y * y * 7 % width..].fill(0);
+            row[y * 37 % width] |= y as u32 % 3 * 0x70_50_60;
+        }
+        for (case, simd) in (0..6).flat_map(|it| Simd::available().map(move |simd| (it, simd))) {
+            shot.pyramid = Pyramid::new(shot.size, 2 << (case % 2), 3).unwrap();
+            shot.tone = tones[case / 2];
+            let (mut memory, mut hdr) = (Vec::new(), shot.hdr.clone());
+            let mut bloom = shot.bloom(&mut memory, simd);
+            let mut held = vec![0xdead; shot.size.pixels()];
+            let bands = hdr.chunks_mut(8 * width).zip(held.chunks_mut(8 * width));
+            for (i, (mut part, (hdr, held))) in bloom.extractors(8).zip(bands).enumerate() {
+                let mut held = rows::<Rgb565Swapped>(shot.size, 8 * i, held);
+                (part.hold(&rows(shot.size, 8 * i, hdr), shot.tone, &mut held)).unwrap();
+            }
+            assert!(held == shot.mapped::<Rgb565Swapped>(Simd::SCALAR));
+            let (glow, mut resolved) = (bloom.blur(), held.clone());
+            let mut output = rows::<Rgb565Swapped>(shot.size, 0, &mut resolved);
+            (glow.resolve(&rows(shot.size, 0, &mut hdr), &mut output)).unwrap();
+            assert!(resolved == shot.whole::<Rgb565Swapped>(Simd::SCALAR));
+            for (i, band) in held.chunks_mut(3 * width).enumerate() {
+                (glow.add(&mut rows::<Rgb565Swapped>(shot.size, 3 * i, band))).unwrap();
+            }
+            for (&pixel, &expected) in held.iter().zip(&resolved) {
+                let [a, b] = [pixel, expected].map(Rgb565Swapped::to_rgb);
+                assert!((0..3).all(|i| a[i].abs_diff(b[i]) <= 9), "{a:?} {b:?}");
+            }
         }
     }
 }

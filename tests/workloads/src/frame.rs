@@ -1,7 +1,5 @@
 //! A workload's camera, light and motion, drawn through the engine's public API.
 
-use core::mem;
-
 use halation_core::cartridge::Cartridge;
 use halation_core::geometry::{Camera, Mesh, Painter, Precision, Projection, Scratch, View};
 use halation_core::image::{BufferError, Color, Format, Ratio, Rgb565, Rows, Size};
@@ -37,7 +35,7 @@ pub struct Frame<'a> {
 
 /// One thread's memory, for a band at a time.
 pub struct Worker<'a> {
-    /// Depth.
+    /// Depth. A scene with a glow needs none.
     pub depth: &'a mut [u16],
     /// Colour before tone mapping. Only a scene with a glow needs any.
     pub hdr: &'a mut [u32],
@@ -144,20 +142,27 @@ impl Frame<'_> {
     }
 
     /// Draws some rows in the worker's HDR band, keeps their highlights, and tone-maps them into
-    /// `held`. Holding the frame in RGB565 until its glow is known keeps to the peers' memory.
+    /// `held`, which holds their depth until then. Holding the frame in RGB565 until its glow is
+    /// known keeps to the peers' memory.
     pub fn draw_and_hold(
         &self,
         mut held: Rows<Rgb565>,
         mut extractor: Extractor,
         worker: &mut Worker,
     ) -> Result<(), BufferError> {
-        let band = mem::take(&mut worker.hdr);
+        let band = worker
+            .hdr
+            .get_mut(..held.pixels().len())
+            .ok_or(BufferError)?;
         let mut hdr = Rows::new(held.frame_size(), held.range().start, band)?;
-        self.draw(hdr.reborrow(), worker)?;
-        extractor.extract(&hdr)?;
-        Tone::default().map(&hdr, &mut held, worker.simd)?;
-        worker.hdr = band;
-        Ok(())
+        let mut worker = Worker {
+            depth: held.pixels_mut(),
+            hdr: &mut [],
+            scratch: worker.scratch,
+            simd: worker.simd,
+        };
+        self.draw(hdr.reborrow(), &mut worker)?;
+        extractor.hold(&hdr, Tone::default(), &mut held)
     }
 }
 

@@ -10,11 +10,12 @@ mod spread;
 pub use layers::{LayerSettings, Layers};
 pub use optics::Optics;
 
-use self::blend::Blender;
+use self::blend::Blend;
 use self::layers::{Planes, Side};
 use self::optics::Ramp;
 use self::split::{Blocks, Mark, Split};
 use super::columns::run;
+use super::enlarge::{Band, Picture};
 use super::level::Level;
 use crate::image::{BufferError, Rows, Size, Xrgb8888};
 use crate::lanes::Simd;
@@ -247,11 +248,13 @@ impl Defocus<'_> {
         if hdr.frame_size() != self.size {
             return Err(BufferError);
         }
-        let mut blender = Blender::new(dither, self.simd);
-        for (y, pixels) in hdr.iter_mut() {
-            for half in self.halves.iter().flatten() {
-                blender.row(half.side, half.texels, y.into(), pixels);
-            }
+        for &Half { side, texels, .. } in self.halves.iter().flatten() {
+            let picture = Picture {
+                planes: texels,
+                level: side.level(side.finest),
+                shift: side.finest,
+            };
+            Band::new(&[], hdr).lay(Blend::new(side, dither), picture, self.simd);
         }
         Ok(())
     }

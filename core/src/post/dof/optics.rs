@@ -3,7 +3,6 @@
 use super::layers::{Side, WIDEST};
 use crate::lanes::Lanes;
 use crate::math::{Fx, wide};
-use crate::post::columns::each_column;
 use crate::raster::DepthScale;
 use crate::raster::vertex::{DEPTH_FLOOR, DEPTH_RANGE};
 
@@ -63,16 +62,22 @@ impl Default for Optics {
     }
 }
 
+/// How many fraction bits a [share](Ramp::share) has.
+pub const SHARE_BITS: u32 = 25;
+const SLOPE_BITS: u32 = 19;
+
 /// Blur on one side of the focus. Depth words are `1 / distance`, so it is a straight line in them.
 #[derive(Clone, Copy, Debug)]
 pub struct Ramp {
+    /// 1 in front of the focus, and -1 behind it.
+    toward: i32,
+    /// The focus's nearness, times that.
     focus: i32,
-    /// The least and the greatest nearness that make a difference.
-    limits: [i32; 2],
+    /// A step is 2 to this power of nearness.
     shift: u32,
-    slope: i32,
-    /// From blur to the first layer's mask, in eighths.
-    to_mask: i32,
+    /// For the blur and for the share: the step at which it stops, and what each adds.
+    blur: [i32; 2],
+    share: [i32; 2],
 }
 
 impl Ramp {
@@ -92,46 +97,46 @@ impl Ramp {
         let twice_widest = (film * i64::from(side.widest)) >> 15;
         let reach = ((span * twice_widest) << 8) / (optics.at_infinity() >> 8).max(1);
         let reach = reach.max(1);
-        let limit = |toward: i64| {
-            let nearness = i64::from(focus) + toward * reach;
-            nearness.clamp(DEPTH_FLOOR.into(), i32::MAX.into()) as i32
+        let (toward, room) = match side.is_front {
+            true => (1, i32::MAX - focus),
+            false => (-1, focus - DEPTH_FLOOR),
         };
         let shift = reach.min(i32::MAX.into()).ilog2().saturating_sub(14);
+        let last = (reach.min(room.into()) >> shift) as i32;
+        let slope = ((i64::from(2 * WIDEST) << (SLOPE_BITS + shift)) / reach) as i32;
+        // Steepness is in eighths of 256ths, which is 11 fraction bits.
+        let rise = (slope >> (SLOPE_BITS + 11 - SHARE_BITS)) * side.steepness(side.first_layer());
+        let rise = rise.clamp(1, 1 << (SHARE_BITS - 7));
         Self {
-            focus,
-            limits: match side.is_front {
-                true => [focus, limit(1)],
-                false => [limit(-1), focus],
-            },
+            toward,
+            focus: toward * focus,
             shift,
-            slope: ((i64::from(2 * WIDEST) << (19 + shift)) / reach) as i32,
-            to_mask: side.steepness(side.first_layer()),
+            blur: [last, slope],
+            share: [last.min((1 << SHARE_BITS) / rise), rise],
         }
     }
 
-    /// The diameter of the blur, where the widest layer's is [`WIDEST`]. It is 0 on the other side.
+    /// How far something is from the focus. It is negative on the other side.
     #[inline(always)]
-    pub fn blur<L: Lanes>(&self, nearness: L) -> L {
-        let off = (nearness.clamp(self.limits[0], self.limits[1]) - self.focus).abs();
-        ((off >> self.shift) * self.slope + (1 << 18)) >> 19
+    pub fn steps<L: Lanes>(&self, nearness: L) -> L {
+        (nearness * self.toward - self.focus) >> self.shift
     }
 
-    /// Whether some lane of a run lies on this side of the focus.
+    /// As many of some steps as make a difference to the blur.
     #[inline(always)]
-    pub fn reaches<L: Lanes, const N: usize>(&self, nearness: [L; 4]) -> bool {
-        let (focus, mut extreme) = (nearness[0].splat(self.focus), nearness[0]);
-        if self.limits[1] > self.focus {
-            each_column!(N, |i| extreme = extreme.max(nearness[i]));
-            L::any(focus.less(extreme))
-        } else {
-            each_column!(N, |i| extreme = extreme.min(nearness[i]));
-            L::any(extreme.less(focus))
-        }
+    pub fn limit<L: Lanes>(&self, steps: L) -> L {
+        steps.clamp(0, self.blur[0])
     }
 
-    /// How much of a pixel the first layer takes, out of 256.
+    /// The diameter of the blur at so many limited steps, where the widest layer's is [`WIDEST`].
     #[inline(always)]
-    pub fn mask<L: Lanes>(&self, blur: L) -> L {
-        ((blur * self.to_mask) >> 3).min(blur.splat(256))
+    pub fn blur<L: Lanes>(&self, steps: L) -> L {
+        (steps * self.blur[1] + (1 << (SLOPE_BITS - 1))) >> SLOPE_BITS
+    }
+
+    /// How much of a pixel the first layer takes. The most is within 1/128 of all.
+    #[inline(always)]
+    pub fn share<L: Lanes>(&self, steps: L) -> L {
+        steps.clamp(0, self.share[0]) * self.share[1]
     }
 }

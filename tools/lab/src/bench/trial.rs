@@ -20,8 +20,8 @@ use super::{likeness, models, peers};
 use crate::picture;
 use crate::qemu::{Image, Processor};
 
-/// The HDR bands that fit in the peers' memory beside a held frame and the glow.
-const BLOOM_BAND_ROWS: u16 = 48;
+/// The tallest HDR bands that fit in the peers' memory beside their held rows and the glow.
+const BLOOM_BAND_ROWS: u16 = 144;
 /// A desktop band's colour and depth take about 1 MiB, the size of a second-level cache.
 const DESKTOP_BAND_PIXELS: usize = 1 << 18;
 
