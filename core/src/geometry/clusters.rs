@@ -1,40 +1,43 @@
 //! Drawing a mesh, a cluster at a time.
 //!
 //! Each step is a short loop of its own, so that it fits a board's registers and its flash cache:
-//! project every vertex, choose the triangles that show, light their vertices, and draw them.
+//! sift out what misses the band, project the vertices, choose the triangles that show, light
+//! their vertices, and draw them.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::clip::Polygon;
 use super::cull::Frustum;
+use super::facing::{Chosen, draw_at_once};
 use super::lighting::Lighter;
 use super::orientation::handedness;
 use super::pen::Pen;
 use super::placement::Placement;
+use super::sieve::{BATCH, Marks, Part, Sieve};
 use super::{Cluster, Mesh, Statistics};
-use crate::lanes::{Kernel, Lanes, afresh, keep_rolled, three};
+use crate::lanes::{Kernel, Lanes, keep_rolled, three};
 use crate::light::{Material, Shading};
+use crate::raster::Window;
 use crate::raster::vertex::{Vertex, Zone};
-use crate::raster::{Window, area, first_pixel};
 
 pub type Vertices = [Vertex; Cluster::MAX_VERTICES];
 
 /// The zone of a vertex that the cluster does not have.
-const MISSING: Zone = Zone::new(0, u16::MAX);
+pub const MISSING: Zone = Zone::new(0, u16::MAX);
 
-/// The most triangles that are chosen at a time.
-const BATCH: usize = 128;
-
+/// Working memory for one cluster.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Corners {
-    /// Whether a chosen triangle uses each vertex.
-    is_wanted: [u8; Cluster::MAX_VERTICES],
+    sieve: Sieve,
+    placed: Placed,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Placed {
     vertices: Vertices,
-    /// The triangles that show one side, with a byte for each vertex, clockwise on the screen.
-    chosen: [u32; BATCH],
-    /// Only for a cluster that may need clipping.
-    clips: [[i32; 3]; Cluster::MAX_VERTICES],
+    chosen: Chosen,
 }
 
 /// One mesh in one place, with everything that its clusters share.
@@ -78,22 +81,38 @@ impl<'a> MeshPass<'a> {
     ) {
         let (mesh, eye) = (self.lighter.mesh, &self.lighter.orientation.eye);
         for cluster in mesh.clusters {
-            if frustum.excludes(&cluster.bounds)
-                || eye.as_ref().is_some_and(|eye| eye.sees_only_backs(cluster))
-            {
+            let Some(cuts) = frustum.cuts(&cluster.bounds) else {
+                continue;
+            };
+            if eye.as_ref().is_some_and(|eye| eye.sees_only_backs(cluster)) {
                 continue;
             }
-            let positions = part(mesh.positions, cluster.first_vertex, cluster.vertex_count);
-            let triangles = part(
+            let positions = slice(mesh.positions, cluster.first_vertex, cluster.vertex_count);
+            let triangles = slice(
                 mesh.triangles,
                 cluster.first_triangle,
                 cluster.triangle_count,
             );
             let mut count = Statistics::default();
             match (positions, triangles) {
-                (Some(positions), Some(_)) if frustum.excludes_all(positions) => {}
                 (Some(positions), Some(triangles)) if positions.len() <= Cluster::MAX_VERTICES => {
-                    self.draw_cluster(cluster, (positions, triangles), pen, corners, polygon);
+                    let part = corners.sieve.sift((frustum, cuts), positions, triangles);
+                    if part.triangles.is_empty() {
+                        continue;
+                    }
+                    let is_unclipped = self.place(
+                        cluster,
+                        (positions, part.is_needed),
+                        pen.window(),
+                        &mut corners.placed,
+                    );
+                    self.draw_part(
+                        cluster,
+                        (part, is_unclipped),
+                        pen,
+                        &mut corners.placed,
+                        polygon,
+                    );
                     count.clusters = 1;
                 }
                 _ => count.shortfalls = 1,
@@ -102,90 +121,94 @@ impl<'a> MeshPass<'a> {
         }
     }
 
-    #[inline(never)]
-    fn draw_cluster(
+    /// Projects the vertices, and says whether none needs clipping.
+    #[inline(always)]
+    fn place(
         &self,
         cluster: &Cluster,
-        (positions, triangles): (&[[i16; 3]], &[[u8; 3]]),
+        (positions, is_needed): (&[[i16; 3]], &Marks),
+        window: &Window,
+        placed: &mut Placed,
+    ) -> bool {
+        let placement = self.placement;
+        // A stray index must not find what another band's cluster left here.
+        for vertex in placed.vertices.iter_mut().skip(positions.len()) {
+            vertex.zone = MISSING;
+            keep_rolled();
+        }
+        if placement.is_plain(&cluster.bounds) {
+            place_plainly(
+                placement,
+                (positions, is_needed),
+                window,
+                &mut placed.vertices,
+            );
+            return true;
+        }
+        let fine = self
+            .lighter
+            .mesh
+            .fine
+            .get(cluster.first_vertex as usize..)
+            .unwrap_or_default();
+        let (vertices, mut beyond) = (&mut placed.vertices, 0);
+        self.lighter.simd.run(Careful {
+            placement,
+            positions,
+            fine,
+            window,
+            is_needed,
+            vertices,
+            beyond: &mut beyond,
+        });
+        beyond < Zone::CLIPPED
+    }
+
+    #[inline(never)]
+    fn draw_part(
+        &self,
+        cluster: &Cluster,
+        (part, is_unclipped): (Part<'_>, bool),
         pen: &mut Pen<'_>,
-        corners: &mut Corners,
+        placed: &mut Placed,
         polygon: &mut Polygon,
     ) {
-        // A stray index must not find what another band's cluster left here.
-        for vertex in corners
-            .vertices
-            .get_mut(positions.len()..)
-            .unwrap_or_default()
-        {
-            vertex.zone = MISSING;
-        }
-        let (first, mut is_plain) = (
-            cluster.first_vertex as usize,
-            self.placement.is_plain(&cluster.bounds),
-        );
-        if is_plain {
-            place_plainly(
-                self.placement,
-                positions,
-                pen.window(),
-                &mut corners.vertices,
-            );
-        } else {
-            let fine = self.lighter.mesh.fine.get(first..).unwrap_or_default();
-            let (placement, window) = (self.placement, pen.window());
-            (self.lighter.simd).run(Careful {
-                placement,
-                positions,
-                fine,
-                window,
-                corners,
-            });
-            let zones = corners
-                .vertices
-                .iter()
-                .take(positions.len())
-                .map(|it| it.zone.beyond());
-            is_plain = zones.inspect(|_| keep_rolled()).fold(0, |all, it| all | it) < Zone::CLIPPED;
-        }
+        let (lighter, first) = (&self.lighter, cluster.first_vertex as usize);
+        let length = usize::from(cluster.vertex_count).min(Cluster::MAX_VERTICES);
+        let is_plain = is_unclipped && !self.is_flat;
+        lighter.map(first, &mut placed.vertices[..length]);
         for &is_back in self.rounds {
-            let is_anticlockwise = is_back == self.lighter.orientation.is_mirrored;
-            let length = positions.len().min(Cluster::MAX_VERTICES);
+            let is_anticlockwise = is_back == lighter.orientation.is_mirrored;
+            // White light costs less than finding out which vertices want it.
             if is_plain
-                && !self.is_flat
-                && self
-                    .lighter
-                    .light_all(first, is_back, &mut corners.vertices[..length])
+                && lighter.light_whitely(
+                    first,
+                    &part.is_needed[..length],
+                    is_back,
+                    &mut placed.vertices,
+                )
             {
                 let count = match is_anticlockwise {
-                    true => draw_at_once::<true>(triangles, &corners.vertices, pen),
-                    false => draw_at_once::<false>(triangles, &corners.vertices, pen),
+                    true => draw_at_once::<true>(part.triangles, &placed.vertices, pen),
+                    false => draw_at_once::<false>(part.triangles, &placed.vertices, pen),
                 };
                 pen.count(count);
                 continue;
             }
-            for triangles in triangles.chunks(BATCH) {
-                let count = match is_anticlockwise {
-                    true => choose::<true>(triangles, corners),
-                    false => choose::<false>(triangles, corners),
-                };
-                if count == 0 {
-                    continue;
+            for triangles in part.triangles.chunks(BATCH) {
+                let Placed { vertices, chosen } = placed;
+                match is_anticlockwise {
+                    true => chosen.choose::<true>(triangles, vertices),
+                    false => chosen.choose::<false>(triangles, vertices),
                 }
-                self.lighter.map(first, &mut corners.vertices[..length]);
-                if !self.is_flat {
-                    self.lighter.light(
-                        first,
-                        &corners.is_wanted[..length],
-                        is_back,
-                        &mut corners.vertices,
-                    );
+                pen.count(chosen.count as usize);
+                if chosen.count > 0 && !self.is_flat {
+                    lighter.light(first, &chosen.is_wanted[..length], is_back, vertices);
                 }
-                if is_plain && !self.is_flat {
-                    draw_plainly(corners, count, pen);
-                } else {
-                    self.draw_carefully((first, count), is_back, pen, corners, polygon);
+                match is_plain {
+                    true => draw_plainly(placed, pen),
+                    false => self.draw_carefully(first, is_back, pen, placed, polygon),
                 }
-                pen.count(count);
             }
         }
     }
@@ -193,117 +216,46 @@ impl<'a> MeshPass<'a> {
     #[inline(never)]
     fn draw_carefully(
         &self,
-        (first, count): (usize, usize),
+        first: usize,
         is_back: bool,
         pen: &mut Pen<'_>,
-        corners: &mut Corners,
+        placed: &mut Placed,
         polygon: &mut Polygon,
     ) {
-        for &triangle in corners.chosen.iter().take(count) {
-            let indices @ [a, b, c] = unpack(triangle);
+        let (Placed { vertices, chosen }, mesh) = (placed, self.lighter.mesh);
+        for indices @ [a, b, c] in chosen.iter() {
             if self.is_flat {
                 let is_anticlockwise = is_back == self.lighter.orientation.is_mirrored;
                 let as_given = if is_anticlockwise { [a, c, b] } else { indices };
-                (self.lighter).light_flat(first, as_given, is_back, &mut corners.vertices);
+                self.lighter.light_flat(first, as_given, is_back, vertices);
             }
-            let [a, b, c] = three!(|i| &corners.vertices[indices[i]]);
+            let [a, b, c] = three!(|i| &vertices[indices[i]]);
             if Zone::any([a.zone, b.zone, c.zone]) < Zone::CLIPPED {
                 pen.draw(a, b, c);
                 continue;
             }
-            // The determinant has the area's sign wherever the triangle is in front of the eye.
-            let points = three!(|i| {
-                let [x, y, w] = corners.clips[indices[i]];
-                [x, y, self.placement.projector.reach.unwrap_or(w)]
-            });
-            if handedness(&points) > 0 {
-                continue;
-            }
-            for (corner, index) in polygon.corners.iter_mut().zip(indices) {
-                (corner.vertex, corner.clip) = (corners.vertices[index], corners.clips[index]);
+            let (projector, mut points) = (&self.placement.projector, [[0; 3]; 3]);
+            for ((corner, point), index) in polygon.corners.iter_mut().zip(&mut points).zip(indices)
+            {
+                let [position, fine] = [mesh.positions, mesh.fine]
+                    .map(|all| all.get(first + index).unwrap_or(&[0; 3]));
+                let clip @ [x, y, w] = self.placement.clip(position, fine);
+                (corner.vertex, corner.clip) = (vertices[index], clip);
+                *point = [x, y, projector.reach.unwrap_or(w)];
                 keep_rolled();
             }
-            pen.draw_clipped(polygon, &self.placement.projector, 1);
+            // The determinant has the area's sign wherever the triangle is in front of the eye.
+            if handedness(&points) <= 0 {
+                pen.draw_clipped(polygon, projector, 1);
+            }
         }
     }
-}
-
-/// A triangle's corners, clockwise on the screen, unless it cannot show the side that is asked for.
-#[inline(always)]
-fn showing<'v, const IS_ANTICLOCKWISE: bool>(
-    triangle: &[u8; 3],
-    vertices: &'v Vertices,
-) -> Option<[&'v Vertex; 3]> {
-    let [a, b, c] = three!(|i| afresh(&vertices[usize::from(triangle[i]) % Cluster::MAX_VERTICES]));
-    let corners = if IS_ANTICLOCKWISE {
-        [a, c, b]
-    } else {
-        [a, b, c]
-    };
-    let zones = three!(|i| corners[i].zone);
-    if zones[0] == zones[1] && zones[0] == zones[2] {
-        return None;
-    }
-    let places = || three!(|i| corners[i].screen);
-    let shows = match Zone::any(zones) {
-        // Desktops get meshes with more triangles than pixels. On a board this would not pay.
-        0 if cfg!(not(target_os = "none")) && is_thin(places()) => false,
-        0 => area(places()) >= 0,
-        beyond => {
-            core::hint::cold_path();
-            let [a, b, c] = three!(|i| afresh(corners[i]));
-            Zone::all([a.zone, b.zone, c.zone]) == 0
-                && beyond != MISSING.beyond()
-                && (beyond >= Zone::CLIPPED || area([a.screen, b.screen, c.screen]) > 0)
-        }
-    };
-    shows.then_some(corners)
-}
-
-/// Lists the triangles that may show one side, and counts them.
-#[inline(never)]
-fn choose<const IS_ANTICLOCKWISE: bool>(triangles: &[[u8; 3]], corners: &mut Corners) -> usize {
-    let mut count = 0;
-    *bytemuck::cast_mut::<_, [u32; 16]>(&mut corners.is_wanted) = [0; 16];
-    for triangle in triangles {
-        keep_rolled();
-        if showing::<IS_ANTICLOCKWISE>(triangle, &corners.vertices).is_none() {
-            continue;
-        }
-        // Reading the corners again is cheaper than keeping them.
-        let [a, b, c] = afresh(triangle).map(|index| usize::from(index) % Cluster::MAX_VERTICES);
-        let (b, c) = if IS_ANTICLOCKWISE { (c, b) } else { (b, c) };
-        corners.chosen[count % BATCH] = (a | b << 8 | c << 16) as u32;
-        count += 1;
-        for index in [a, b, c] {
-            corners.is_wanted[index] = 1;
-        }
-    }
-    count
-}
-
-/// Draws and counts the triangles that show one side, where all vertices are lit and none is clipped.
-#[inline(never)]
-fn draw_at_once<const IS_ANTICLOCKWISE: bool>(
-    triangles: &[[u8; 3]],
-    vertices: &Vertices,
-    pen: &mut Pen<'_>,
-) -> usize {
-    let mut count = 0;
-    for triangle in triangles {
-        keep_rolled();
-        if let Some([a, b, c]) = showing::<IS_ANTICLOCKWISE>(triangle, vertices) {
-            pen.draw(a, b, c);
-            count += 1;
-        }
-    }
-    count
 }
 
 #[inline(never)]
-fn draw_plainly(corners: &Corners, count: usize, pen: &mut Pen<'_>) {
-    for &triangle in &corners.chosen[..count.min(BATCH)] {
-        let [a, b, c] = unpack(triangle).map(|index| &corners.vertices[index]);
+fn draw_plainly(placed: &Placed, pen: &mut Pen<'_>) {
+    for triangle in placed.chosen.iter() {
+        let [a, b, c] = triangle.map(|index| &placed.vertices[index]);
         pen.draw(a, b, c);
         keep_rolled();
     }
@@ -312,17 +264,18 @@ fn draw_plainly(corners: &Corners, count: usize, pen: &mut Pen<'_>) {
 #[inline(never)]
 fn place_plainly(
     placement: &Placement,
-    positions: &[[i16; 3]],
+    (positions, is_needed): (&[[i16; 3]], &Marks),
     window: &Window,
     vertices: &mut Vertices,
 ) {
-    for (position, vertex) in positions.iter().zip(vertices) {
-        let placement = afresh(placement);
-        let clip = placement.clip_narrowly(position);
-        placement
-            .projector
-            .project_coarsely(clip)
-            .set(vertex, window);
+    for ((position, vertex), &is_needed) in positions.iter().zip(vertices).zip(is_needed) {
+        if is_needed != 0 {
+            let clip = placement.clip_narrowly(position);
+            placement
+                .projector
+                .project_coarsely(clip)
+                .set(vertex, window);
+        }
         keep_rolled();
     }
 }
@@ -334,39 +287,29 @@ struct Careful<'a> {
     positions: &'a [[i16; 3]],
     fine: &'a [[i16; 3]],
     window: &'a Window,
-    corners: &'a mut Corners,
+    is_needed: &'a Marks,
+    vertices: &'a mut Vertices,
+    /// Gains the limits that any is beyond.
+    beyond: &'a mut u16,
 }
 
 impl Kernel for Careful<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, _: L) {
-        let Corners {
-            vertices, clips, ..
-        } = self.corners;
-        for (index, (position, clip)) in self.positions.iter().zip(&mut *clips).enumerate() {
-            *clip = (self.placement).clip(position, self.fine.get(index).unwrap_or(&[0; 3]));
-            keep_rolled();
-        }
-        let projector = self.placement.projector;
-        for (vertex, &clip) in vertices.iter_mut().zip(&*clips).take(self.positions.len()) {
-            projector.place(vertex, clip, self.window);
+        let placed = self.positions.iter().zip(self.vertices).zip(self.is_needed);
+        for (index, ((position, vertex), &is_needed)) in placed.enumerate() {
+            if is_needed != 0 {
+                let clip = self
+                    .placement
+                    .clip(position, self.fine.get(index).unwrap_or(&[0; 3]));
+                self.placement.projector.place(vertex, clip, self.window);
+                *self.beyond |= vertex.zone.beyond();
+            }
             keep_rolled();
         }
     }
 }
 
-#[inline(always)]
-fn unpack(triangle: u32) -> [usize; 3] {
-    three!(|i| (triangle >> (8 * i)) as usize % Cluster::MAX_VERTICES)
-}
-
-/// Whether the corners all lie between the same two columns of centres.
-#[inline(always)]
-fn is_thin(places: [[i32; 2]; 3]) -> bool {
-    let [a, b, c] = three!(|i| first_pixel(places[i][0]));
-    (a == b) & (a == c)
-}
-
-fn part<T>(all: &[T], first: u32, count: u8) -> Option<&[T]> {
+fn slice<T>(all: &[T], first: u32, count: u8) -> Option<&[T]> {
     all.get(first as usize..)?.get(..count.into())
 }

@@ -13,7 +13,7 @@ use crate::raster::Window;
 use crate::raster::vertex::SUBPIXEL_BITS;
 
 /// Covers the error of the narrow matrix, in the planes' units.
-const SLACK: i32 = 5 << 15;
+pub const SLACK: i32 = 5 << 15;
 const ONE: i32 = 1 << 14;
 
 /// Those planes round the window that cut through a mesh. Inside is positive.
@@ -71,26 +71,43 @@ impl Frustum {
         Some(Self(planes))
     }
 
+    /// How a box lies among the planes, or `None` if all of it is beyond one.
     #[inline(always)]
-    pub fn excludes(&self, bounds: &Bounds) -> bool {
-        self.0.iter().any(|plane| {
+    pub fn cuts(&self, bounds: &Bounds) -> Option<Cuts> {
+        let mut cuts = Cuts {
+            planes: 0,
+            share: 0,
+        };
+        for (index, plane) in self.0.iter().enumerate() {
             let (middle, spread) = measure(plane, bounds);
-            middle.wrapping_add(spread) < 0
-        })
+            if middle.wrapping_add(spread) < 0 {
+                return None;
+            }
+            // A turned box reaches much farther than its cluster, so its corners do not count.
+            if middle < spread >> 1 {
+                cuts.planes |= 1 << index;
+                cuts.share += 1 + u8::from(middle < spread >> 3);
+            }
+            keep_rolled();
+        }
+        Some(cuts)
     }
 
-    /// Whether all positions are beyond one plane. A turned box reaches into many bands that its
-    /// cluster does not, and this costs a tenth of finding that out by projection.
-    #[inline(never)]
-    pub fn excludes_all(&self, positions: &[[i16; 3]]) -> bool {
-        self.0.iter().any(|&[x, y, z, constant]| {
-            let (weights, constant) = ([x, y, z].map(One), constant.wrapping_add(SLACK));
-            positions.iter().all(|position| {
-                keep_rolled();
-                (dot(weights, position.map(|c| One(c.into()))) + constant).0 < 0
-            })
-        })
+    /// The planes that cut.
+    #[inline(always)]
+    pub fn planes(&self, cuts: Cuts) -> impl Iterator<Item = &Row> {
+        let planes = self.0.iter().enumerate();
+        planes.filter_map(move |(index, plane)| (cuts.planes >> index & 1 != 0).then_some(plane))
     }
+}
+
+/// Some of a frustum's planes, which pass through a cluster.
+#[derive(Clone, Copy)]
+pub struct Cuts {
+    /// A bit for each.
+    planes: u8,
+    /// Roughly how many quarters of it are beyond them.
+    pub share: u8,
 }
 
 /// A plane's value at the centre of a box, and how far from that it gets within the box.

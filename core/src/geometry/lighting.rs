@@ -33,7 +33,6 @@ impl Lighter<'_> {
         let (mapped, rest) = vertices.split_at_mut(uvs.len().min(vertices.len()));
         for (vertex, uv) in mapped.iter_mut().zip(uvs) {
             [vertex.slots[UV], vertex.slots[UV + 1]] = *uv;
-            keep_rolled();
         }
         for vertex in rest {
             [vertex.slots[UV], vertex.slots[UV + 1]] = [0; 2];
@@ -41,26 +40,27 @@ impl Lighter<'_> {
         }
     }
 
-    /// Maps and lights them all, if the light is so simple that picking some would cost more.
+    /// Lights the wanted ones, if the light is white.
     #[inline(always)]
-    pub fn light_all(&self, first: usize, is_back: bool, vertices: &mut [Vertex]) -> bool {
-        let normals = from(self.mesh.normals, first).get(..vertices.len());
+    pub fn light_whitely(
+        &self,
+        first: usize,
+        is_wanted: &[u8],
+        is_back: bool,
+        vertices: &mut Vertices,
+    ) -> bool {
+        let normals = from(self.mesh.normals, first).get(..is_wanted.len());
         let (Some(white), Some(normals)) = (self.white, normals) else {
             return false;
         };
-        self.map(first, vertices);
-        white.light(normals, is_back, vertices);
+        white.light(normals, is_wanted, is_back, vertices);
         true
     }
 
     /// Lights the wanted ones.
     #[inline(never)]
     pub fn light(&self, first: usize, is_wanted: &[u8], is_back: bool, vertices: &mut Vertices) {
-        if self.light_all(
-            first,
-            is_back,
-            &mut vertices[..is_wanted.len().min(Cluster::MAX_VERTICES)],
-        ) {
+        if self.light_whitely(first, is_wanted, is_back, vertices) {
             return;
         }
         let (mut numbers, mut count) = ([0; Cluster::MAX_VERTICES + MOST], 0);

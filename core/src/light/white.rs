@@ -45,9 +45,15 @@ impl White {
             .extend(Some(beam).filter(|_| size > 0 && !self.beams.is_full()));
     }
 
-    /// Lights vertices, from 0 to [`FULL`].
+    /// Lights the wanted vertices, from 0 to [`FULL`].
     #[inline(never)]
-    pub fn light(&self, normals: &[[i16; 3]], is_back: bool, vertices: &mut [Vertex]) {
+    pub fn light(
+        &self,
+        normals: &[[i16; 3]],
+        is_wanted: &[u8],
+        is_back: bool,
+        vertices: &mut [Vertex],
+    ) {
         let sign = if is_back { -1 } else { 1 };
         // Most scenes have one beam, which can then stay in registers.
         let (mut first, rest) = match self.beams.split_first() {
@@ -56,8 +62,11 @@ impl White {
         };
         first.vector = first.vector.map(|it| it * sign);
         let level = self.level;
-        for (vertex, normal) in vertices.iter_mut().zip(normals) {
+        for ((vertex, normal), &is_wanted) in vertices.iter_mut().zip(normals).zip(is_wanted) {
             keep_rolled();
+            if is_wanted == 0 {
+                continue;
+            }
             let mut light = level + first.on(normal, 1);
             if !rest.is_empty() {
                 core::hint::cold_path();

@@ -131,12 +131,12 @@ pub fn saturate(value: i64) -> i32 {
 #[cfg_attr(target_os = "none", inline(never))]
 pub fn descale(value: i64, shift: i32) -> i32 {
     match shift {
-        1..=31 if IS_ARMV6M => descale_by_halves(value, shift as u32),
+        1..=31 if cfg!(target_os = "none") => descale_by_halves(value, shift as u32),
         _ => descale_plainly(value, shift),
     }
 }
 
-/// A 64-bit shift by a variable is a call on a Cortex-M0+.
+/// A 64-bit shift by a variable is slow on a board, and a call on a Cortex-M0+.
 #[inline(always)]
 fn descale_by_halves(value: i64, shift: u32) -> i32 {
     let (high, low) = ((value >> 32) as i32, value as u32);

@@ -103,6 +103,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Sets up frame `k`, counting from 0.
+    #[inline(never)] // Or its temporaries would stay on the stack while the frame is drawn.
     pub fn frame(&self, k: i32) -> Frame<'_> {
         let (distance, tilt) = match self.workload {
             Workload::RoomFill => (Vec3::ZERO, 10 * k),

@@ -1,7 +1,7 @@
 //! A triangle's set-up: the same for every surface and canvas.
 //!
-//! The steps are functions of their own, and each reads the vertices again. Joined, they would
-//! need three times a board's registers, and spend more on the stack than the calls cost.
+//! Each step reads the vertices again. To keep what it read before would take three times a board's
+//! registers, and the stack costs more.
 
 mod careful;
 
@@ -62,18 +62,17 @@ impl<'a> Setup<'a> {
             self.trim(a);
         }
         if !self.triangle.coverage.is_plainly_empty() {
-            self.draw_small(a, b, c);
+            self.draw_small(afresh(a), afresh(b), afresh(c));
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn draw_small(&mut self, a: &Vertex, b: &Vertex, c: &Vertex) {
         let (triangle, style) = (&mut *self.triangle, &self.style);
         triangle.weights.set(&outline_of([a, b, c]));
         triangle.corrected = 0;
         keep_rolled();
         let (planes, weights) = (&mut triangle.planes, &triangle.weights);
-        let [a, b, c] = [a, b, c].map(afresh);
         let values = |slot: usize| [a.slots[slot], b.slots[slot], c.slots[slot]];
         planes[LIGHT] = weights.small_plane(values(LIGHT));
         keep_rolled();

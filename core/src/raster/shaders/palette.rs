@@ -28,7 +28,7 @@ pub fn with_palette<F: Format, D: Depth, const CHANNELS: usize>(
             *entry = Spread::entry(color);
             keep_rolled();
         }
-        let brush = Brush::new(canvas, Tiled::new(texture, indices, Spread(long)));
+        let brush = Brush::new(canvas, Tiled::new(texture, indices, Spread::new(long)));
         PaletteBrush::lend(brush, bytemuck::cast_slice_mut(short), draw);
     } else {
         let brush = Brush::new(

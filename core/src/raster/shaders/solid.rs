@@ -88,17 +88,21 @@ impl Solid {
             color: color as i32,
             ramp: [0; 128],
         };
-        for level in (0..=FULL / 4).filter(|_| F::BITS[0] < 8) {
-            solid.ramp[level as usize] = solid.at_level::<F, One>(One(level)).0 as u16;
-            keep_rolled();
+        if F::BITS[0] < 8 {
+            let word = |level: i32| Self::at_level::<F, One>(color as i32, One(level)).0 as u16;
+            for level in 0..FULL / 4 {
+                solid.ramp[level as usize] = word(level);
+                keep_rolled();
+            }
+            solid.ramp[FULL as usize / 4] = word(FULL / 4);
         }
         solid
     }
 
     #[inline(always)]
-    fn at_level<F: Format, L: Lanes>(&self, level: L) -> L {
+    fn at_level<F: Format, L: Lanes>(color: i32, level: L) -> L {
         modulate_evenly::<F, L>(
-            level.splat(self.color),
+            level.splat(color),
             ((level << 2) + 2).min(level.splat(FULL)),
         )
     }
@@ -124,7 +128,7 @@ impl Shader for Solid {
         let word = match (F::BITS[0], L::COUNT) {
             (8, _) => modulate_evenly::<F, L>(light.splat(self.color), light),
             (_, 1) => (light >> 2).look_up(&self.ramp, u32::from),
-            _ => self.at_level::<F, L>(light >> 2),
+            _ => Self::at_level::<F, L>(self.color, light >> 2),
         };
         (word, passed)
     }

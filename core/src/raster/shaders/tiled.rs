@@ -206,9 +206,20 @@ impl<const CHANNELS: usize, C: Colors> Ink for Lit<CHANNELS, C> {
 
 /// A palette times white light in one product, for 16-bit formats. Each entry holds six bits of
 /// green, six of red and five of blue, with room above each for five bits of light.
-pub struct Spread<'a>(pub &'a [u32; 256]);
+pub struct Spread<'a> {
+    entries: &'a [u32; 256],
+    /// Where the product's fields are. As a constant, a Cortex-M4 would build it for each pixel.
+    fields: i32,
+}
 
-impl Spread<'_> {
+impl<'a> Spread<'a> {
+    pub fn new(entries: &'a [u32; 256]) -> Self {
+        Self {
+            entries,
+            fields: 0x07e0_f81f,
+        }
+    }
+
     pub fn entry(color: u32) -> u32 {
         let [_, red, green, blue] = color.to_be_bytes().map(u32::from);
         let scaled = |byte: u32, most: u32| (byte * (most * 257) + (1 << 15)) >> 16;
@@ -224,7 +235,7 @@ impl Ink for Spread<'_> {
 
     #[inline(always)]
     fn color(&self, texel: u8) -> u32 {
-        self.0.of(texel)
+        self.entries.of(texel)
     }
 
     #[inline(always)]
@@ -235,7 +246,7 @@ impl Ink for Spread<'_> {
         _: L,
         passed: L::Mask,
     ) -> (L, L::Mask) {
-        let lit = (color * (slots[LIGHT] >> (SMALL_BITS + 3))).shr_unsigned(5) & 0x07e0_f81f;
+        let lit = (color * (slots[LIGHT] >> (SMALL_BITS + 3))).shr_unsigned(5) & self.fields;
         (F::arrange(lit | lit.shr_unsigned(16)), passed)
     }
 }
