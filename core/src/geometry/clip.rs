@@ -9,7 +9,7 @@ use crate::lanes::{keep_rolled, three};
 use crate::math::reciprocal::Reciprocal;
 use crate::math::wide;
 use crate::raster::Window;
-use crate::raster::vertex::{DEPTH, Zone};
+use crate::raster::vertex::{DEPTH, SLIP, Zone};
 
 /// Each plane adds at most two corners to a triangle, and takes one away.
 const CAPACITY: usize = 3 + 2 * CLIP_PLANES as usize;
@@ -60,7 +60,11 @@ impl Polygon {
         for &index in &order {
             let Corner { vertex, clip } = self.corners.get_mut(usize::from(index))?;
             if index > 2 || vertex.zone.beyond() >= Zone::CLIPPED {
-                projector.project(*clip).set(vertex, window);
+                let projected = projector.project(*clip);
+                projected.set(vertex, window);
+                if slots.start > SLIP {
+                    projected.set_slip(vertex);
+                }
             }
         }
         Some(order)
@@ -87,6 +91,7 @@ pub fn clip_line(projector: &Projector, mut ends: [Corner; 2]) -> Option<[Corner
         Projected {
             screen: end.vertex.screen,
             depth: end.vertex.slots[DEPTH],
+            ..
         } = projector.project(end.clip);
     }
     Some(ends)

@@ -10,7 +10,9 @@ use crate::lanes::keep_rolled;
 use crate::math::reciprocal::Reciprocal;
 use crate::math::{Fx, Vec3, wide};
 use crate::raster::Window;
-use crate::raster::vertex::{DEPTH, DEPTH_FLOOR, DEPTH_RANGE, SUBPIXEL_BITS, Vertex, Zone};
+use crate::raster::vertex::{
+    DEPTH, DEPTH_FLOOR, DEPTH_RANGE, SLIP, SLIP_BITS, SUBPIXEL_BITS, Vertex, Zone,
+};
 
 /// How many bits the largest clip coordinate has.
 pub const CLIP_BITS: i32 = 30;
@@ -40,6 +42,8 @@ impl Corner {
 pub struct Projected {
     pub screen: [i32; 2],
     pub depth: i32,
+    /// For the [`SLIP`] slots.
+    pub slip: [i32; 2],
 }
 
 impl Projected {
@@ -47,6 +51,11 @@ impl Projected {
     pub fn set(self, vertex: &mut Vertex, window: &Window) {
         (vertex.screen, vertex.slots[DEPTH]) = (self.screen, self.depth);
         vertex.zone = window.zone(self.screen);
+    }
+
+    #[inline(always)]
+    pub fn set_slip(self, vertex: &mut Vertex) {
+        [vertex.slots[SLIP], vertex.slots[SLIP + 1]] = self.slip;
     }
 }
 
@@ -145,7 +154,9 @@ impl Projector {
                 return;
             }
         }
-        self.project(clip).set(vertex, window);
+        let projected = self.project(clip);
+        projected.set(vertex, window);
+        projected.set_slip(vertex);
     }
 
     #[inline(never)]
@@ -201,6 +212,7 @@ impl Projector {
         Projected {
             screen,
             depth: DEPTH_FLOOR.wrapping_add(depth as i32),
+            slip: [0; 2],
         }
     }
 
@@ -210,12 +222,11 @@ impl Projector {
         let to_subpixels = |c: i32| {
             let fraction = (wide::product(c, inverse.mantissa) >> (inverse.shift - 28))
                 .clamp(-5 << 27, 5 << 27);
-            ((wide::product(fraction as i32, self.half_side) + (1 << 27)) >> 28) as i32
+            let biased = wide::product(fraction as i32, self.half_side) + (1 << 27);
+            let rest = (biased as i32 & ((1 << 28) - 1)) - (1 << 27);
+            [(biased >> 28) as i32, ((rest >> (27 - SLIP_BITS)) + 1) >> 1]
         };
-        let screen = [
-            self.center[0] + to_subpixels(x),
-            self.center[1] - to_subpixels(y),
-        ];
+        let ([right, slip_right], [up, slip_up]) = (to_subpixels(x), to_subpixels(y));
         let depth = match self.reach {
             None => wide::shift(
                 wide::product(self.depth_scale, inverse.mantissa),
@@ -224,8 +235,9 @@ impl Projector {
             Some(_) => self.linear_depth(w).into(),
         };
         Projected {
-            screen,
+            screen: [self.center[0] + right, self.center[1] - up],
             depth: DEPTH_FLOOR + depth.clamp(0, DEPTH_RANGE.into()) as i32,
+            slip: [slip_right, -slip_up],
         }
     }
 

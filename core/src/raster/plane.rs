@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::coverage::{HALF_PIXEL, Outline};
-use super::vertex::{SMALL_BITS, SUBPIXEL_BITS, UV_BITS};
+use super::vertex::{SLIP, SLIP_BITS, SMALL_BITS, SUBPIXEL_BITS, UV_BITS, Vertex};
 use crate::lanes::keep_rolled;
 use crate::math::reciprocal::Reciprocal;
 use crate::math::wide::{self, IS_ARMV6M};
@@ -60,9 +60,40 @@ impl Weights {
     /// For any triangle.
     #[inline(never)]
     pub fn fine(outline: &Outline, area: i64) -> Self {
+        Self::over(Self::terms(outline, 1, 0), area)
+    }
+
+    /// From where the corners were before rounding. That moves a texture by only 1/32 pixel, but
+    /// flips pixels all along a cut-out's edge. `None` for a huge triangle, or for one so thin
+    /// that the pixels it covers may lie far outside it.
+    pub fn unrounded(vertices: &[&Vertex; 3]) -> Option<Self> {
+        const BITS: u32 = SUBPIXEL_BITS + SLIP_BITS;
+        let corners =
+            vertices.map(|it| [0, 1].map(|i| (it.screen[i] << SLIP_BITS) + it.slots[SLIP + i]));
+        let Outline {
+            top,
+            to_right: [bx, by],
+            to_left: [cx, cy],
+        } = Outline::new(corners);
+        let reach = bx.abs().max(by.abs()).max(cx.abs()).max(cy.abs());
+        let area = wide::product(bx, cy) - wide::product(cx, by);
+        (reach < 1 << 22 && area > i64::from(reach) << BITS).then(|| {
+            let centre =
+                |i: usize| (vertices[0].screen[i] >> SUBPIXEL_BITS << BITS) + (1 << (BITS - 1));
+            let [x, y] = [centre(0) - top[0], centre(1) - top[1]];
+            let terms = [
+                [x * cy - y * cx, y * bx - x * by],
+                [cy << BITS, -by << BITS],
+                [-cx << BITS, bx << BITS],
+            ];
+            Self::over(terms, area)
+        })
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn over(mut terms: [[i32; 2]; 3], area: i64) -> Self {
         let ([area], area_shift) = wide::fit([area], 30);
         let Reciprocal { mantissa, shift } = Reciprocal::fine(area as u32);
-        let mut terms = Self::terms(outline, 1, 0);
         let all = terms.as_flattened_mut();
         let largest = all.iter().fold(1, |all, term| all | term.unsigned_abs());
         let boost = largest.leading_zeros() - 1;

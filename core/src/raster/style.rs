@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::bend::WIDEST_RANGE;
 use super::packed;
-use super::vertex::{DEPTH, DEPTH_FLOOR, LIGHT, SUBPIXEL_BITS, UV_BITS, Vertex};
+use super::vertex::{ALPHA, DEPTH, DEPTH_FLOOR, LIGHT, SUBPIXEL_BITS, UV_BITS, Vertex};
 use crate::lanes::{keep_rolled, three};
 use crate::math::wide;
 
@@ -48,6 +48,8 @@ pub struct Style {
     /// Texture coordinates that differ by less than half of this may use 32-bit products.
     repeating_range: u32,
     pub(super) divides: bool,
+    /// Whether planes go through the corners as they were before rounding.
+    pub(super) is_unrounded: bool,
 }
 
 impl Style {
@@ -69,6 +71,7 @@ impl Style {
             // A step that is out by a whole repeat would choose the wrong mip level.
             repeating_range: u32::from(needs.repeats && is_fast) << UV_BITS,
             divides: needs.divides,
+            is_unrounded: needs.divides && needs.slots.end > ALPHA && !is_fast,
             slots: needs.slots,
         }
     }

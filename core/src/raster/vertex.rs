@@ -10,6 +10,9 @@ pub const SUBPIXEL_BITS: u32 = 4;
 
 /// Three slots: the position in view space, as `Fx` bits.
 pub const POSITION: usize = 0;
+/// Two slots, in place of [`POSITION`] unless lighting is per pixel: what rounding took from the
+/// place on the screen, with [`SLIP_BITS`] more fraction bits. Only the fine precision sets them.
+pub const SLIP: usize = POSITION;
 /// Two slots: texture coordinates with [`UV_BITS`] fraction bits.
 pub const UV: usize = 3;
 /// Three slots, from 0 to [`FULL`]: what multiplies the texel.
@@ -29,6 +32,7 @@ pub const DEPTH: usize = 12;
 /// How many slots there are.
 pub const SLOTS: usize = 13;
 
+pub const SLIP_BITS: u32 = 4;
 pub const UV_BITS: u32 = 20;
 pub const SMALL_BITS: u32 = 18;
 pub const NORMAL_BITS: u32 = 11;

@@ -1,4 +1,4 @@
-//! Pixels that wait to be shaded. It takes 18 KiB with SIMD, and about 1 KiB without.
+//! Pixels that wait to be shaded. It takes 19 KiB with SIMD, and about 1 KiB without.
 
 use bytemuck::Zeroable;
 
@@ -35,7 +35,8 @@ pub struct Run {
 
 #[derive(Zeroable)]
 pub struct Batch {
-    /// Each pixel's place in its triangle, with the row in the high half; then its mip level, and last its colour.
+    /// Each pixel's place in its triangle, with the row in the high half; then its mip level,
+    /// and last its colour.
     pub own: Column,
     pub nearness: Column,
     /// From [`UV`] on.

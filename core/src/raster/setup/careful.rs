@@ -59,6 +59,11 @@ impl Setup<'_> {
         end: usize,
     ) {
         let (triangle, style, mut q) = (&mut *self.triangle, &self.style, [0; 3]);
+        let unrounded = style
+            .is_unrounded
+            .then(|| Weights::unrounded(vertices))
+            .flatten();
+        let weights = unrounded.as_ref().unwrap_or(weights);
         let is_bent = corrected > 0 && style.may_bend(vertices);
         (triangle.corrected, triangle.is_bent) = (corrected as u32, is_bent.into());
         if corrected > 0 {
