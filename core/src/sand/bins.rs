@@ -1,26 +1,22 @@
 //! Elements sorted into the columns of a grid that wraps, so that neighbours lie together in memory.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use super::elements::{DIAMETER, Element, NEAR};
 use super::threads::both;
-use super::triple::Triple;
-use crate::lanes::three;
+use super::triple::{Triple, Triples};
+use crate::lanes::{Kernel, Lanes, Simd, three};
 use crate::memory::Arena;
 
-/// A spot's place drops so many bits, and wraps.
-const SHIFT: u32 = 9;
+/// A spot holds x, y and z in 10 bits each, which drop so many bits and wrap. Elements that only seem
+/// near are soon let go.
+const SHIFT: u32 = 10;
+/// The most lanes at any width. So many words after the last spot can be read.
+const SPARE: usize = 16;
 /// More than so many near one element are passed over. Close packing has 12.
 const MOST_NEAR: usize = 32;
 /// Two elements that were not near cannot touch until one of them has gone this far.
 const SLACK: u16 = ((NEAR - DIAMETER) / 2) as u16;
-
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-struct Spot {
-    place: [i16; 3],
-    element: u16,
-}
 
 #[derive(Debug)]
 pub(super) struct Bins<'a> {
@@ -28,7 +24,9 @@ pub(super) struct Bins<'a> {
     side: usize,
     /// Where each bin's spots start, and where the last one's end.
     starts: &'a mut [u16],
-    spots: &'a mut [Spot],
+    spots: &'a mut [u32],
+    /// Whose each spot is.
+    owners: &'a mut [u16],
 }
 
 impl<'a> Bins<'a> {
@@ -37,7 +35,8 @@ impl<'a> Bins<'a> {
     }
 
     pub const fn words(elements: u16) -> usize {
-        Self::side(elements).pow(2) / 2 + 1 + elements as usize * size_of::<Spot>() / 4
+        let spots = elements as usize + SPARE;
+        Self::side(elements).pow(2) / 2 + 1 + spots + spots.div_ceil(2)
     }
 
     pub fn open(elements: u16, memory: &mut Arena<'a>) -> Option<Self> {
@@ -45,7 +44,8 @@ impl<'a> Bins<'a> {
         Some(Self {
             side,
             starts: memory.take(side * side + 1)?,
-            spots: memory.take(elements.into())?,
+            spots: memory.take(usize::from(elements) + SPARE)?,
+            owners: memory.take(usize::from(elements) + SPARE)?,
         })
     }
 
@@ -63,10 +63,10 @@ impl<'a> Bins<'a> {
     /// The elements that were in a place's bin when they were last sorted.
     pub fn around(&self, position: Triple) -> impl Iterator<Item = usize> {
         let bin = self.bin(position);
-        let spots = self
-            .spots
+        let owners = self
+            .owners
             .get(self.starts[bin].into()..self.starts[bin + 1].into());
-        spots.unwrap_or_default().iter().map(|it| it.element.into())
+        owners.unwrap_or_default().iter().map(|&it| it.into())
     }
 
     fn sort(&mut self, elements: &[Element]) {
@@ -82,7 +82,8 @@ impl<'a> Bins<'a> {
         for (index, element) in elements.iter().enumerate().filter(|(_, it)| it.mass > 0) {
             let start = &mut self.starts[self.bin(element.position)];
             *start -= 1;
-            self.spots[usize::from(*start)] = Spot::of(element, index);
+            self.spots[usize::from(*start)] = spot(element.position);
+            self.owners[usize::from(*start)] = index as u16;
         }
     }
 
@@ -116,52 +117,34 @@ impl<'a> Bins<'a> {
             );
             (seekers, end) = (half..half + high, low);
         }
+        let (simd, near) = (Simd::best(), &mut Near::zeroed());
         for index in seekers {
-            if is_due(&elements[index]) {
-                match self.seek(elements, first, index) {
-                    true => elements[index].travel = 0,
-                    false => end = index + 1,
+            if !is_due(&elements[index]) {
+                continue;
+            }
+            let (own, position) = ((first + index) as u16, elements[index].position);
+            simd.run(Search {
+                bins: self,
+                position,
+                near,
+            });
+            let mut is_done = true;
+            for other in near.elements[..near.count]
+                .iter()
+                .map(|&it| it as u16)
+                .filter(|&it| it != own)
+            {
+                match usize::from(own.min(other)).checked_sub(first) {
+                    Some(earlier) => elements[earlier].take_partner(own.max(other)),
+                    None => is_done = false,
                 }
+            }
+            match is_done {
+                true => elements[index].travel = 0,
+                false => end = index + 1,
             }
         }
         end
-    }
-
-    /// Says whether all that were to take this element as a partner could.
-    #[inline(always)]
-    fn seek(&self, elements: &mut [Element], first: usize, index: usize) -> bool {
-        let (own, bin) = (
-            Spot::of(&elements[index], first + index),
-            self.bin(elements[index].position),
-        );
-        let (count, mut near, mut found) = (self.side * self.side, [0; MOST_NEAR + 1], 0);
-        let start = |bin: usize| usize::from(self.starts[bin]);
-        for row in 0..3 {
-            // Three bins, in two pieces if they wrap.
-            let west = (bin + count + row * self.side - self.side - 1) & (count - 1);
-            for others in [
-                &self.spots[start(west)..start((west + 3).min(count))],
-                &self.spots[..start((west + 3).saturating_sub(count))],
-            ] {
-                // A processor cannot guess which are near, so they are listed without a branch.
-                for other in others {
-                    near[found.min(MOST_NEAR)] = other.element;
-                    found += usize::from(own.is_near(other));
-                }
-            }
-        }
-        let mut is_done = true;
-        for &other in near
-            .iter()
-            .take(found.min(MOST_NEAR))
-            .filter(|&&it| it != own.element)
-        {
-            match usize::from(own.element.min(other)).checked_sub(first) {
-                Some(earlier) => elements[earlier].take_partner(own.element.max(other)),
-                None => is_done = false,
-            }
-        }
-        is_done
     }
 }
 
@@ -169,18 +152,58 @@ const fn is_due(element: &Element) -> bool {
     element.travel >= SLACK && element.mass > 0
 }
 
-impl Spot {
-    #[inline(always)]
-    fn of(element: &Element, index: usize) -> Self {
-        Self {
-            place: three!(|i| (element.position.0[i] >> SHIFT) as i16),
-            element: index as u16,
-        }
-    }
+#[inline(always)]
+const fn spot(Triple([x, y, z]): Triple) -> u32 {
+    ((x >> SHIFT) & 0x3ff | ((y >> SHIFT) & 0x3ff) << 10 | ((z >> SHIFT) & 0x3ff) << 20) as u32
+}
 
+/// The elements that are near a place.
+#[derive(Zeroable)]
+struct Near {
+    elements: [u32; MOST_NEAR + SPARE],
+    count: usize,
+}
+
+/// Finds them in the nine bins around it.
+struct Search<'a> {
+    bins: &'a Bins<'a>,
+    position: Triple,
+    near: &'a mut Near,
+}
+
+impl Kernel for Search<'_> {
     #[inline(always)]
-    fn is_near(&self, other: &Self) -> bool {
-        let square = |i: usize| i32::from(self.place[i].wrapping_sub(other.place[i])).pow(2) as u32;
-        square(0) + square(1) + square(2) < (NEAR as u32 >> SHIFT).pow(2)
+    fn run<L: Lanes>(self, zero: L) {
+        let Self {
+            bins,
+            position,
+            near,
+        } = self;
+        let (bin, all, mut count) = (bins.bin(position), bins.side * bins.side, 0);
+        let (own, start) = (spot(position) as i32, |bin: usize| {
+            usize::from(bins.starts[bin])
+        });
+        for row in 0..3 {
+            // Three bins, in two pieces if they wrap.
+            let west = (bin + all + row * bins.side - bins.side - 1) & (all - 1);
+            for [mut at, end] in [
+                [start(west), start((west + 3).min(all))],
+                [0, start((west + 3).saturating_sub(all))],
+            ] {
+                while at < end {
+                    let spots = zero.load_u32(&bins.spots[at..]);
+                    let offset = Triples(three!(|i| {
+                        (((spots >> (10 * i)) - (own >> (10 * i))) << 22) >> 22
+                    }));
+                    let is_near = offset.dot(offset, 0).less(zero + (NEAR >> SHIFT).pow(2))
+                        & zero.indices().less(zero + (end - at) as i32);
+                    let owners = zero.load_u16(&bins.owners[at..]).compress(is_near);
+                    owners.store_u32(&mut near.elements[count..]);
+                    count = MOST_NEAR.min(count + L::bits(is_near).count_ones() as usize);
+                    at += L::COUNT;
+                }
+            }
+        }
+        near.count = count;
     }
 }

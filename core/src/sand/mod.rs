@@ -20,6 +20,7 @@ mod sandbox;
 mod solver;
 mod spans;
 mod splash;
+mod survey;
 mod threads;
 mod tool;
 mod triple;

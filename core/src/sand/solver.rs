@@ -3,6 +3,7 @@
 //! Elements that are near in the list are near in the bed. So a long list is halved, each half's own
 //! contacts are worked out at once with the other's, and the few between the halves come after.
 
+use core::num::NonZero;
 use core::ops::Range;
 
 use bytemuck::Zeroable;
@@ -10,11 +11,12 @@ use bytemuck::Zeroable;
 use super::Sandbox;
 use super::body::Body;
 use super::contacts::{BATCH, Batch, Push};
-use super::elements::{DIAMETER, Element, FASTEST, Motion, NEAR, PARTNERS};
+use super::elements::{Element, FASTEST, Motion, PARTNERS};
+use super::survey::{Findings, Survey};
 use super::threads::both;
 use super::triple::Triple;
 use super::walls::{Overlap, Walls};
-use crate::lanes::{Simd, three};
+use crate::lanes::Simd;
 
 /// An element's springs with the ground and the body.
 const GROUND: usize = PARTNERS;
@@ -96,6 +98,16 @@ fn advance(walls: &Walls<'_>, elements: &mut [Element], halvings: u32) {
     }
 }
 
+/// Their places, counted from `first`.
+#[inline(always)]
+fn set_bits(mut bits: u32, first: usize) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lowest = NonZero::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(first + lowest as usize)
+    })
+}
+
 /// Some of the list, with its contacts on their way.
 struct Part<'a> {
     walls: &'a Walls<'a>,
@@ -142,20 +154,34 @@ impl<'a> Part<'a> {
         part.outcome
     }
 
-    /// A processor cannot guess which partners touch, so they are listed without a branch.
+    /// Only partners from `least` on are met. A spring that does not touch is let go.
     #[inline(always)]
     fn meet_partners(&mut self, block: Range<usize>, least: usize) {
-        let (mut touching, mut counts) = ([[0_u8; BATCH]; PARTNERS], [0; PARTNERS]);
-        for (place, index) in (0..).zip(block.clone()) {
-            for (slot, count) in counts.iter_mut().enumerate() {
-                touching[slot][*count % BATCH] = place;
-                *count += usize::from(self.touches(index, slot, least));
-            }
-        }
+        // The list's very first is nobody's partner, since its number stands for none.
+        let least = least.max(1);
         // In this order, an element seldom has two contacts in a batch.
-        for (slot, (places, count)) in touching.iter().zip(counts).enumerate() {
-            for &place in places.iter().take(count) {
-                let index = block.start + usize::from(place);
+        for slot in 0..PARTNERS {
+            let (owners, findings) = (&self.elements[block.clone()], &mut Findings::default());
+            if owners.iter().all(|it| it.partners[slot] == 0) {
+                continue;
+            }
+            self.simd.run(Survey {
+                owners,
+                slot,
+                others: &self.elements[least..],
+                first: self.first + least,
+                findings,
+            });
+            if findings.has_later {
+                self.outcome.first_unmet = self.outcome.first_unmet.min(block.start);
+            }
+            for index in set_bits(findings.apart, block.start) {
+                self.elements[index].springs[slot] = [0; 3];
+            }
+            for index in set_bits(findings.parted, block.start) {
+                self.elements[index].partners[slot] = 0;
+            }
+            for index in set_bits(findings.touching, block.start) {
                 let own = &self.elements[index];
                 let other = &self.elements[usize::from(own.partners[slot]) - self.first];
                 let (offset, motions) =
@@ -164,32 +190,6 @@ impl<'a> Part<'a> {
                 self.note(at, (index, slot));
             }
         }
-    }
-
-    /// Whether an element touches one of its partners, if that is from `least` on. A spring that
-    /// does not is let go, and so is a partner that has left.
-    #[inline(always)]
-    fn touches(&mut self, index: usize, slot: usize, least: usize) -> bool {
-        let own = &self.elements[index];
-        let partner = usize::from(own.partners[slot]);
-        if partner < self.first + least.max(1) {
-            return false;
-        }
-        let Some(other) = self.elements.get(partner - self.first) else {
-            self.outcome.first_unmet = self.outcome.first_unmet.min(index);
-            return false;
-        };
-        let Triple(offset) = own.position - other.position;
-        let offset = Triple(three!(|i| offset[i] >> 4));
-        let (squared, mass) = (offset.dot(offset, 0) as u32, own.mass.min(other.mass));
-        let own = &mut self.elements[index];
-        if squared > (NEAR as u32 >> 4).pow(2) || mass == 0 {
-            (own.partners[slot], own.springs[slot]) = (0, [0; 3]);
-            return false;
-        }
-        let overlaps = squared < (DIAMETER as u32 >> 4).pow(2);
-        own.springs[slot] = three!(|i| own.springs[slot][i] & -i16::from(overlaps));
-        overlaps
     }
 
     #[inline(always)]
