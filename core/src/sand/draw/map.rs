@@ -50,25 +50,25 @@ impl Map<'_> {
         ((z >> 16) & last) * (last + 2) + ((x >> 16) & last)
     }
 
-    /// Those four, with a row in each word.
+    /// What reads those four, with a row in each word. `None` if there are too few texels.
     #[inline(always)]
-    pub fn square(&self, corner: u32) -> [u32; 2] {
-        let (first, pitch) = (corner as usize, pitch(self.grid));
-        let texels = self
-            .texels
-            .get(first..first + pitch + 2)
-            .unwrap_or_default();
-        match (texels.first_chunk(), texels.last_chunk()) {
-            (Some(&near), Some(&far)) => bytemuck::cast::<[[u16; 2]; 2], _>([near, far]),
-            _ => [0; 2],
-        }
+    pub fn squares(self) -> Option<impl Fn(u32) -> [u32; 2]> {
+        let far = self.texels.get(pitch(self.grid)..)?;
+        let (near, last) = (&self.texels[..far.len()], far.len().checked_sub(2)?);
+        Some(move |corner: u32| {
+            // This spares every read its check.
+            let first = last.min(corner as usize);
+            let pair = |row: &[u16]| bytemuck::cast([row[first], row[first + 1]]);
+            [pair(near), pair(far)]
+        })
     }
 
     /// The low byte and the high one at a place, in 256ths.
     #[inline(never)]
     pub fn sample(&self, [x, z]: [i32; 2]) -> [i32; 2] {
         let place = [One(x), One(z)];
-        let [near, far] = self.square(self.corner(place).0 as u32);
+        let corner = self.corner(place).0 as u32;
+        let [near, far] = self.squares().map_or([0; 2], |square| square(corner));
         let [low, high] = blend([One(near as i32), One(far as i32)], place);
         [low.0, high.0]
     }
@@ -118,7 +118,7 @@ impl<'a> Combed<'a> {
     }
 }
 
-/// [`Map::sample`], from the [`Map::square`] around the place.
+/// [`Map::sample`], from the [square](Map::squares) around the place.
 #[inline(always)]
 pub fn blend<L: Lanes>([near, far]: [L; 2], [x, z]: [L; 2]) -> [L; 2] {
     const BYTES: i32 = 0x00ff_00ff;

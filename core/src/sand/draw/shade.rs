@@ -100,7 +100,7 @@ impl<'a> Shading<'a> {
             );
         }
         let power = nearness.highest_bit();
-        let inverse = inverse(nearness.shift_by(zero + 15 - power), 2);
+        let inverse = inverse(nearness.shl_each(zero + 30 - power) >> 15, 2);
         let scale = (zero + exponent - power).clamp(-31, 31);
         let x = ((ramps[0] >> 15) * inverse).shift_by(scale) + fixed[0];
         let z = ((ramps[1] >> 15) * inverse).shift_by(scale) + fixed[1];
@@ -130,8 +130,8 @@ impl<'a> Shading<'a> {
             place = slid(place, zero.load_u32(&stretch.slides[at..]));
         }
         // Grains are about a pixel wide at any distance.
-        let size = (zero.load_u32(&stretch.powers[at..]) - self.grain_bits).clamp(-31, 0);
-        let noise = noise(place[0].shift_by(size), place[1].shift_by(size));
+        let size = (zero + self.grain_bits - zero.load_u32(&stretch.powers[at..])).clamp(0, 31);
+        let noise = noise(place[0].shr_each(size), place[1].shr_each(size));
         let mut grain = speckle(noise, roughness) + 256;
         let glints = (noise & 0xffff).less(zero + 160);
         if L::any(glints) {
@@ -176,10 +176,11 @@ impl Samples {
 
     #[inline(always)]
     fn fetch(&mut self, map: Map<'_>, pixels: &Range<usize>) {
+        let Some(square) = map.squares() else { return };
         for group in groups(pixels) {
             for at in 0..GROUP {
                 let at = group * GROUP + at;
-                [self.squares[0][at], self.squares[1][at]] = map.square(self.corners[at]);
+                [self.squares[0][at], self.squares[1][at]] = square(self.corners[at]);
             }
         }
     }

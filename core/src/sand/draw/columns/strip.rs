@@ -46,8 +46,8 @@ impl<'a, D: Depth> Strip<'a, D> {
         let (lowest, mut horizons) = (i32::from(rows.start) * 16 + 8, [NO_COLUMN; WIDEST]);
         horizons[..usize::from(width - x).min(1 << bits)].fill(lowest);
         Self {
-            pixels: &mut pixels[x.into()..],
-            depth: &mut depth[x.into()..],
+            pixels: pixels.get_mut(x.into()..).unwrap_or_default(),
+            depth: depth.get_mut(x.into()..).unwrap_or_default(),
             stride: width.into(),
             bits,
             horizons: [horizons; 2],
