@@ -67,6 +67,7 @@ const DOUBLE_LIGHTS: Lights = lights("0.4", &sun("1.6"));
 
 impl<'a> Scene<'a> {
     /// The workload that a job names, with its cartridge's first instance.
+    #[inline(never)] // Or its temporaries would stay on the stack while frames are drawn.
     pub fn new(job: &Job<'a>) -> Option<Self> {
         let cartridge = Cartridge::new(job.cartridge).ok()?;
         let instance = cartridge.instances().first()?;

@@ -25,6 +25,7 @@ fn bench(run: &mut Run) -> [u64; 3] {
     [0, 0, instructions]
 }
 
+#[inline(never)] // Or it would have the other's stack too.
 fn plainly(run: &mut Run, scene: &Scene) -> u64 {
     let (size, band_rows) = (scene.size, run.job.request.band_rows);
     let band_pixels = usize::from(size.width()) * usize::from(band_rows);
@@ -47,6 +48,7 @@ fn plainly(run: &mut Run, scene: &Scene) -> u64 {
 }
 
 /// Each HDR band lies just after its own rows of the held frame, over those that are still to come.
+#[inline(never)]
 fn glowing(run: &mut Run, scene: &Scene, pyramid: Pyramid) -> u64 {
     let (size, band_rows) = (scene.size, run.job.request.band_rows);
     let pixel = |y: u16| usize::from(size.width()) * usize::from(y.min(size.height()));
