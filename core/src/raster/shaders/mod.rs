@@ -31,6 +31,6 @@ fn half<F: Format>() -> i32 {
 #[inline(always)]
 fn modulate_evenly<F: Format, L: Lanes>(texel: L, light: L) -> L {
     let red_blue = (texel & ALTERNATE_BYTES) * light + half::<F>() * 0x1_0001;
-    let green = (texel & 0xff00) * light + (half::<F>() << 8);
-    F::pack([red_blue.shr_unsigned(16), green.shr_unsigned(8), red_blue])
+    let green = (texel.shr_unsigned(8) & 0xff) * light + half::<F>();
+    F::pack([red_blue.shr_unsigned(16), green, red_blue])
 }

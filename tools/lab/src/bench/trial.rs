@@ -109,9 +109,13 @@ impl Trial<'_> {
         );
 
         let row_bytes = buffers / u32::from(full_rows);
-        let spare = peers::SMALL_RAM.saturating_sub(full.ram.used() - buffers);
-        let small_rows = (spare / row_bytes).max(1) as u16;
-        let small = (!blooms).then(|| count(small_rows)).transpose()?;
+        let rows_beside = |count: &Count| {
+            let rest = count.ram.used() - row_bytes * u32::from(count.band_rows);
+            (peers::SMALL_RAM.saturating_sub(rest) / row_bytes).max(1) as u16
+        };
+        // Bands take other paths than a whole frame, so the stack is measured again with them.
+        let in_bands = || count(rows_beside(&count(rows_beside(&full))?.0));
+        let small = (!blooms).then(in_bands).transpose()?;
         let (small, small_frames) = small.unzip();
         let small_ram = small.map_or(0, |small| small.ram.used());
         ensure!(
