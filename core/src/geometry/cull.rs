@@ -86,7 +86,7 @@ impl Frustum {
             // A turned box reaches much farther than its cluster, so its corners do not count.
             if middle < spread >> 1 {
                 cuts.planes |= 1 << index;
-                cuts.share += 1 + u8::from(middle < spread >> 3);
+                cuts.share += 1 + u8::from(middle < 0);
             }
             keep_rolled();
         }

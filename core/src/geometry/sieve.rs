@@ -48,9 +48,11 @@ impl Sieve {
                 is_needed: &[1; _],
             };
         }
-        clear(&mut self.beyond);
-        for plane in frustum.planes(cuts) {
-            self.test(plane, positions);
+        for (index, plane) in frustum.planes(cuts).enumerate() {
+            match index {
+                0 => self.test::<true>(plane, positions),
+                _ => self.test::<false>(plane, positions),
+            }
         }
         let count = self.keep(triangles).min(BATCH);
         Part {
@@ -60,11 +62,12 @@ impl Sieve {
     }
 
     #[inline(never)]
-    fn test(&mut self, &[x, y, z, constant]: &Row, positions: &[[i16; 3]]) {
+    fn test<const IS_FIRST: bool>(&mut self, &[x, y, z, constant]: &Row, positions: &[[i16; 3]]) {
         let (weights, constant) = ([x, y, z].map(One), constant.wrapping_add(SLACK));
         for (beyond, position) in self.beyond.iter_mut().zip(positions) {
             let inside_by = dot(weights, position.map(|c| One(c.into()))) + constant;
-            *beyond = *beyond << 1 | u8::from(inside_by.0 < 0);
+            let earlier = if IS_FIRST { 0 } else { *beyond << 1 };
+            *beyond = earlier | u8::from(inside_by.0 < 0);
             keep_rolled();
         }
     }

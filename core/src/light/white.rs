@@ -76,7 +76,7 @@ impl White {
                     .map(|beam| beam.on(afresh(normal), sign))
                     .sum::<i32>();
             }
-            vertex.slots[LIGHT] = (light >> DROPPED_BITS).min(FULL);
+            vertex.slots[LIGHT] = light.min(FULL << DROPPED_BITS) >> DROPPED_BITS;
         }
     }
 }

@@ -7,7 +7,7 @@ use super::plane::Plane;
 use super::vertex::UV;
 use super::{Canvas, Depth, Needs, Shader, Triangle};
 use crate::image::Format;
-use crate::lanes::{Kernel, Lanes, MOST, Simd};
+use crate::lanes::{Kernel, Lanes, MOST, One, Simd};
 
 /// Where set-up ends and a kernel begins.
 pub trait Fill {
@@ -59,6 +59,8 @@ impl<'b, F: Format, D: Depth, S: Shader> Brush<'b, F, D, S> {
         }
     }
 
+    const PACKS: bool = S::PACKS && D::DROPPED_BITS > 0;
+
     #[inline(never)]
     fn fill_in_perspective(&mut self, triangle: &Triangle) {
         if const { cfg!(not(target_os = "none")) }
@@ -86,7 +88,7 @@ impl<F: Format, D: Depth, S: Shader> Fill for Brush<'_, F, D, S> {
             slots: S::SLOTS,
             has_mips: self.shader.has_mips(),
             repeats: S::REPEATS,
-            packs: self.shader.can_pack(),
+            packs: Self::PACKS && self.shader.can_pack(),
             has_short_depth: D::DROPPED_BITS > 0,
             divides: false,
         }
@@ -109,8 +111,9 @@ impl<F: Format, D: Depth, S: Shader> Fill for Brush<'_, F, D, S> {
     }
 
     fn fill_tiny(&mut self, triangle: &Triangle) {
-        if const { S::PACKS } {
-            self.simd.run(Stroke::<_, PACKED>(self, triangle));
+        if const { Self::PACKS } {
+            // A desktop comes here only to show a board's pixels, which is not worth more copies.
+            Stroke::<_, PACKED>(self, triangle).run(One(0));
         }
     }
 }

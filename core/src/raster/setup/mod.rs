@@ -125,7 +125,6 @@ impl<'a> Setup<'a> {
                 keep_rolled();
             }
         }
-        let [a, b, c] = [a, b, c].map(afresh);
         match style.is_level([a, b, c].map(|it| it.slots[DEPTH]), *extent) {
             true => self.paint_linear(),
             false => self.finish_small(a, b, c),

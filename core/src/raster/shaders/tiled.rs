@@ -97,7 +97,7 @@ where
     }
 
     fn can_pack(&self) -> bool {
-        Self::PACKS && can_pack(self.texture)
+        can_pack(self.texture)
     }
 
     #[inline(always)]
