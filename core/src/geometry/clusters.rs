@@ -13,17 +13,12 @@ use super::lighting::Lighter;
 use super::orientation::handedness;
 use super::pen::Pen;
 use super::placement::Placement;
-use super::sieve::{BATCH, Marks, Part, Sieve};
+use super::sieve::{BATCH, Part, Sieve};
+use super::vertices::{Points, Vertices};
 use super::{Cluster, Mesh, Statistics};
-use crate::lanes::{Kernel, Lanes, keep_rolled, three};
+use crate::lanes::{keep_rolled, three};
 use crate::light::{Material, Shading};
-use crate::raster::Window;
-use crate::raster::vertex::{Vertex, Zone};
-
-pub type Vertices = [Vertex; Cluster::MAX_VERTICES];
-
-/// The zone of a vertex that the cluster does not have.
-pub const MISSING: Zone = Zone::new(0, u16::MAX);
+use crate::raster::vertex::Zone;
 
 /// Working memory for one cluster.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -100,12 +95,18 @@ impl<'a> MeshPass<'a> {
                     if part.triangles.is_empty() {
                         continue;
                     }
-                    let is_unclipped = self.place(
-                        cluster,
-                        (positions, part.is_needed),
-                        pen.window(),
-                        &mut corners.placed,
-                    );
+                    let points = Points {
+                        placement: self.placement,
+                        window: pen.window(),
+                        positions,
+                        fine: mesh
+                            .fine
+                            .get(cluster.first_vertex as usize..)
+                            .unwrap_or_default(),
+                        is_needed: part.is_needed,
+                    };
+                    let is_unclipped =
+                        points.place(cluster, self.lighter.simd, &mut corners.placed.vertices);
                     self.draw_part(
                         cluster,
                         (part, is_unclipped),
@@ -119,49 +120,6 @@ impl<'a> MeshPass<'a> {
             }
             pen.statistics += count;
         }
-    }
-
-    /// Projects the vertices, and says whether none needs clipping.
-    #[inline(always)]
-    fn place(
-        &self,
-        cluster: &Cluster,
-        (positions, is_needed): (&[[i16; 3]], &Marks),
-        window: &Window,
-        placed: &mut Placed,
-    ) -> bool {
-        let placement = self.placement;
-        // A stray index must not find what another band's cluster left here.
-        for vertex in placed.vertices.iter_mut().skip(positions.len()) {
-            vertex.zone = MISSING;
-            keep_rolled();
-        }
-        if placement.is_plain(&cluster.bounds) {
-            place_plainly(
-                placement,
-                (positions, is_needed),
-                window,
-                &mut placed.vertices,
-            );
-            return true;
-        }
-        let fine = self
-            .lighter
-            .mesh
-            .fine
-            .get(cluster.first_vertex as usize..)
-            .unwrap_or_default();
-        let (vertices, mut beyond) = (&mut placed.vertices, 0);
-        self.lighter.simd.run(Careful {
-            placement,
-            positions,
-            fine,
-            window,
-            is_needed,
-            vertices,
-            beyond: &mut beyond,
-        });
-        beyond < Zone::CLIPPED
     }
 
     #[inline(never)]
@@ -258,55 +216,6 @@ fn draw_plainly(placed: &Placed, pen: &mut Pen<'_>) {
         let [a, b, c] = triangle.map(|index| &placed.vertices[index]);
         pen.draw(a, b, c);
         keep_rolled();
-    }
-}
-
-#[inline(never)]
-fn place_plainly(
-    placement: &Placement,
-    (positions, is_needed): (&[[i16; 3]], &Marks),
-    window: &Window,
-    vertices: &mut Vertices,
-) {
-    for ((position, vertex), &is_needed) in positions.iter().zip(vertices).zip(is_needed) {
-        if is_needed != 0 {
-            let clip = placement.clip_narrowly(position);
-            placement
-                .projector
-                .project_coarsely(clip)
-                .set(vertex, window);
-        }
-        keep_rolled();
-    }
-}
-
-/// Projects vertices that may be near the eye or need clipping. It has no lanes, but as a kernel it
-/// gets the newer scalar instructions that come with them.
-struct Careful<'a> {
-    placement: &'a Placement,
-    positions: &'a [[i16; 3]],
-    fine: &'a [[i16; 3]],
-    window: &'a Window,
-    is_needed: &'a Marks,
-    vertices: &'a mut Vertices,
-    /// Gains the limits that any is beyond.
-    beyond: &'a mut u16,
-}
-
-impl Kernel for Careful<'_> {
-    #[inline(always)]
-    fn run<L: Lanes>(self, _: L) {
-        let placed = self.positions.iter().zip(self.vertices).zip(self.is_needed);
-        for (index, ((position, vertex), &is_needed)) in placed.enumerate() {
-            if is_needed != 0 {
-                let clip = self
-                    .placement
-                    .clip(position, self.fine.get(index).unwrap_or(&[0; 3]));
-                self.placement.projector.place(vertex, clip, self.window);
-                *self.beyond |= vertex.zone.beyond();
-            }
-            keep_rolled();
-        }
     }
 }
 

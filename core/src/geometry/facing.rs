@@ -3,9 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Cluster;
-use super::clusters::{MISSING, Vertices};
 use super::pen::Pen;
 use super::sieve::{BATCH, Marks, clear};
+use super::vertices::{MISSING, Vertices};
 use crate::lanes::{afresh, keep_rolled, three};
 use crate::raster::vertex::{Vertex, Zone};
 use crate::raster::{area, first_pixel};

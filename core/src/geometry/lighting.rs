@@ -1,8 +1,8 @@
 //! Filling in the slots of a cluster's vertices, a vector of them at a time.
 
-use super::clusters::Vertices;
 use super::orientation::Orientation;
 use super::placement::join;
+use super::vertices::Vertices;
 use super::{Cluster, Mesh};
 use crate::lanes::{Kernel, Lanes, MOST, One, Simd, keep_rolled, three};
 use crate::light::{Sample, Slots, Surface, White, normalize};

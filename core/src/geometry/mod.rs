@@ -55,6 +55,7 @@ mod projector;
 mod ray;
 mod sieve;
 mod sprites;
+mod vertices;
 mod view;
 mod volume;
 

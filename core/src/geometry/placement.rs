@@ -126,7 +126,7 @@ impl Placement {
 
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn clip_widely(&self, [px, py, pz]: &[i32; 3]) -> [i32; 3] {
+    pub fn clip_widely(&self, [px, py, pz]: &[i32; 3]) -> [i32; 3] {
         let mut clip = [0; 3];
         for (clip, &[x, y, z, constant]) in clip.iter_mut().zip(&self.wide) {
             let sum = wide::product(x, *px) + wide::product(y, *py) + wide::product(z, *pz);

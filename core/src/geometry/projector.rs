@@ -130,6 +130,15 @@ impl Projector {
         (projector, corners)
     }
 
+    /// A copy that the compiler knows to have perspective.
+    #[inline(always)]
+    pub fn in_perspective(&self) -> Self {
+        Self {
+            reach: None,
+            ..*self
+        }
+    }
+
     /// A corner with empty slots.
     #[inline(never)]
     pub fn corner(&self, clip: [i32; 3], window: &Window) -> Corner {
@@ -142,6 +151,24 @@ impl Projector {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn place(&self, vertex: &mut Vertex, clip: [i32; 3], window: &Window) {
+        self.place_as(
+            vertex,
+            clip,
+            window,
+            #[inline(always)]
+            || self.project(clip),
+        );
+    }
+
+    /// The same, given what [`Self::project`] makes of it.
+    #[inline(always)]
+    pub fn place_as(
+        &self,
+        vertex: &mut Vertex,
+        clip: [i32; 3],
+        window: &Window,
+        project: impl FnOnce() -> Projected,
+    ) {
         let [x, y, w] = clip;
         let divisor = self.reach.unwrap_or(w);
         if w < self.near
@@ -154,7 +181,7 @@ impl Projector {
                 return;
             }
         }
-        let projected = self.project(clip);
+        let projected = project();
         projected.set(vertex, window);
         projected.set_slip(vertex);
     }
@@ -189,7 +216,7 @@ impl Projector {
         if self.is_fast {
             self.project_coarsely([clip[0], clip[1], clip[2].max(LEAST_DIVISOR / 2)])
         } else {
-            self.project_finely(clip)
+            self.project_finely(clip, self.inverse(clip[2]))
         }
     }
 
@@ -217,8 +244,12 @@ impl Projector {
     }
 
     #[inline(always)]
-    fn project_finely(&self, [x, y, w]: [i32; 3]) -> Projected {
-        let inverse = Reciprocal::fine(self.reach.unwrap_or(w).max(LEAST_DIVISOR / 2) as u32);
+    pub fn inverse(&self, w: i32) -> Reciprocal {
+        Reciprocal::fine(self.reach.unwrap_or(w).max(LEAST_DIVISOR / 2) as u32)
+    }
+
+    #[inline(always)]
+    pub fn project_finely(&self, [x, y, w]: [i32; 3], inverse: Reciprocal) -> Projected {
         let to_subpixels = |c: i32| {
             let fraction = (wide::product(c, inverse.mantissa) >> (inverse.shift - 28))
                 .clamp(-5 << 27, 5 << 27);

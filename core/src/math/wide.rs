@@ -158,6 +158,7 @@ fn descale_plainly(value: i64, shift: i32) -> i32 {
 }
 
 /// `value / 2^bits`, rounded down. Negative `bits` multiply, and the result must fit.
+#[inline]
 pub fn shift(value: i64, bits: i32) -> i64 {
     if bits < 0 {
         value.unbounded_shl(bits.unsigned_abs())
