@@ -13,7 +13,6 @@ use crate::Wire;
 
 /// The panel's command that starts a frame at its window's top left corner.
 const WRITE_MEMORY: u8 = 0x2c;
-
 /// The rows that wait for the panel. It is shared with an interrupt, so it lives in a `static`.
 pub struct Sender<'a, W>(Mutex<RefCell<Option<Ring<'a, W>>>>);
 
@@ -89,7 +88,11 @@ impl<W: Wire> Ring<'_, W> {
         let is_full = self.waiting > 0 && self.newest == self.oldest;
         let has_room = stride == self.stride && !is_full;
         if has_room {
-            self.pixels[self.newest..][..row.len()].copy_from_slice(row);
+            let place = &mut self.pixels[self.newest..][..row.len()];
+            match bytemuck::try_cast_slice(row) {
+                Ok(words) => copy(words, bytemuck::cast_slice_mut(place)),
+                Err(_) => place.copy_from_slice(row),
+            }
             (self.newest, self.waiting) = (self.after(self.newest), self.waiting + stride);
         }
         self.pump();
@@ -135,10 +138,23 @@ impl<W: Wire> Ring<'_, W> {
                 *pair = [both & 0xffff, both >> 16].map(|pixel| pixel * 0x1_0001);
             }
         } else {
-            line[..row.len()].copy_from_slice(row);
+            copy(row, line);
         }
         (self.oldest, self.waiting) = (self.after(self.oldest), self.waiting - self.stride);
     }
+}
+
+/// Copies to the start of `to`, four registers at a time. The library's copy moves one word each
+/// time round, and takes three times as long. Inlined, this would call `memmove`.
+#[inline(never)]
+fn copy(from: &[u32], to: &mut [u32]) {
+    let ((runs, rest), (places, last)) = (from.as_chunks::<12>(), to[..from.len()].as_chunks_mut());
+    for (place, run) in places.iter_mut().zip(runs) {
+        // This keeps the compiler from calling the library after all.
+        core::hint::black_box(());
+        *place = *run;
+    }
+    last.copy_from_slice(rest);
 }
 
 #[cfg(test)]
