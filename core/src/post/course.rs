@@ -6,7 +6,7 @@
 use core::ops::Range;
 
 use super::columns::each_column;
-use crate::lanes::{Lanes, MOST, One, Packed, settle};
+use crate::lanes::{Lanes, MOST, One, Packed};
 
 /// The most texels in a course, which lives on the stack.
 pub const TEXELS: usize = if MOST > 1 { 512 } else { 80 };
@@ -120,23 +120,30 @@ impl<const P: usize> Walk<P> {
         }
     }
 
-    /// The next four pixels, under texels that are `N` wide. It takes the post after each texel.
+    /// The first `pair` or the second of the next four pixels, under texels that are `N` wide. It
+    /// takes the post after each of those texels.
     #[inline(always)]
-    pub fn four<const N: usize>(&mut self, ahead: &[Post<P>]) -> [[One; P]; 4] {
-        let mut pixels = [[One(0); P]; 4];
-        each_column!(4 / N, |texel| each_column!(P, |plane| {
-            // Each half's inner pixel, and from that any outer one.
-            let (value, before, inner) = (self.values[plane], self.slopes[plane], 4 / N as i32);
-            let left = (value - before * inner).opaque();
-            let outer = left - before * 2;
-            settle(if N > 2 { outer } else { left });
-            let next = self.height.word(ahead[texel][plane]);
-            let after = self.height.slope(value, next);
-            let right = (value + after * inner).opaque();
-            (self.values[plane], self.slopes[plane]) = (next, after);
-            let all = [outer, left, right, right + after * 2];
-            each_column!(N, |x| pixels[N * texel + x][plane] = all[x + 2 - N / 2]);
-        }));
+    pub fn two<const N: usize>(&mut self, pair: usize, ahead: &[Post<P>]) -> [[One; P]; 2] {
+        let mut pixels = [[One(0); P]; 2];
+        each_column!(P, |plane| {
+            let (value, before) = (self.values[plane], self.slopes[plane]);
+            if N == 2 || pair == 1 {
+                self.values[plane] = self.height.word(ahead[2 * pair / N][plane]);
+                self.slopes[plane] = self.height.slope(value, self.values[plane]);
+            }
+            let after = self.slopes[plane];
+            [pixels[0][plane], pixels[1][plane]] = match (N, pair) {
+                (2, _) => [value - before * 2, value + after * 2],
+                (_, 0) => {
+                    let inner = (value - before).opaque();
+                    [inner - before * 2, inner]
+                }
+                _ => {
+                    let inner = (value + after).opaque();
+                    [inner, inner + after * 2]
+                }
+            };
+        });
         pixels
     }
 }

@@ -8,20 +8,23 @@ use core::ops::Range;
 use super::columns::{self, each_column, vectorised};
 use super::course::{Course, Height, Post, Strip, TEXELS, Walk};
 use super::level::{Level, either, lit};
-use crate::image::{Format, Rows};
-use crate::lanes::{Kernel, Lanes, MOST, One, Packed, Simd, keep_rolled};
+use crate::image::{BufferError, Format, Rows, Xrgb8888};
+use crate::lanes::{Kernel, Lanes, MOST, One, Packed, Simd, Word, afresh, keep_rolled};
 
 /// Stretches of pixels start at multiples of this, which keeps whole runs and the dither's place.
 const ALIGNMENT: usize = if MOST > 1 { MOST } else { 4 };
 
-/// What becomes of pixels under a picture of `P` planes, one or two. Its methods must be `#[inline(always)]`.
+/// What becomes of pixels under a picture of `P` planes, one or two. Its methods must be
+/// `#[inline(always)]`.
 pub trait Rule<const P: usize>: Copy {
     /// Of the output.
-    type Word;
+    type Word: Word;
     /// The bits that hold the channels of a word of the picture, once it is divided by 8.
     const EIGHTHS: u32;
     /// Whether it has no input, and leaves the output as it is where the picture is empty.
     const IN_PLACE: bool;
+    /// Whether one lane gains by looking for black where there is no picture. That stays black.
+    const SKIPS_BLACK: bool = false;
 
     /// The words to enlarge, from a plane's texel and the one below.
     #[inline(always)]
@@ -35,31 +38,21 @@ pub trait Rule<const P: usize>: Copy {
     /// Finishes the first pixel in each lane, under its words of the picture if that is not empty.
     fn pixel<L: Lanes>(self, input: &[u32], output: &mut [Self::Word], laid: Laid<L, P>, noise: L);
 
-    /// Does [`Self::pixel`] four times in one lane.
+    /// Does [`Self::pixel`] twice in one lane.
     #[inline(always)]
-    fn four(
+    fn two(
         self,
-        input: &[u32; 4],
-        output: &mut [Self::Word; 4],
-        laid: FourLaid<P>,
-        noise: &[i32; 4],
+        input: &[u32; 2],
+        output: &mut [Self::Word; 2],
+        laid: [Laid<One, P>; 2],
+        noise: [One; 2],
     ) {
-        self.each_of_four(input, output, laid, noise);
-    }
-
-    /// The plain way to do that.
-    #[inline(always)]
-    fn each_of_four(
-        self,
-        input: &[u32; 4],
-        output: &mut [Self::Word; 4],
-        laid: FourLaid<P>,
-        noise: &[i32; 4],
-    ) {
-        each_column!(4, |i| {
-            let (laid, noise) = (laid.map(|it| it[i]), One(noise[i]));
-            self.pixel(&input[i..], &mut output[i..], laid, noise);
-        });
+        each_column!(2, |i| self.pixel(
+            &input[i..],
+            &mut output[i..],
+            laid[i],
+            noise[i]
+        ));
     }
 
     /// Where the last plane has none of these bits, the picture counts as empty.
@@ -75,9 +68,6 @@ pub trait Rule<const P: usize>: Copy {
 
 /// A pixel's words of a picture.
 pub type Laid<L, const P: usize> = Option<[L; P]>;
-
-/// The same for four pixels in one lane.
-pub type FourLaid<const P: usize> = Option<[[One; P]; 4]>;
 
 /// A small picture: the frame, halved `shift` times.
 #[derive(Clone, Copy, Debug)]
@@ -96,17 +86,29 @@ pub struct Band<'a, W> {
     pub output: &'a mut [W],
 }
 
-impl<'a, W> Band<'a, W> {
-    pub fn new<F: Format>(input: &'a [u32], output: &'a mut Rows<F>) -> Self
-    where
-        W: bytemuck::Pod,
-    {
+impl<'a, W: Word> Band<'a, W> {
+    /// Rows that are finished in place. `W` is their format's word.
+    pub fn in_place<F: Format>(output: &'a mut Rows<F>) -> Self {
         Self {
             top: output.range().start.into(),
             width: output.frame_size().width().into(),
-            input,
+            input: &[],
             output: bytemuck::cast_slice_mut(output.pixels_mut()),
         }
+    }
+
+    /// Fails unless both are the same rows of frames of one size.
+    pub fn new<F: Format>(
+        hdr: &'a Rows<Xrgb8888>,
+        output: &'a mut Rows<F>,
+    ) -> Result<Self, BufferError> {
+        if hdr.range() != output.range() || hdr.frame_size() != output.frame_size() {
+            return Err(BufferError);
+        }
+        Ok(Self {
+            input: hdr.pixels(),
+            ..Self::in_place(output)
+        })
     }
 
     /// Splits off the first so many rows, or as many as there are.
@@ -287,10 +289,20 @@ impl<R: Rule<P>, const P: usize, const N: usize> Row<R, P, N> {
         };
         let (ahead, last) = ahead.split_at(outputs.len() * step);
         let (outputs, aheads) = (outputs.iter_mut(), ahead.chunks_exact(step.max(1)));
-        let mut four = |output, input, ahead| {
+        let mut four = |output: &mut [R::Word; 4], mut input: &[u32; 4], ahead| {
             keep_rolled();
-            let laid = walk.as_mut().map(|walk| walk.four::<N>(ahead));
-            rule.four(input, output, laid, noise);
+            if N == 0 && R::SKIPS_BLACK {
+                if input[0] == 0 && input[1] | input[2] | input[3] == 0 {
+                    return *output = [R::Word::default(); 4];
+                }
+                input = afresh(input);
+            }
+            each_column!(2, |i| rule.two(
+                &input.as_chunks().0[i],
+                &mut output.as_chunks_mut().0[i],
+                two::<P, N>(&mut walk, i, ahead),
+                [One(noise[2 * i]), One(noise[2 * i + 1])],
+            ));
         };
         match (R::IN_PLACE, N) {
             (true, _) => (outputs.zip(aheads)).for_each(|(out, ahead)| four(out, &[0; 4], ahead)),
@@ -299,12 +311,24 @@ impl<R: Rule<P>, const P: usize, const N: usize> Row<R, P, N> {
                 .for_each(|((out, input), ahead)| four(out, input, ahead)),
         }
         if !rest.is_empty() {
-            let laid = walk.as_mut().map(|walk| walk.four::<N>(last));
+            let laid = [0, 1].map(|pair| two::<P, N>(&mut walk, pair, last));
             for x in 0..rest.len() {
                 keep_rolled();
                 let input = input_rest.get(x..).unwrap_or_default();
-                rule.pixel(input, &mut rest[x..], laid.map(|it| it[x]), One(noise[x]));
+                rule.pixel(input, &mut rest[x..], laid[x / 2][x % 2], One(noise[x]));
             }
         }
+    }
+}
+
+#[inline(always)]
+fn two<const P: usize, const N: usize>(
+    walk: &mut Option<Walk<P>>,
+    pair: usize,
+    ahead: &[Post<P>],
+) -> [Laid<One, P>; 2] {
+    match walk {
+        Some(walk) => walk.two::<N>(pair, ahead).map(Some),
+        None => [None; 2],
     }
 }

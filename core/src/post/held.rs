@@ -3,17 +3,16 @@
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::columns::vectorised;
-use super::enlarge::{Band, FourLaid, Laid, Picture, Rule};
+use super::columns::{each_column, vectorised};
+use super::enlarge::{Band, Laid, Picture, Rule};
 use super::exposure::Exposure;
 use super::extract::Extractor;
 use super::level::either;
-use super::resolve::match_rows;
 use super::rgb565::{self, Masks, NOISE, STEP};
 use super::texel::{Light, Packing};
 use super::{Tone, narrow};
 use crate::image::{BufferError, Format, Rows, Xrgb8888};
-use crate::lanes::{Lanes, One, Simd, settle};
+use crate::lanes::{Lanes, One, Simd, afresh, settle};
 
 /// How many pixels at a time are found to be black.
 const RUN: usize = 16;
@@ -30,17 +29,16 @@ impl Extractor<'_> {
         tone: Tone,
         held: &mut Rows<F>,
     ) -> Result<(), BufferError> {
-        match_rows(hdr, held)?;
         let (reducer, mut texels) = self.reducer(hdr)?;
-        let (exposure, mut band) = (Exposure::new(tone, false), Band::new(hdr.pixels(), held));
+        let (exposure, mut band) = (Exposure::new(tone, false), Band::new(hdr, held)?);
         while let Some(mut blocks) = band.take(1 << reducer.shift) {
             let (mut rows, mut lit) = (blocks.reborrow(), 0..0);
-            while let Some(row) = rows.take(1) {
-                let lit = &mut lit;
-                vectorised!(reducer.simd, {
-                    *lit = either(lit.clone(), clear_black_ends(row.input, row.output));
-                });
-            }
+            let found = &mut lit;
+            vectorised!(reducer.simd, {
+                while let Some(row) = rows.take(1) {
+                    *found = either(found.clone(), clear_black_ends(row.input, row.output));
+                }
+            });
             reducer.row(blocks.input, lit.clone(), &mut texels);
             narrow::map::<F>(&mut blocks, &exposure, lit, reducer.simd);
         }
@@ -51,26 +49,30 @@ impl Extractor<'_> {
 /// Blackens the output where a row of the input starts and ends with black, and returns the rest.
 #[inline(always)]
 fn clear_black_ends(input: &[u32], output: &mut [u16]) -> Range<usize> {
-    let is_lit = |input: &[u32], output: &mut [u16]| {
+    let is_lit = |(input, output): (&[u32; RUN], &mut [u16; RUN])| {
         // Eight pixels fit the registers, and their zeros are too few to become a call.
-        let mut all = 0;
-        for (input, output) in input.chunks(8).zip(output.chunks_mut(8)) {
-            all = input.iter().fold(all, |all, pixel| all | pixel);
+        let (input, mut all) = (afresh(input), 0);
+        each_column!(RUN / 8, |i| {
+            each_column!(4, |x| all |=
+                input[8 * i + 2 * x] | input[8 * i + 2 * x + 1]);
             settle(One(all as i32));
-            output.fill(0);
-        }
+            output.as_chunks_mut().0[i] = [0; 8];
+        });
         all != 0
     };
     let ((inputs, last), (outputs, rest)) =
         (input.as_chunks::<RUN>(), output.as_chunks_mut::<RUN>());
-    let (mut runs, ends_lit) = (inputs.iter().zip(outputs), is_lit(last, rest));
-    let first = runs.position(|(input, output)| is_lit(input, output));
-    let start = RUN * first.unwrap_or(inputs.len());
-    if ends_lit || first.is_none() {
-        return start..if ends_lit { input.len() } else { start };
+    let mut runs = inputs.iter().zip(outputs);
+    let start = RUN * runs.position(is_lit).unwrap_or(inputs.len());
+    for (&pixel, output) in last.iter().zip(rest) {
+        if pixel != 0 {
+            return start..input.len();
+        }
+        *output = 0;
     }
-    let last = runs.rposition(|(input, output)| is_lit(input, output));
-    start..start + RUN * last.map_or(1, |it| it + 2)
+    // The runs that are left start after the first that is lit.
+    let count = runs.rposition(is_lit).map_or(1, |it| it + 2);
+    start..(start + RUN * count).min(RUN * inputs.len())
 }
 
 pub fn add<F: Format>(band: Band<'_, u16>, glow: Picture<'_, 1>, dither: bool, simd: Simd) {
@@ -132,20 +134,14 @@ impl<F: Format, const DITHER: bool> Rule<1> for Added<F, DITHER> {
     }
 
     #[inline(always)]
-    fn four(self, _: &[u32; 4], output: &mut [u16; 4], glow: FourLaid<1>, noise: &[i32; 4]) {
-        let (Some([[a], [b], [c], [d]]), noise) = (glow, noise.map(One)) else {
-            return;
-        };
-        let glow = [
-            self.rounded([a, b], [noise[0], noise[1]]),
-            self.rounded([c, d], [noise[2], noise[3]]),
-        ];
-        for (pixels, glow) in output.as_chunks_mut().0.iter_mut().zip(glow) {
-            let pair = match rgb565::load(pixels) {
+    fn two(self, _: &[u32; 2], output: &mut [u16; 2], glow: [Laid<One, 1>; 2], noise: [One; 2]) {
+        if let [Some([first]), Some([second])] = glow {
+            let glow = self.rounded([first, second], noise);
+            let pair = match rgb565::load(output) {
                 One(0) => rgb565::in_order::<One, F>(glow[0] | glow[1]),
                 held => self.added(held, glow),
             };
-            rgb565::store(pair, pixels);
+            rgb565::store(pair, output);
         }
     }
 

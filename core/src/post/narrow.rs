@@ -6,12 +6,13 @@
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::enlarge::{Band, FourLaid, Laid, Picture, Rule};
+use super::columns::each_column;
+use super::enlarge::{Band, Laid, Picture, Rule};
 use super::exposure::{Exposure, bend};
 use super::rgb565::{self, Masks, NOISE};
 use super::texel::Light;
 use crate::image::Format;
-use crate::lanes::{Kernel, Lanes, MOST, One, Packed, Simd, afresh, three};
+use crate::lanes::{Kernel, Lanes, MOST, One, Packed, Simd, three};
 
 /// Finishes a band, with any glow.
 pub fn resolve<F: Format>(
@@ -51,6 +52,7 @@ impl<F: Format, const BENT: bool> Rule<1> for Exposed<'_, F, BENT> {
     type Word = u16;
     const EIGHTHS: u32 = Light::below(3);
     const IN_PLACE: bool = false;
+    const SKIPS_BLACK: bool = true;
 
     #[inline(always)]
     fn words(self, _: usize, texels: [u32; 2]) -> [u32; 2] {
@@ -67,36 +69,23 @@ impl<F: Format, const BENT: bool> Rule<1> for Exposed<'_, F, BENT> {
 
     #[inline(always)]
     fn pixel<L: Lanes>(self, input: &[u32], output: &mut [u16], glow: Laid<L, 1>, noise: L) {
-        let mut light = from_bytes(self.0.apply(noise, input));
-        if let Some([glow]) = glow {
-            light = light + glow;
-        }
-        if BENT {
-            light = from_bytes(three!(|i| {
+        let [under] = glow.unwrap_or([noise.splat(0)]);
+        let light = if BENT {
+            let light = plus_bytes(under, self.0.apply(noise, input));
+            let bent = three!(|i| {
                 let doubled = light.shr_unsigned(Light::STARTS[i] + Light::FRACTIONS[i] - 1);
                 bend(doubled & 0x3ff, i, self.0.dithers())
-            }));
-        }
-        light = light + noise;
-        if glow.is_some() && !BENT {
-            light = Light::saturate_rarely(light);
-        }
+            });
+            plus_bytes(noise, bent)
+        } else {
+            plus_bytes(under + noise, self.0.apply(noise, input))
+        };
+        let light = match glow.is_some() && !BENT {
+            true => Light::saturate_rarely(light),
+            false => light,
+        };
         let spread = Masks::PLAIN.spread(light);
         rgb565::in_order::<L, F>(spread | (spread >> 16)).store_u16(output);
-    }
-
-    #[inline(always)]
-    fn four(self, input: &[u32; 4], output: &mut [u16; 4], glow: FourLaid<1>, noise: &[i32; 4]) {
-        if glow.is_none() && input[0] == 0 && input[1] | input[2] | input[3] == 0 {
-            *output = [0; 4];
-            return;
-        }
-        self.each_of_four(
-            if glow.is_none() { afresh(input) } else { input },
-            output,
-            glow,
-            noise,
-        );
     }
 
     #[inline(always)]
@@ -142,15 +131,17 @@ impl<F: Format> Rule<1> for Doubled<F> {
     }
 
     #[inline(always)]
-    fn four(self, input: &[u32; 4], output: &mut [u16; 4], _: FourLaid<1>, _: &[i32; 4]) {
-        let inputs = input.as_chunks().0;
-        for (output, &[first, second]) in output.as_chunks_mut().0.iter_mut().zip(inputs) {
-            rgb565::store(Self::pair(One(first as i32), One(second as i32)), output);
-        }
+    fn two(self, input: &[u32; 2], output: &mut [u16; 2], _: [Laid<One, 1>; 2], _: [One; 2]) {
+        let [first, second] = input.map(|pixel| One(pixel as i32));
+        rgb565::store(Self::pair(first, second), output);
     }
 }
 
+/// Adds display bytes one by one, which keeps the fewest registers busy.
 #[inline(always)]
-fn from_bytes<L: Lanes>(bytes: [L; 3]) -> L {
-    Light::pack(three!(|i| bytes[i] << Light::FRACTIONS[i]))
+fn plus_bytes<L: Lanes>(mut light: L, bytes: [L; 3]) -> L {
+    each_column!(3, |i| light = (light
+        + (bytes[i] << (Light::STARTS[i] + Light::FRACTIONS[i])))
+        .opaque());
+    light
 }

@@ -9,7 +9,7 @@ use core::ops::Range;
 use super::columns::vectorised;
 use super::level::{Level, either, lit};
 use super::texel::Packing;
-use crate::lanes::Simd;
+use crate::lanes::{Simd, keep_rolled};
 
 /// How much longer a line is than a row.
 pub const MARGINS: usize = 4;
@@ -67,18 +67,22 @@ impl Smear {
         }
         let part = self.lit.iter().cloned().fold(0..0, either);
         if part.is_empty() {
-            texels[y * level.width..][..level.width].fill(0);
+            cleared_around(&mut texels[y * level.width..][..level.width], 0..0);
             return part;
         }
 
         let line = &mut line[..level.width + MARGINS];
         let row = |tap: usize| &level.row(picture, (y + tap).saturating_sub(2))[part.clone()];
         let (a, b, c, d, e) = (row(0), row(1), row(2), row(3), row(4));
-        let inside = cleared_around(line, part.start + 2..part.end + 2);
+        // The taps reach no further than two margins beyond what is lit.
+        let near = part.start.saturating_sub(2)..line.len().min(part.end + 6);
+        let start = part.start + 2 - near.start;
+        let inside = cleared_around(&mut line[near], start..start + part.len());
         vectorised!(self.simd, {
             let outer = a.iter().zip(e);
             let taken = outer.zip(b.iter().zip(d)).zip(c);
             for (texel, (((&a, &e), (&b, &d)), &c)) in inside.iter_mut().zip(taken) {
+                keep_rolled();
                 *texel = taps([a, b, c, d, e]);
             }
         });
@@ -106,31 +110,27 @@ pub fn add_enlarged<P: Packing>(
 ) {
     let around = coarse.around(texels, 1, y);
     let (near, far) = (around[1 - y % 2], around[y % 2]);
-    let part = either(lit(near, u32::MAX), lit(far, u32::MAX));
-    if part.is_empty() {
-        return;
-    }
-    let line = &mut line[..coarse.width + MARGINS];
-    let inside = cleared_around(line, part.start + 2..part.end + 2);
-    let (near, far) = (&near[part.clone()], &far[part.clone()]);
+    let line = &mut line[..coarse.width];
+    let filled = &mut *line;
     vectorised!(simd, {
-        for ((texel, &near), &far) in inside.iter_mut().zip(near).zip(far) {
+        for ((texel, &near), &far) in filled.iter_mut().zip(near).zip(far) {
             *texel = P::quarter::<true>(near, far);
         }
     });
+    let part = lit(line, u32::MAX);
 
     // Each two neighbours in the line have two texels between them. The ends have one to spare.
     let between = |a, b| [P::quarter::<false>(a, b), P::quarter::<false>(b, a)];
     let Some((first, row)) = row.split_first_mut() else {
         return;
     };
-    *first = P::add(*first, line[2]);
+    *first = P::add(*first, line[0]);
     let (pairs, rest) = row.as_chunks_mut();
     if let [last] = rest {
-        *last = P::add(*last, line[pairs.len() + 2]);
+        *last = P::add(*last, line[pairs.len()]);
     }
     let (start, end) = (part.start.saturating_sub(1), pairs.len().min(part.end));
-    let (pairs, line) = (&mut pairs[start..end], &line[start + 2..]);
+    let (pairs, line) = (&mut pairs[start..end], &line[start..]);
     vectorised!(simd, {
         for (pair, &[left, right]) in pairs.iter_mut().zip(line.array_windows()) {
             *pair = P::add_both(*pair, between(left, right));
@@ -140,8 +140,19 @@ pub fn add_enlarged<P: Packing>(
 
 /// Clears all but a part of some texels, and returns that.
 pub fn cleared_around(texels: &mut [u32], part: Range<usize>) -> &mut [u32] {
-    texels[..part.start].fill(0);
-    texels[part.end..].fill(0);
+    let (before, rest) = texels.split_at_mut(part.start);
+    for outside in [before, &mut rest[part.len()..]] {
+        // A board's own fill stores one word each time round.
+        let (runs, rest) = outside.as_chunks_mut();
+        for run in runs {
+            keep_rolled();
+            *run = [0; 4];
+        }
+        for texel in rest {
+            keep_rolled();
+            *texel = 0;
+        }
+    }
     &mut texels[part]
 }
 

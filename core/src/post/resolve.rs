@@ -23,20 +23,19 @@ impl Finish<'_> {
         hdr: &Rows<Xrgb8888>,
         output: &mut Rows<F>,
     ) -> Result<(), BufferError> {
-        match_rows(hdr, output)?;
-        let (glow, hdr) = (self.glow_for(output)?, hdr.pixels());
+        let glow = self.glow_for(output)?;
         if const { size_of::<F::Word>() == 4 } {
-            wide::resolve(Band::new(hdr, output), self.tone, glow, self.simd);
+            wide::resolve(Band::new(hdr, output)?, self.tone, glow, self.simd);
         } else {
             let exposure = Exposure::new(self.tone, glow.is_some());
-            narrow::resolve::<F>(Band::new(hdr, output), &exposure, glow, self.simd);
+            narrow::resolve::<F>(Band::new(hdr, output)?, &exposure, glow, self.simd);
         }
         Ok(())
     }
 
     pub fn add<F: Format<Word = u16>>(&self, held: &mut Rows<F>) -> Result<(), BufferError> {
         if let Some(glow) = self.glow_for(held)? {
-            held::add::<F>(Band::new(&[], held), glow, self.tone.dither, self.simd);
+            held::add::<F>(Band::in_place(held), glow, self.tone.dither, self.simd);
         }
         Ok(())
     }
@@ -51,10 +50,4 @@ impl Finish<'_> {
             })),
         }
     }
-}
-
-/// Fails unless both are the same rows of frames of one size.
-pub fn match_rows<F: Format>(hdr: &Rows<Xrgb8888>, output: &Rows<F>) -> Result<(), BufferError> {
-    let is_same = hdr.range() == output.range() && hdr.frame_size() == output.frame_size();
-    is_same.then_some(()).ok_or(BufferError)
 }

@@ -72,12 +72,10 @@ impl Light {
     /// [`Self::saturate`], for sums that mostly fit.
     #[inline(always)]
     pub fn saturate_rarely<L: Lanes>(sum: L) -> L {
-        if L::COUNT == 1
-            && !L::any(
-                sum.splat(0)
-                    .less((sum & Self::SPARE_BITS as i32).shr_unsigned(1)),
-            )
-        {
+        let over = (sum & Self::SPARE_BITS as i32).shr_unsigned(1);
+        if L::COUNT > 1 {
+            return Self::saturate(sum);
+        } else if !L::any(sum.splat(0).less(over)) {
             return sum;
         }
         core::hint::cold_path();

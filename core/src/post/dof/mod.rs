@@ -254,7 +254,7 @@ impl Defocus<'_> {
                 level: side.level(side.finest),
                 shift: side.finest,
             };
-            Band::new(&[], hdr).lay(Blend::new(side, dither), picture, self.simd);
+            Band::in_place(hdr).lay(Blend::new(side, dither), picture, self.simd);
         }
         Ok(())
     }
