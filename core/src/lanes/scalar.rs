@@ -3,6 +3,7 @@
 use core::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
 
 use super::{Lanes, Operators};
+use crate::math::wide;
 
 /// A single wrapping `i32`.
 #[derive(Clone, Copy)]
@@ -67,7 +68,7 @@ impl Lanes for One {
 
     #[inline(always)]
     fn highest_bit(self) -> Self {
-        Self((self.0 as u32 | 1).ilog2() as i32)
+        Self(31 - wide::leading_zeros(self.0 as u32 | 1) as i32)
     }
 
     #[inline(always)]

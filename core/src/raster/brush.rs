@@ -164,6 +164,17 @@ impl<F: Format, D: Depth, S: Shader, const WAY: u8> Kernel for Stroke<'_, Brush<
         } else if const { WAY == BENT } {
             pixels.paint_bent(zero, triangle, &detail);
         } else {
+            let perspective = &triangle.perspective;
+            if shader.has_mips()
+                && triangle.corrected > 0
+                && let Some([x, y]) = perspective.middle()
+            {
+                let divider = perspective.divider(x, y);
+                shader.refine(
+                    &mut detail,
+                    perspective.footprint(&triangle.planes, x, y, divider),
+                );
+            }
             for span in triangle.spans() {
                 if span.start < span.end {
                     pixels.paint_pieces(zero, triangle, span, &mut detail);

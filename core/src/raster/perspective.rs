@@ -8,7 +8,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::plane::{Plane, Weights};
 use super::style::Style;
-use super::vertex::{DEPTH, SLOTS, UV};
+use super::vertex::{DEPTH, SLOTS, UV, Vertex};
+use crate::lanes::three;
 use crate::math::reciprocal::Reciprocal;
 use crate::math::wide;
 
@@ -25,6 +26,9 @@ pub struct Perspective {
     /// Less the leading zeros of q, this is a place in [`LENGTHS`].
     flatness: i32,
     longest: u32,
+    /// Whether one mip level will do, and the pixel to choose it at.
+    is_shallow: u32,
+    middle: [i32; 2],
     /// A plane holds `(value - base) << boost`, times q. The boost spends all 30 bits on the
     /// triangle's own range of values.
     pub(super) base: [i32; DEPTH],
@@ -47,16 +51,21 @@ impl Divider {
 }
 
 impl Perspective {
-    /// Starts a triangle whose corners' nearness is in proportion to `q`. Returns q as
-    /// [`Self::times_q`] wants it.
-    pub fn start(&mut self, weights: &Weights, q: [i32; 3], style: &Style) -> [i32; 3] {
-        let spare_bits = (q[0] | q[1] | q[2] | 1).leading_zeros();
+    /// Starts a triangle. Returns q as [`Self::times_q`] wants it.
+    pub fn start(&mut self, weights: &Weights, vertices: &[&Vertex; 3], style: &Style) -> [i32; 3] {
+        let q = style.q(vertices);
+        let spare_bits = wide::leading_zeros((q[0] | q[1] | q[2] | 1) as u32);
         let q = q.map(|q| ((q as u32) << spare_bits >> 2) as i32);
         self.q = weights.plane(q);
         self.least_q = q[0].min(q[1]).min(q[2]).max(1);
         // A piece of n pixels errs by n² |dq/dx| / 4q of them.
         self.flatness = self.q.dx.unsigned_abs().leading_zeros() as i32 - 2 - style.tolerance_bits;
         self.longest = style.longest_piece;
+        self.is_shallow =
+            (style.is_fast() && self.least_q > 3 * (q[0].max(q[1]).max(q[2]) / 4)).into();
+        let [a, b, c] = three!(|i| vertices[i].screen);
+        // 21 / 1024 is a third of a subpixel.
+        self.middle = [0, 1].map(|i| ((b[i] + c[i] - 2 * a[i]) * 21) >> 10);
         q
     }
 
@@ -84,6 +93,12 @@ impl Perspective {
             mantissa,
             zeros: 62 - shift,
         }
+    }
+
+    /// Where to choose the whole triangle's mip level, unless each piece needs its own.
+    #[inline(always)]
+    pub fn middle(&self) -> Option<[i32; 2]> {
+        (self.is_shallow != 0).then_some(self.middle)
     }
 
     /// The most pixels in a piece that starts here.

@@ -51,7 +51,7 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
             );
             if has_perspective {
                 let (divider, values) = here;
-                if self.shader.has_mips() {
+                if self.shader.has_mips() && perspective.middle().is_none() {
                     let footprint = perspective.footprint(planes, span.x, span.y, divider);
                     self.shader.refine(detail, footprint);
                 }

@@ -83,6 +83,11 @@ impl Style {
         (all as u32) < self.repeating_range
     }
 
+    #[inline(always)]
+    pub(super) fn is_fast(&self) -> bool {
+        self.tolerance_bits == 2
+    }
+
     /// In proportion to 1/distance.
     #[inline(always)]
     pub(super) fn q(&self, vertices: &[&Vertex; 3]) -> [i32; 3] {
@@ -97,7 +102,7 @@ impl Style {
         let q = self.q(vertices);
         let is_narrow =
             |slot: usize| range(three!(|i| vertices[i].slots[slot])) < WIDEST_RANGE as u32;
-        self.tolerance_bits > 2
+        !self.is_fast()
             && !self.divides
             && range(q) < (q[0].min(q[1]).min(q[2]).max(0) / 4) as u32
             && extent(vertices) <= LONGEST_BENT_EXTENT

@@ -69,7 +69,7 @@ impl Setup<'_> {
         if corrected > 0 {
             q = match is_bent {
                 true => triangle.bend.start(weights, style.q(vertices)),
-                false => (triangle.perspective).start(weights, style.q(vertices), style),
+                false => (triangle.perspective).start(weights, vertices, style),
             };
         }
         for slot in style.slots.start..style.slots.end.min(end).min(DEPTH) {
