@@ -85,3 +85,13 @@ fn damaged_records_do_not_panic() {
     }
     assert!(drawn > 1000);
 }
+
+#[test]
+fn a_caster_that_glows_is_marked_and_has_no_volume() {
+    let rest = "[material.paper]\nshading = 'unlit'\nstrength = 2
+        [[object]]\nname = 'lamp'\nshape = 'cube'\nmaterial = 'paper'
+        [shadows]\ncasters = ['lamp']";
+    let packed = pack(ABOVE, SUN, rest, Preset::Desktop).unwrap();
+    assert_eq!(packed.cartridge().records::<MarkRecord>().len(), 1);
+    assert!(packed.cartridge().records::<CasterRecord>().is_empty());
+}

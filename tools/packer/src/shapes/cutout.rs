@@ -104,6 +104,9 @@ mod tests {
             assert!(widths[strip] * (1.0 - part) + widths[strip + 1] * part >= reach - 1e-9);
         }
         assert!(widths[0] + 2.0 * widths[1] + widths[2] < 2.1, "{widths:?}");
+        let spine = [0.0, 1.0, 2.0].map(|up| DVec3::Y * up);
+        let triangles = |it: &Cutout| it.card(&spine, DVec3::X, DVec3::ZERO).triangles.len();
+        assert_eq!([triangles(&cutout), triangles(&Cutout::whole())], [2, 4]);
         assert_eq!(Cutout::whole().widths(3), [1.0; 4]);
     }
 }

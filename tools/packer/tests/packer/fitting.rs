@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use halation_core::cartridge::Role;
 use halation_core::stage::{Preset, Settings};
 use halation_packer::board::Board;
 use halation_packer::model::glam::{DAffine3, DVec3, Vec2, Vec4};
@@ -180,4 +181,32 @@ fn what_cannot_fit_is_refused_with_the_figures() {
         "{:?}",
         slow.warnings
     );
+}
+
+#[test]
+fn a_scene_gives_up_its_floor_when_its_model_is_reduced() {
+    let folder = tempfile::tempdir().unwrap();
+    let torus = shapes::torus(0.4, 80, 40);
+    let points = torus
+        .positions
+        .iter()
+        .map(|it| format!("v {} {} {}\n", it.x, it.y, it.z));
+    let faces = torus
+        .triangles
+        .iter()
+        .map(|[a, b, c]| format!("f {} {} {}\n", a + 1, b + 1, c + 1));
+    std::fs::write(
+        folder.path().join("torus.obj"),
+        String::from_iter(points.chain(faces)),
+    )
+    .unwrap();
+    let floors = |object: &str, color: &str| {
+        let text = format!("version = 1\n[[object]]\n{object}\n[floor]\n{color}");
+        let packed = halation_packer::pack_text(&text, folder.path(), pico()).unwrap();
+        let instances = packed.cartridge().instances().iter();
+        instances.filter(|it| it.role == Role::FLOOR).count()
+    };
+    assert_eq!(floors("model = 'torus.obj'", ""), 0);
+    assert_eq!(floors("model = 'torus.obj'", "color = 0.5"), 1);
+    assert_eq!(floors("shape = 'cube'", ""), 1);
 }
