@@ -82,10 +82,10 @@ impl<F: Format, D: Depth, S: Shader> Pixels<'_, F, D, S> {
                 {
                     continue;
                 }
-                tray.place = [0, 1].map(
-                    #[inline(always)]
-                    |i| L::select(is_own, place[i], tray.place[i]),
-                );
+                tray.place = [
+                    L::select(is_own, place[0], tray.place[0]),
+                    L::select(is_own, place[1], tray.place[1]),
+                ];
                 tray.depth = L::select(is_own, depth, tray.depth);
                 tray.color = L::select(
                     is_own,
