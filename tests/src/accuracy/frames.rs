@@ -153,9 +153,18 @@ fn material() -> impl Strategy<Value = Material<'static>> {
 fn lighting() -> [Check; 2] {
     let lights = (color(0.4), color(0.4), vec(light(), 0..=3));
     let (mut exact, mut saturated) = (Vec::new(), Vec::new());
-    for ((sky, ground, sources), material, ratio) in
-        cases((lights, material(), magnitude(1.0, 8.0)), 400)
-    {
+    // White light on a matt surface has a path of its own, which chance would seldom take.
+    let grey = || (0.0..0.25_f32).prop_map(|level| bake::color([level; 3].into()));
+    let sun = (within(1.0), grey()).prop_map(|(toward, color)| Light::Directional {
+        toward: bake::direction(toward),
+        color,
+    });
+    let white = (
+        (grey(), grey(), vec(sun, 0..=3)),
+        color(1.0).prop_map(Material::matt),
+    );
+    let setting = prop_oneof![7 => (lights, material()), 1 => white];
+    for (((sky, ground, sources), material), ratio) in cases((setting, magnitude(1.0, 8.0)), 400) {
         let ball = Item::Mesh(shapes::sphere(32, 16), material, DAffine3::IDENTITY);
         let viewpoint = Viewpoint::new(dvec3(0.2, 0.3, 1.85), DVec3::ZERO);
         let name = format!(

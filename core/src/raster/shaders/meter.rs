@@ -21,9 +21,9 @@ impl Meter<'_> {
             _ => 1900,
         };
         let (set_up, per_row) = match (is_small, triangle.corrected > 0) {
-            (true, false) => (950 + 110 * slots, 50 + 30 * slots),
+            (true, false) => (850 + 100 * slots, 45 + 15 * slots),
             (false, false) => (3500 + 450 * slots, 150 + 30 * slots),
-            (_, true) => (4000 + 700 * slots, 900 + 160 * slots),
+            (_, true) => (4000 + 700 * slots, 600 + 120 * slots),
         };
         let rows = triangle.coverage.extents().len() as u32;
         let cycles = set_up + rows * per_row + triangle.pixels() * per_pixel;

@@ -42,17 +42,22 @@ struct Results {
 impl Options {
     /// Measures and prints. Wrong frames fail the run, and their figures are marked or left out.
     pub fn run(&self) -> Result<()> {
-        let chosen = scenes::expand(&self.scene)?;
+        let targets = match (&self.target[..], &self.scene[..]) {
+            ([], []) => &Target::USUAL[..],
+            ([], _) => &[Target::M0],
+            (targets, _) => targets,
+        };
+        let is_board = |it: &Target| matches!(it, Target::M0 | Target::M4 | Target::Rp2040);
+        let for_what = match targets.iter().any(is_board) {
+            true => scenes::budget(self.panel.unwrap_or(scenes::PANEL))?.into(),
+            false => Preset::Desktop.into(),
+        };
+        let chosen = scenes::expand(&self.scene, for_what)?;
         let json = self.json_output(&chosen)?;
         if let Some(folder) = &self.frames {
             let made = fs::create_dir_all(folder);
             made.with_context(|| format!("cannot make {}", folder.display()))?;
         }
-        let targets = match (&self.target[..], &chosen[..]) {
-            ([], []) => &Target::USUAL[..],
-            ([], _) => &[Target::M0],
-            (targets, _) => targets,
-        };
         let mut results = Results::default();
         for &target in targets {
             self.measure(target, &chosen, &mut results)?;

@@ -22,7 +22,7 @@ use crate::qemu::Answer;
 use crate::{picture, rp2040};
 
 /// The panel that scenes are counted on.
-const PANEL: Size = Size::new(240, 240).unwrap();
+pub(super) const PANEL: Size = Size::new(240, 240).unwrap();
 
 /// The built-in scenes, and those in tests/scenes.
 pub fn small() -> Result<Vec<PathBuf>> {
@@ -52,12 +52,12 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// The scenes, with each folder replaced by the models and scene files anywhere in it.
-pub(super) fn expand(scenes: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub(super) fn expand(scenes: &[PathBuf], for_what: PackedFor) -> Result<Vec<PathBuf>> {
     let mut all = Vec::new();
     for scene in scenes {
         let is_folder = scene.is_dir() && !built_in().contains(scene);
         let found = if is_folder {
-            within(scene)?
+            within(scene, for_what)?
         } else {
             vec![scene.clone()]
         };
@@ -72,13 +72,13 @@ pub(super) fn expand(scenes: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 /// One that is refused is named and left out, so that it does not end the run.
-fn within(folder: &Path) -> Result<Vec<PathBuf>> {
+fn within(folder: &Path, for_what: PackedFor) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in entries(folder)? {
         if path.is_dir() {
-            found.extend(within(&path)?);
+            found.extend(within(&path, for_what)?);
         } else if import::is_model(&path) || has_extension(&path, "toml") {
-            match halation_packer::load(&path, Preset::Desktop) {
+            match halation_packer::load(&path, for_what) {
                 Ok(_) => found.push(path),
                 Err(error) => eprintln!("warning: left out: {error:#}"),
             }

@@ -12,15 +12,15 @@ use halation_core::stage::{ArenaSize, Input, Settings, Stage, Statistics};
 use crate::{Budget, Packed};
 
 /// The backdrop, tone mapping and sending, for each pixel that is drawn; and the same with bloom.
-const PIXEL: [u64; 2] = [45, 132];
+const PIXEL: [u64; 2] = [45, 108];
 /// Ticks, input, a frame's own set-up and a margin.
 const FRAME: u64 = 850_000;
 /// Setting a mesh, line or billboard up for a band.
 const OBJECT: u64 = 18_000;
 /// Projecting a vertex.
-const VERTEX: u64 = 260;
+const VERTEX: u64 = 220;
 /// Finding which way a triangle faces.
-const TRIANGLE: u64 = 230;
+const TRIANGLE: u64 = 150;
 /// Lighting a vertex; what each light adds; and both again where its position is needed.
 const LIGHTING: [[u64; 2]; 2] = [[390, 110], [1500, 420]];
 /// Skinning a vertex; and a character's bone and joint, over two ticks.
