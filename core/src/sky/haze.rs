@@ -199,7 +199,7 @@ impl<'a> Gauge<'a> {
     /// How much two depths may differ and yet count as equally hazy.
     #[inline(always)]
     pub fn slack<D: Depth>(&self, depth: i32) -> i32 {
-        let bits = if is_board::<D>() { 4 } else { 6 };
+        let bits = if is_board::<D>() { 4 } else { 7 };
         match self.is_perspective {
             true => (depth.wrapping_sub(DEPTH_FLOOR >> D::DROPPED_BITS) >> bits).max(0),
             false => 0,

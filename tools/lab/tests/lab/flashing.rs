@@ -21,7 +21,7 @@ fn word(flash: &[u8], offset: usize) -> u32 {
 /// The stack, the sender and the reciprocal table are in RAM, and the stack has room.
 fn assert_in_ram(program: &Program, ram: Range<u32>) {
     let address = |name| program.address_of(name).expect(name);
-    for name in ["_stack_end", "Ring<W>::pump", "reciprocal::TABLE"] {
+    for name in ["_stack_end", "Ring<W>::pump", "reciprocal::INVERSES"] {
         assert!(ram.contains(&address(name)), "{name}");
     }
     assert!((address("_stack_end") + (20 << 10)..=ram.end).contains(&address("_stack_start")));
