@@ -147,20 +147,15 @@ impl Trial<'_> {
 
     fn time(&self, stopwatch: &Path) -> Result<Figure> {
         let (size, milliseconds) = (self.target.size(), self.options.milliseconds);
-        // An even number keeps two threads equally busy.
-        let bands = size
-            .pixels()
-            .div_ceil(DESKTOP_BAND_PIXELS)
-            .next_multiple_of(2);
-        let fitting = size.height().div_ceil(bands as u16);
-        let job = self.job(
-            self.options
-                .band_rows
-                .unwrap_or(fitting)
-                .next_multiple_of(Pyramid::BAND_ROWS),
-        );
+        let bands = ((size.pixels() + DESKTOP_BAND_PIXELS / 2) / DESKTOP_BAND_PIXELS).max(1);
         // Each pair runs back to back, so that both meet the same load on the machine.
-        let pair = |threads| -> Result<_> {
+        let pair = |threads: u16| -> Result<_> {
+            // Each thread gets as many bands.
+            let fitting = size
+                .height()
+                .div_ceil(bands.next_multiple_of(usize::from(threads)) as u16);
+            let rows = self.options.band_rows.unwrap_or(fitting);
+            let job = self.job(rows.next_multiple_of(Pyramid::BAND_ROWS));
             let ours = time_engine(stopwatch, &job, threads, milliseconds)?;
             Ok((
                 ours,
