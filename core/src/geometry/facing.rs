@@ -56,7 +56,7 @@ impl Chosen {
     }
 }
 
-/// Draws and counts the triangles that show one side, where all vertices are lit and none is clipped.
+/// Draws and counts the triangles that show one side. Their vertices are lit, and none is clipped.
 #[inline(never)]
 pub fn draw_at_once<const IS_ANTICLOCKWISE: bool>(
     triangles: &[[u8; 3]],

@@ -18,7 +18,7 @@ use crate::math::Affine;
 use crate::raster::shaders::Palettes;
 use crate::raster::{Canvas, Depth, Segment, Tagger, Triangle, Window};
 
-/// A painter's working memory, about 10 KiB. Each thread needs its own. What it holds between
+/// A painter's working memory, about 9 KiB. Each thread needs its own. What it holds between
 /// uses does not matter.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

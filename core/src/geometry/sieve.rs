@@ -14,7 +14,7 @@ use crate::light::dot;
 /// A byte for each of a cluster's vertices.
 pub type Marks = [u8; Cluster::MAX_VERTICES];
 
-/// The most triangles that are sifted or chosen at a time: all that the packer puts in an opaque cluster.
+/// The most triangles that are sifted or chosen at a time. The packer's opaque clusters fit.
 pub const BATCH: usize = 96;
 
 #[derive(Clone, Copy, Pod, Zeroable)]

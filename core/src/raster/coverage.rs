@@ -69,7 +69,7 @@ impl Coverage {
     }
 
     /// Covers the band's rows from `row` down, for corners that run clockwise from the top. `above`
-    /// says how many of those rows are above the second and the third; neither may reach [`SPAN_ROWS`].
+    /// counts those above the second corner and the third. Neither may reach [`SPAN_ROWS`].
     #[inline(always)]
     pub fn find<E: Edge>(&mut self, [a, b, c]: [&Vertex; 3], row: i32, above: [i32; 2]) {
         let [to_right, to_left] = above.map(|rows| rows as usize % SPAN_ROWS);

@@ -13,7 +13,8 @@ use crate::math::wide::IS_ARMV6M;
 pub const SMALL_EXTENT: i32 = 1000;
 
 pub trait Edge: Copy {
-    /// The edge that starts `x` subpixels from the centre of column -1 and goes `way`, so many subpixels `down`.
+    /// The edge that starts `x` subpixels from the centre of column -1 and goes `way`, so many
+    /// subpixels `down`.
     fn new(x: i32, way: [i32; 2], down: i32) -> Self;
     /// The first column whose centre is not left of the edge. Then steps down a row.
     fn next_column(&mut self) -> i32;
