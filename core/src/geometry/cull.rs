@@ -27,9 +27,10 @@ impl Frustum {
         let constant = |value: i32| [0, 0, 0, value];
         let divisor = projector.reach.map_or(*w, constant);
         let Reciprocal { mantissa, shift } = Reciprocal::coarse(projector.half_side as u32);
-        // A part of half the longer side. The margin covers this and projection's rounding.
+        // A part of half the longer side, whose rounding the margin covers. Projection's own is less
+        // than the half pixel from the window's edge to its first centres.
         let side = |subpixels: i32| {
-            let margin = (1 << SUBPIXEL_BITS) + (projector.half_side >> 12);
+            let margin = projector.half_side >> 12;
             let part = wide::product(subpixels + margin, mantissa);
             wide::descale(part, shift as i32 - 14).clamp(-ONE, ONE)
         };
