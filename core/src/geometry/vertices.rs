@@ -51,10 +51,8 @@ impl Points<'_> {
     /// Projects them all at the fine precision, in loops that the compiler can give to SIMD.
     #[inline(always)]
     fn project_together(&self) -> [[i32; MOST]; 8] {
-        let (placement, count) = (
-            self.placement,
-            self.positions.len().min(MOST).next_multiple_of(16),
-        );
+        let placement = self.placement;
+        let count = self.positions.len().next_multiple_of(16).min(MOST);
         let projector = placement.projector.in_perspective();
         let [mut positions, mut fine] = [[[0; 3]; MOST]; 2];
         for (to, from) in [(&mut positions, self.positions), (&mut fine, self.fine)] {
@@ -72,16 +70,16 @@ impl Points<'_> {
             mut slip_y,
         ] = [[0; MOST]; 8];
         let (mut mantissas, mut shifts) = ([0; MOST], [0; MOST]);
-        for i in 0..count.min(MOST) {
+        for i in 0..count {
             [x[i], y[i], w[i]] = placement.clip_widely(&join(&positions[i], &fine[i]));
         }
-        for i in 0..count.min(MOST) {
+        for i in 0..count {
             Reciprocal {
                 mantissa: mantissas[i],
                 shift: shifts[i],
             } = projector.inverse(w[i]);
         }
-        for i in 0..count.min(MOST) {
+        for i in 0..count {
             let inverse = Reciprocal {
                 mantissa: mantissas[i],
                 shift: shifts[i],

@@ -101,19 +101,19 @@ impl Packed for One {
     #[inline(always)]
     fn halves_plus_bytes(self, other: Self) -> Self {
         try_dsp!("uxtab16", self, other);
-        self + (other & 0x00ff_00ff)
+        plain::halves_plus_bytes(self, other)
     }
 
     #[inline(always)]
     fn lows(self, other: Self) -> Self {
         try_dsp!("pkhbt", self, other, "lsl #16");
-        (self & 0xffff) | (other << 16)
+        plain::lows(self, other)
     }
 
     #[inline(always)]
     fn highs(self, other: Self) -> Self {
         try_dsp!("pkhtb", other, self, "asr #16");
-        self.shr_unsigned(16) | (other & !0xffff)
+        plain::highs(self, other)
     }
 
     #[inline(always)]
@@ -142,6 +142,26 @@ impl Packed for One {
     }
 }
 
+/// For lanes of any width that have no instruction for these.
+mod plain {
+    use super::Lanes;
+
+    #[inline(always)]
+    pub fn halves_plus_bytes<L: Lanes>(own: L, other: L) -> L {
+        own + (other & 0x00ff_00ff)
+    }
+
+    #[inline(always)]
+    pub fn lows<L: Lanes>(own: L, other: L) -> L {
+        (own & 0xffff) | (other << 16)
+    }
+
+    #[inline(always)]
+    pub fn highs<L: Lanes>(own: L, other: L) -> L {
+        own.shr_unsigned(16) | (other & !0xffff)
+    }
+}
+
 #[inline(always)]
 const fn part_of(half: u16, part: u16) -> u16 {
     ((half as u32 * part as u32) >> 16) as u16
@@ -161,7 +181,7 @@ pub(crate) fn add_fields<L: Lanes>(a: L, b: L, tops: u32) -> (L, L) {
 mod vector {
     use fearless_simd::prelude::*;
 
-    use super::{Lanes, Packed, part_of};
+    use super::{Packed, part_of, plain};
 
     /// Takes the lanes' type, and the vectors of its size in bytes and in halves.
     macro_rules! packed {
@@ -199,17 +219,17 @@ mod vector {
 
                 #[inline(always)]
                 fn halves_plus_bytes(self, other: Self) -> Self {
-                    self + (other & 0x00ff_00ff)
+                    plain::halves_plus_bytes(self, other)
                 }
 
                 #[inline(always)]
                 fn lows(self, other: Self) -> Self {
-                    (self & 0xffff) | (other << 16)
+                    plain::lows(self, other)
                 }
 
                 #[inline(always)]
                 fn highs(self, other: Self) -> Self {
-                    self.shr_unsigned(16) | (other & !0xffff)
+                    plain::highs(self, other)
                 }
 
                 #[inline(always)]
